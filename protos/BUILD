@@ -1,0 +1,55 @@
+load("//build:proto.bzl", "kiln_grpc_library", "kiln_proto_library")
+
+package(default_visibility = ["//visibility:public"])
+
+filegroup(
+    name = "sources",
+    srcs = glob(["kiln/**/*.proto"]),
+)
+
+kiln_proto_library(
+    name = "diagnostic",
+    src = "kiln/v1/diagnostic.proto",
+)
+
+kiln_proto_library(
+    name = "kernel",
+    src = "kiln/v1/kernel.proto",
+)
+
+kiln_proto_library(
+    name = "options",
+    src = "kiln/v1/options.proto",
+)
+
+kiln_proto_library(
+    name = "toolchain",
+    src = "kiln/v1/toolchain.proto",
+)
+
+kiln_proto_library(
+    name = "compiler",
+    src = "kiln/v1/compiler.proto",
+    deps = [
+        ":diagnostic",
+        ":kernel",
+        ":options",
+        ":toolchain",
+    ],
+)
+
+kiln_grpc_library(
+    name = "compiler_grpc",
+    src = "kiln/v1/compiler.proto",
+    deps = [":compiler"],
+)
+
+kiln_proto_library(
+    name = "worker",
+    src = "kiln/worker/v1/worker.proto",
+    visibility = [
+        "//services:__subpackages__",
+        "//tests:__subpackages__",
+    ],
+    deps = [":compiler"],
+)
