@@ -1,4 +1,4 @@
-load("//build:proto.bzl", "kiln_grpc_library", "kiln_proto_library")
+load("//build:proto.bzl", "kiln_grpc_library", "kiln_proto_library", "kiln_python_library")
 
 package(default_visibility = ["//visibility:public"])
 
@@ -52,4 +52,10 @@ kiln_proto_library(
         "//tests:__subpackages__",
     ],
     deps = [":compiler"],
+)
+
+kiln_python_library(
+    name = "python",
+    srcs = glob(["kiln/v1/*.proto"]),
+    services = ["kiln/v1/compiler.proto"],
 )

@@ -1,0 +1,4 @@
+exports_files(
+    ["saxpy.ll"],
+    visibility = ["//tests:__subpackages__"],
+)

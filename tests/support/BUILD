@@ -1,0 +1,43 @@
+load("@rules_python//python:defs.bzl", "py_library", "py_test")
+
+package(default_visibility = ["//tests:__subpackages__"])
+
+py_library(
+    name = "process",
+    srcs = ["process.py"],
+)
+
+# Whoever uses this also needs an install: //:install, or a dist/ folder.
+py_library(
+    name = "install",
+    srcs = ["install.py"],
+    deps = [":process"],
+)
+
+py_library(
+    name = "server",
+    srcs = ["server.py"],
+    deps = [
+        ":install",
+        ":process",
+        "//protos:python",
+    ],
+)
+
+py_library(
+    name = "tools",
+    srcs = ["tools.py"],
+    deps = [":process"],
+)
+
+py_library(
+    name = "junit",
+    srcs = ["junit.py"],
+)
+
+py_test(
+    name = "junit_test",
+    size = "small",
+    srcs = ["junit_test.py"],
+    deps = [":junit"],
+)

@@ -1,0 +1,40 @@
+"""An installed Kiln, and its `kiln` command. Needs only Python's standard library."""
+
+import dataclasses
+import os
+from collections.abc import Mapping
+from pathlib import Path
+
+from tests.support import process
+
+# The checkout, or its image in Bazel's runfiles. Not resolved: that would leave the runfiles.
+REPOSITORY = Path(os.path.abspath(__file__)).parents[2]
+
+
+def environment(extra: Mapping[str, str] | None = None) -> dict[str, str]:
+    """What Kiln's programs run with: no KILN_* variable and no tools, as on a user's machine."""
+    return {"PATH": "/nonexistent", **(extra or {})}
+
+
+@dataclasses.dataclass(frozen=True)
+class Install:
+    """A dist/ folder. The default is //:install under Bazel, and else that of `./dev build`."""
+
+    root: Path = REPOSITORY / "dist"
+
+    def program(self, name: str) -> Path:
+        path = self.root.absolute() / "bin" / name
+        if not path.is_file():
+            raise FileNotFoundError(f"{path} is missing: run `./dev build`")
+        return path
+
+    def kiln(
+        self,
+        *arguments: process.Argument,
+        stdin: bytes = b"",
+        cwd: Path | None = None,
+        env: Mapping[str, str] | None = None,
+    ) -> process.Finished:
+        """Runs `kiln ARGUMENTS...`, with `env` added to `environment()`."""
+        command = [self.program("kiln"), *arguments]
+        return process.run(command, stdin=stdin, cwd=cwd, env=environment(env))

@@ -1,0 +1,92 @@
+"""A kilnd of one's own, on a free port of the loopback interface."""
+
+import re
+import subprocess
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+
+import grpc
+from kiln.v1 import compiler_pb2_grpc
+
+from tests.support import process
+from tests.support.install import Install, environment
+
+_CHANNEL_OPTIONS = [
+    ("grpc.enable_http_proxy", 0),
+    ("grpc.max_receive_message_length", -1),
+    ("grpc.max_send_message_length", -1),
+]
+
+
+class Server:
+    """Listens once constructed. Use it in a `with` statement, or call stop().
+
+    `wrapper` goes before the command, and must leave kilnd its process id, as `strace -D` does.
+    """
+
+    def __init__(
+        self,
+        *arguments: process.Argument,
+        workers: int = 1,
+        install: Install | None = None,
+        wrapper: Sequence[process.Argument] = (),
+    ) -> None:
+        kilnd = (install or Install()).program("kilnd")
+        command = [*wrapper, kilnd, "--listen", "127.0.0.1:0", "--workers", workers, *arguments]
+        # A file, not a pipe: nobody has to drain it.
+        self._folder = tempfile.TemporaryDirectory()
+        self._log = Path(self._folder.name) / "kilnd.log"
+        with self._log.open("wb") as log:
+            self._process = subprocess.Popen(
+                [str(word) for word in command],
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+                env=environment(),
+            )
+        try:
+            self.address = process.wait_for("kilnd to listen", self._announced_address)
+        except BaseException:
+            self._end()
+            raise
+        self.channel = grpc.insecure_channel(self.address, _CHANNEL_OPTIONS)
+        self.stub = compiler_pb2_grpc.CompilerStub(self.channel)
+
+    def __enter__(self) -> "Server":
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.stop()
+
+    @property
+    def pid(self) -> int:
+        return self._process.pid
+
+    def log(self) -> str:
+        """What the server and its workers have printed."""
+        return self._log.read_text(errors="replace")
+
+    def workers(self) -> list[int]:
+        """The process ids of the living workers."""
+        return process.children(self.pid)
+
+    def stop(self) -> int:
+        """Sends SIGTERM and returns the exit status. May be called again."""
+        self.channel.close()
+        return self._end()
+
+    def _announced_address(self) -> str | None:
+        if found := re.search(r"^kilnd: listening on (\S+).*\n", self.log(), re.MULTILINE):
+            return found[1]
+        if self._process.poll() is not None:
+            raise AssertionError(f"kilnd ended with {self._process.returncode}:\n{self.log()}")
+        return None
+
+    def _end(self) -> int:
+        self._process.terminate()
+        try:
+            return self._process.wait(process.PATIENCE_SECONDS)
+        finally:
+            self._process.kill()
+            self._folder.cleanup()

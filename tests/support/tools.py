@@ -1,0 +1,72 @@
+"""The vendors' tools, at the places that third_party/locations.sh names.
+
+PATH is never searched: it may lead to another CUDA or LLVM. A missing tool is an error.
+"""
+
+import os
+import tempfile
+from pathlib import Path
+
+from tests.support import process
+
+
+def _locate(variable: str, relative: str = "") -> Path:
+    if not os.environ.get(variable):
+        raise RuntimeError(f"{variable} is not set: use ./dev, or source third_party/locations.sh")
+    path = Path(os.environ[variable], relative)
+    if not path.exists():
+        raise FileNotFoundError(f"{path} is missing: install it, or set {variable}")
+    return path
+
+
+def llvm(name: str) -> Path:
+    """Such as `llc`, `ld.lld` or `clang`."""
+    return _locate("KILN_LLVM_ROOT", f"bin/{name}")
+
+
+def cuda(name: str) -> Path:
+    """Such as `ptxas` or `cuobjdump`."""
+    return _locate("KILN_CUDA_ROOT", f"bin/{name}")
+
+
+def libdevice() -> Path:
+    return _locate("KILN_CUDA_ROOT", "nvvm/libdevice/libdevice.10.bc")
+
+
+def rocm_bitcode() -> Path:
+    """The folder of ocml.bc and ROCm's other device libraries."""
+    return _locate("KILN_ROCM_BITCODE")
+
+
+def old_ptxas() -> Path:
+    """CUDA 12.4's, which knows PTX up to 8.4."""
+    return _locate("KILN_OLD_PTXAS")
+
+
+def grpcurl() -> Path:
+    return _locate("KILN_TOOLS_ROOT", "bin/grpcurl")
+
+
+def read_back(tool: Path, binary: bytes, *flags: str) -> str:
+    """What `tool FLAGS... FILE` prints about a file that holds `binary`."""
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "binary").write_bytes(binary)
+        # cuobjdump runs the nvdisasm that is on its PATH.
+        env = {"PATH": str(tool.parent), "TMPDIR": folder}
+        return process.run([tool, *flags, "binary"], cwd=Path(folder), env=env).check().stdout
+
+
+def cuobjdump(cubin: bytes, *flags: str) -> str:
+    return read_back(cuda("cuobjdump"), cubin, *flags)
+
+
+def nvdisasm(cubin: bytes, *flags: str) -> str:
+    return read_back(cuda("nvdisasm"), cubin, *flags)
+
+
+def readelf(binary: bytes, *flags: str) -> str:
+    return read_back(llvm("llvm-readelf"), binary, *flags)
+
+
+def objdump(binary: bytes, *flags: str) -> str:
+    return read_back(llvm("llvm-objdump"), binary, *flags)
