@@ -1,0 +1,1 @@
+"""What `./dev lint` and `./dev format` run."""

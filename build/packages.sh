@@ -1,0 +1,51 @@
+# shellcheck shell=bash disable=SC2034
+# Every package that ./dev installs, by the location (third_party/locations.sh) that it fills.
+
+# Debian 12. A pin fixes the upstream version only, so that security updates pass.
+declare -A debian_packages=(
+  [KILN_LLVM_ROOT]='
+    clang-22=1:22.1.* libclang-22-dev=1:22.1.* liblld-22-dev=1:22.1.* lld-22=1:22.1.*
+    llvm-22=1:22.1.* llvm-22-dev=1:22.1.*'
+  [KILN_SYSTEM_ROOT]='
+    binutils=2.40* g++=4:12.2.* libabsl-dev=20220623.* libc-ares-dev=1.18.*
+    libcli11-dev=2.1.* libgmock-dev=1.12.* libgrpc++-dev=1.51.* libgtest-dev=1.12.*
+    libmimalloc-dev=2.0.* libprotobuf-dev=3.21.* libre2-dev=20220601* libssl-dev=3.0.*
+    libzstd-dev=1.5.* protobuf-compiler=3.21.* protobuf-compiler-grpc=1.51.* python3=3.11.*
+    python3-grpcio=1.51.* python3-protobuf=3.21.* zlib1g-dev=1:1.2.*'
+  [KILN_RULES_CC]='bazel-rules-cc=0.0.4*'
+  [KILN_BAZEL_SKYLIB]='bazel-skylib=1.0.3*'
+)
+
+declare -A debian_lint_packages=(
+  [KILN_LLVM_ROOT]='clang-format-22=1:22.1.* clang-tidy-22=1:22.1.*'
+  [KILN_SYSTEM_ROOT]='git=1:2.39.* mypy=1.0.* shellcheck=0.9.*'
+)
+
+# conda-forge.
+declare -A conda_packages=(
+  [KILN_TOOLS_ROOT]='bazel=7.7.1 buf=1.66.0 buildifier=8.5.1 grpcurl=1.9.3 ruff=0.16.9'
+  [KILN_CUDA_ROOT]='
+    cuda-cuobjdump=13.0.85 cuda-nvcc-tools=13.0.88 cuda-nvdisasm=13.0.85
+    cuda-nvvm-tools=13.0.88 libnvptxcompiler-dev=13.0.88'
+  [KILN_ROCM_BITCODE]='rocm-device-libs=6.4.3'
+  [KILN_OLD_PTXAS]='cuda-nvcc-tools=12.4.131'
+)
+
+# The locations in each conda environment under KILN_DEV_HOME.
+declare -A conda_environments=(
+  [tools]='KILN_TOOLS_ROOT'
+  [gpu]='KILN_CUDA_ROOT KILN_ROCM_BITCODE'
+  ['old-ptxas']='KILN_OLD_PTXAS'
+)
+
+# A file that shows a location to be filled, where ./dev cannot ask a package manager.
+declare -A landmarks=(
+  [KILN_LLVM_ROOT]=/include/llvm/IR/Module.h
+  [KILN_SYSTEM_ROOT]=/bin/grpc_cpp_plugin
+  [KILN_RULES_CC]=/cc/defs.bzl
+  [KILN_BAZEL_SKYLIB]=/bzl_library.bzl
+  [KILN_TOOLS_ROOT]=/bin/bazel
+  [KILN_CUDA_ROOT]=/nvvm/libdevice/libdevice.10.bc
+  [KILN_ROCM_BITCODE]=/ocml.bc
+  [KILN_OLD_PTXAS]=''
+)

@@ -1,0 +1,122 @@
+# shellcheck shell=bash
+# Installs what is missing of packages.sh. Silent when nothing is. Sourced by ./dev.
+
+# shellcheck source=build/packages.sh
+source "${root:?}/build/packages.sh"
+
+# Whether the location named $1 is at its default, and so ours to install into.
+is_default() {
+  local default
+  default=$(
+    unset "${!landmarks[@]}"
+    # shellcheck source=/dev/null
+    source "$root/third_party/locations.sh"
+    echo "${!1}"
+  )
+  [[ ${!1} == "$default" ]]
+}
+
+is_debian_12() {
+  grep -qsx 'ID=debian' /etc/os-release && grep -qsx 'VERSION_ID="12"' /etc/os-release
+}
+
+# Prints the words of $1, one a line, without expanding their patterns.
+words() {
+  tr -s ' \n' '\n' <<<"$1" | sed '/^$/d'
+}
+
+# Prints those of the pins that no installed Debian package matches.
+missing_debian_packages() {
+  local -A installed=()
+  local state name version pin
+  while read -r state name version; do
+    [[ $state != installed ]] || installed[$name]=$version
+  done < <(dpkg-query -Wf '${db:Status-Status} ${Package} ${Version}\n' "${@%%=*}" 2>/dev/null)
+  for pin; do
+    # shellcheck disable=SC2053 # The pin is a pattern.
+    [[ ${installed[${pin%%=*}]:-} == ${pin#*=} ]] || echo "$pin"
+  done
+}
+
+# Installs from the table named $1.
+install_debian_packages() {
+  is_debian_12 || return 0
+  local -n table=$1
+  local location wanted='' pins missing
+  for location in "${!table[@]}"; do
+    if is_default "$location"; then wanted+=" ${table[$location]}"; fi
+  done
+  [[ -n $wanted ]] || return 0
+  mapfile -t pins < <(words "$wanted")
+  mapfile -t missing < <(missing_debian_packages "${pins[@]}")
+  ((${#missing[@]})) || return 0
+
+  local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -q -o DPkg::Lock::Timeout=600)
+  if ((EUID != 0)); then
+    command -v sudo >/dev/null || die "there is no sudo; as root, run: apt-get install ${missing[*]@Q}"
+    apt=(sudo "${apt[@]}")
+  fi
+  say "installing from Debian: ${missing[*]}"
+  "${apt[@]}" update >&2 || say "apt-get update failed; trying the package lists at hand"
+  "${apt[@]}" install -y --no-install-recommends "${missing[@]}" >&2 </dev/null ||
+    die "apt-get failed; LLVM 22 needs the bookworm-security suite among APT's sources"
+}
+
+conda_client() {
+  command -v micromamba || command -v mamba || command -v conda ||
+    command -v "${MAMBA_EXE:-}" || command -v "${CONDA_EXE:-}" ||
+    die "no conda client: put micromamba, one file from the releases of the" \
+      "mamba-org/micromamba-releases project on GitHub, on PATH and run this again"
+}
+
+# Brings the environment KILN_DEV_HOME/$1 to its pins.
+install_conda_environment() {
+  local prefix=$KILN_DEV_HOME/$1 location wanted='' pins pin complete=true
+  for location in ${conda_environments[$1]}; do
+    if is_default "$location"; then wanted+=" ${conda_packages[$location]}"; fi
+  done
+  mapfile -t pins < <(words "$wanted")
+  for pin in "${pins[@]}"; do
+    compgen -G "$prefix/conda-meta/${pin/=/-}-*.json" >/dev/null || complete=false
+  done
+  if $complete; then return; fi
+
+  local client verb=create
+  client=$(conda_client)
+  [[ ! -d $prefix/conda-meta ]] || verb=install
+  say "installing from conda-forge into $prefix: ${pins[*]}"
+  "$client" "$verb" --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge \
+    "${pins[@]}" >&2 </dev/null || die "${client##*/} could not install $prefix"
+}
+
+# Says what to provide for each location that is still empty.
+check_locations() {
+  local location packages complete=true
+  for location in "${!landmarks[@]}"; do
+    [[ ! -e ${!location}${landmarks[$location]} ]] || continue
+    packages=$(words "${debian_packages[$location]:-${conda_packages[$location]}}" | paste -sd ' ')
+    say "${!location}${landmarks[$location]} is missing: point $location at the like of $packages"
+    complete=false
+  done
+  $complete || die "set the locations in third_party/locations.local.sh (see docs/building.md)"
+}
+
+install_dependencies() {
+  [[ $OSTYPE == linux* && $HOSTTYPE == x86_64 ]] || die "Kiln builds on x86-64 Linux only"
+  local environment
+  mkdir -p "$KILN_DEV_HOME"
+  # Two commands started together must not install into one place at once.
+  {
+    flock 9
+    install_debian_packages debian_packages
+    for environment in "${!conda_environments[@]}"; do
+      install_conda_environment "$environment"
+    done
+  } 9>"$KILN_DEV_HOME/install.lock"
+  check_locations
+}
+
+install_linters() {
+  install_dependencies
+  install_debian_packages debian_lint_packages
+}
