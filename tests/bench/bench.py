@@ -1,0 +1,84 @@
+"""Times Kiln beside the stock tools and one clang call, and follows its memory."""
+
+import argparse
+import os
+import re
+import sys
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+
+from tests.bench import corpus, latency, memory, stock
+from tests.bench.recipe import CompileError
+
+_SECTIONS = ["times", "stages", "memory"]
+
+
+def _positive(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"{text} is not a positive number")
+    return int(text)
+
+
+def _parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
+    corpus.add_argument(parser)
+    parser.add_argument(
+        "--rounds", type=_positive, default=7, metavar="N", help="timed runs of each (default: 7)"
+    )
+    parser.add_argument(
+        "--compiles", type=_positive, default=2000, metavar="N", help="for memory (default: 2000)"
+    )
+    parser.add_argument(
+        "--section",
+        action="append",
+        choices=[*_SECTIONS, "commands"],
+        help="may be repeated (default: all but the peers' commands)",
+    )
+    parser.add_argument("--only", default="", metavar="TEXT", help="modules with TEXT in the name")
+    options = parser.parse_args()
+    options.modules = [module for module in options.modules if options.only in module.name]
+    if not options.modules:
+        parser.error(f"no module has '{options.only}' in its name")
+    return options
+
+
+def _machine() -> str:
+    model = re.search(r"^model name\s*: (.*)", Path("/proc/cpuinfo").read_text(), re.MULTILINE)
+    cores = len(os.sched_getaffinity(0))
+    return f"{model[1] if model else 'CPU'}, {cores} cores, load average {os.getloadavg()[0]:.1f}"
+
+
+def _commands(modules: Sequence[corpus.Module]) -> str:
+    with tempfile.TemporaryDirectory() as scratch:
+        recipes = [(module, stock.peers(module, Path(scratch))) for module in modules]
+    return "\n\n".join(f"# {m.name}\n{peers.stock}\n{peers.clang}" for m, peers in recipes)
+
+
+def _show(title: str, body: str) -> None:
+    print(f"\n{title}\n\n{body}", flush=True)
+
+
+def main() -> None:
+    options = _parse_arguments()
+    sections = options.section or _SECTIONS
+    print(_machine(), flush=True)
+    if "commands" in sections:
+        _show("The peers' commands", _commands(options.modules))
+    if "times" in sections or "stages" in sections:
+        measurements = latency.measure(options.modules, options.rounds)
+        if "times" in sections:
+            title = f"Milliseconds (median of {options.rounds}), and gain over the faster peer"
+            _show(title, latency.times_table(measurements))
+        if "stages" in sections:
+            _show("Milliseconds in each stage of an RPC", latency.stages_table(measurements))
+    if "memory" in sections:
+        title = f"Resident megabytes, with {memory.WORKERS} workers"
+        _show(title, memory.growth_table(options.modules, options.compiles))
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    except CompileError as error:
+        sys.exit(f"bench: a compile failed:\n{error}")

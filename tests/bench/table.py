@@ -1,0 +1,15 @@
+"""Markdown tables that also read well on a terminal."""
+
+from collections.abc import Sequence
+
+
+def render(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
+    """The first column is aligned left, and the others right."""
+    widths = [max(3, *map(len, column)) for column in zip(header, *rows, strict=True)]
+    rule = ["-" * widths[0], *("-" * (width - 1) + ":" for width in widths[1:])]
+
+    def line(row: Sequence[str]) -> str:
+        cells = [row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]
+        return f"| {' | '.join(cells)} |"
+
+    return "\n".join(map(line, [header, rule, *rows]))
