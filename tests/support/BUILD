@@ -41,3 +41,9 @@ py_test(
     srcs = ["junit_test.py"],
     deps = [":junit"],
 )
+
+py_library(
+    name = "binaries",
+    srcs = ["binaries.py"],
+    deps = [":tools"],
+)

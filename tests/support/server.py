@@ -3,7 +3,6 @@
 import re
 import subprocess
 import tempfile
-from collections.abc import Sequence
 from pathlib import Path
 
 import grpc
@@ -20,20 +19,16 @@ _CHANNEL_OPTIONS = [
 
 
 class Server:
-    """Listens once constructed. Use it in a `with` statement, or call stop().
-
-    `wrapper` goes before the command, and must leave kilnd its process id, as `strace -D` does.
-    """
+    """Listens once constructed. Use it in a `with` statement, or call stop()."""
 
     def __init__(
         self,
         *arguments: process.Argument,
         workers: int = 1,
         install: Install | None = None,
-        wrapper: Sequence[process.Argument] = (),
     ) -> None:
         kilnd = (install or Install()).program("kilnd")
-        command = [*wrapper, kilnd, "--listen", "127.0.0.1:0", "--workers", workers, *arguments]
+        command = [kilnd, "--listen", "127.0.0.1:0", "--workers", workers, *arguments]
         # A file, not a pipe: nobody has to drain it.
         self._folder = tempfile.TemporaryDirectory()
         self._log = Path(self._folder.name) / "kilnd.log"
