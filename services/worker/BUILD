@@ -1,7 +1,45 @@
-load("@rules_cc//cc:defs.bzl", "cc_library")
+load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_library")
 
 cc_library(
     name = "protocol",
     hdrs = ["protocol.h"],
     visibility = ["//services:__subpackages__"],
+)
+
+cc_library(
+    name = "channel",
+    srcs = ["channel.cc"],
+    hdrs = ["channel.h"],
+    deps = [
+        ":protocol",
+        "@system//:protobuf",
+    ],
+)
+
+cc_library(
+    name = "progress",
+    srcs = ["progress.cc"],
+    hdrs = ["progress.h"],
+    deps = [
+        ":protocol",
+        "@llvm",
+    ],
+)
+
+cc_binary(
+    name = "kiln-worker",
+    srcs = ["main.cc"],
+    linkopts = ["-Wl,--build-id=sha1"],
+    visibility = ["//:__pkg__"],
+    deps = [
+        ":channel",
+        ":progress",
+        "//core:diagnostics",
+        "//core:pipeline",
+        "//core:plugin_host",
+        "//core:status_macros",
+        "//core:target_registry",
+        "//protos:worker",
+        "@llvm",
+    ],
 )

@@ -1,0 +1,308 @@
+load("@rules_cc//cc:defs.bzl", "cc_library")
+load("//build:plugin.bzl", "headers_only")
+
+package(default_visibility = [
+    "//services/worker:__pkg__",
+    "//tests:__subpackages__",
+])
+
+# What a plugin may include. The worker holds the code, whole.
+_PLUGIN_API = [
+    ":codegen",
+    ":device_library",
+    ":diagnostics",
+    ":identity",
+    ":job",
+    ":kernels",
+    ":llvm_options",
+    ":memory_file",
+    ":plugin",
+    ":status_macros",
+    ":target",
+    ":text",
+]
+
+headers_only(
+    name = "plugin_api",
+    visibility = ["//visibility:public"],
+    deps = _PLUGIN_API,
+)
+
+cc_library(
+    name = "plugin_host",
+    linkopts = ["-rdynamic"],
+    deps = _PLUGIN_API + ["@system//:whole_archives"],
+)
+
+cc_library(
+    name = "codegen",
+    srcs = ["codegen.cc"],
+    hdrs = ["codegen.h"],
+    deps = [
+        ":diagnostics",
+        ":job",
+        ":status_macros",
+        "@llvm",
+        "@system//:absl",
+    ],
+    alwayslink = True,
+)
+
+cc_library(
+    name = "debug_info",
+    srcs = ["debug_info.cc"],
+    hdrs = ["debug_info.h"],
+    deps = [
+        ":diagnostics",
+        "//protos:options",
+        "@llvm",
+    ],
+)
+
+cc_library(
+    name = "device_library",
+    srcs = ["device_library.cc"],
+    hdrs = ["device_library.h"],
+    deps = [
+        ":diagnostics",
+        ":status_macros",
+        ":symbols",
+        ":target",
+        ":text",
+        "@llvm",
+        "@system//:absl",
+    ],
+    alwayslink = True,
+)
+
+cc_library(
+    name = "diagnostic_codes",
+    hdrs = ["diagnostic_codes.h"],
+    deps = ["//protos:compiler"],
+)
+
+cc_library(
+    name = "diagnostics",
+    srcs = ["diagnostics.cc"],
+    hdrs = ["diagnostics.h"],
+    deps = [
+        ":diagnostic_codes",
+        "//protos:compiler",
+        "@llvm",
+        "@system//:absl",
+    ],
+    alwayslink = True,
+)
+
+cc_library(
+    name = "float_options",
+    srcs = ["float_options.cc"],
+    hdrs = ["float_options.h"],
+    deps = [
+        "//protos:options",
+        "@llvm",
+    ],
+)
+
+cc_library(
+    name = "identity",
+    srcs = ["identity.cc"],
+    hdrs = ["identity.h"],
+    deps = [
+        ":text",
+        "//protos:toolchain",
+        "@llvm",
+        "@system//:absl",
+    ],
+    alwayslink = True,
+)
+
+cc_library(
+    name = "job",
+    srcs = ["job.cc"],
+    hdrs = ["job.h"],
+    deps = [
+        ":diagnostics",
+        "//protos:compiler",
+        "@system//:absl",
+    ],
+    alwayslink = True,
+)
+
+cc_library(
+    name = "kernels",
+    srcs = ["kernels.cc"],
+    hdrs = ["kernels.h"],
+    deps = [
+        ":diagnostics",
+        ":target",
+        "//protos:kernel",
+        "@llvm",
+    ],
+    alwayslink = True,
+)
+
+cc_library(
+    name = "llvm_diagnostics",
+    srcs = ["llvm_diagnostics.cc"],
+    hdrs = ["llvm_diagnostics.h"],
+    deps = [
+        ":diagnostics",
+        ":text",
+        "@llvm",
+    ],
+)
+
+cc_library(
+    name = "llvm_options",
+    srcs = ["llvm_options.cc"],
+    hdrs = ["llvm_options.h"],
+    deps = ["@llvm"],
+    alwayslink = True,
+)
+
+cc_library(
+    name = "llvm_reader",
+    srcs = ["llvm_reader.cc"],
+    hdrs = ["llvm_reader.h"],
+    deps = [
+        ":diagnostics",
+        ":llvm_options",
+        ":text",
+        "//protos:compiler",
+        "@llvm",
+        "@system//:absl",
+    ],
+)
+
+cc_library(
+    name = "memory_file",
+    srcs = ["memory_file.cc"],
+    hdrs = ["memory_file.h"],
+    deps = ["@system//:absl"],
+    alwayslink = True,
+)
+
+cc_library(
+    name = "optimize",
+    srcs = ["optimize.cc"],
+    hdrs = ["optimize.h"],
+    deps = ["@llvm"],
+)
+
+cc_library(
+    name = "pipeline",
+    srcs = ["pipeline.cc"],
+    hdrs = ["pipeline.h"],
+    deps = [
+        ":codegen",
+        ":debug_info",
+        ":device_library",
+        ":float_options",
+        ":job",
+        ":kernels",
+        ":llvm_diagnostics",
+        ":llvm_reader",
+        ":optimize",
+        ":retarget",
+        ":status_macros",
+        ":symbols",
+        ":target_registry",
+        ":text",
+        ":verify",
+        "//protos:compiler",
+        "@llvm",
+    ],
+)
+
+cc_library(
+    name = "plugin",
+    hdrs = ["plugin.h"],
+    deps = [
+        ":target",
+        "@llvm",
+        "@system//:absl",
+    ],
+)
+
+cc_library(
+    name = "retarget",
+    srcs = ["retarget.cc"],
+    hdrs = ["retarget.h"],
+    deps = [
+        ":diagnostics",
+        ":target_registry",
+        ":text",
+        "@llvm",
+        "@system//:absl",
+    ],
+)
+
+cc_library(
+    name = "status_macros",
+    hdrs = ["status_macros.h"],
+    deps = ["@system//:absl"],
+)
+
+cc_library(
+    name = "symbols",
+    srcs = ["symbols.cc"],
+    hdrs = ["symbols.h"],
+    deps = [
+        ":diagnostics",
+        ":target",
+        ":text",
+        "@llvm",
+        "@system//:absl",
+    ],
+)
+
+cc_library(
+    name = "target",
+    hdrs = ["target.h"],
+    deps = [
+        ":diagnostics",
+        ":job",
+        "//protos:compiler",
+        "@llvm",
+        "@system//:absl",
+    ],
+)
+
+cc_library(
+    name = "target_registry",
+    srcs = ["target_registry.cc"],
+    hdrs = ["target_registry.h"],
+    deps = [
+        ":diagnostics",
+        ":identity",
+        ":plugin",
+        ":status_macros",
+        ":target",
+        ":text",
+        "//protos:compiler",
+        "@llvm",
+        "@system//:absl",
+    ],
+)
+
+cc_library(
+    name = "text",
+    srcs = ["text.cc"],
+    hdrs = ["text.h"],
+    deps = ["@llvm"],
+    alwayslink = True,
+)
+
+cc_library(
+    name = "verify",
+    srcs = ["verify.cc"],
+    hdrs = ["verify.h"],
+    deps = [
+        ":diagnostics",
+        ":text",
+        "//protos:compiler",
+        "@llvm",
+        "@system//:absl",
+    ],
+)

@@ -1,0 +1,65 @@
+#include "core/codegen.h"
+
+#include <array>
+
+#include "core/status_macros.h"
+#include "llvm/ADT/SmallString.h"
+#include "llvm/Analysis/RuntimeLibcallInfo.h"
+#include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/IR/LegacyPassManager.h"
+#include "llvm/IR/Module.h"
+#include "llvm/MC/TargetRegistry.h"
+#include "llvm/Support/raw_ostream.h"
+
+namespace kiln {
+
+absl::StatusOr<std::unique_ptr<llvm::TargetMachine>> CreateTargetMachine(
+    const llvm::Triple& triple, llvm::StringRef processor,
+    llvm::StringRef features, const Job& job) {
+  std::string error;
+  const llvm::Target* target =
+      llvm::TargetRegistry::lookupTarget(triple, error);
+  if (target == nullptr) return absl::InternalError(error);
+
+  llvm::TargetOptions options;
+  options.UseInitArray = true;
+  options.MCOptions.MCUseDwarfDirectory =
+      llvm::MCTargetOptions::DefaultDwarfDirectory;
+  // Contraction is otherwise governed by each operation's flags.
+  if (job.ForbidsFma()) {
+    options.AllowFPOpFusion = llvm::FPOpFusion::Strict;
+  }
+  constexpr std::array kLevels = {
+      llvm::CodeGenOptLevel::None, llvm::CodeGenOptLevel::Less,
+      llvm::CodeGenOptLevel::Default, llvm::CodeGenOptLevel::Aggressive};
+  return std::unique_ptr<llvm::TargetMachine>(target->createTargetMachine(
+      triple, processor, features, options, llvm::Reloc::PIC_, std::nullopt,
+      kLevels.at(job.optimization_level())));
+}
+
+std::string MachineOptionsKey(const Job& job) {
+  return std::to_string(job.optimization_level()) +
+         (job.ForbidsFma() ? "-fma" : "");
+}
+
+absl::StatusOr<std::string> GenerateCode(llvm::Module& module,
+                                         llvm::TargetMachine& machine,
+                                         llvm::CodeGenFileType type,
+                                         Diagnostics& diagnostics) {
+  llvm::SmallString<0> code;
+  {
+    llvm::raw_svector_ostream stream(code);
+    llvm::legacy::PassManager passes;
+    passes.add(
+        new llvm::TargetLibraryInfoWrapperPass(module.getTargetTriple()));
+    passes.add(new llvm::RuntimeLibraryInfoWrapper(module.getTargetTriple()));
+    if (machine.addPassesToEmitFile(passes, stream, /*DwoOut=*/nullptr, type)) {
+      return absl::InternalError("LLVM cannot emit this kind of file");
+    }
+    passes.run(module);
+  }
+  KILN_RETURN_IF_ERROR(diagnostics.status());
+  return std::string(code);
+}
+
+}  // namespace kiln

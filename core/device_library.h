@@ -1,0 +1,55 @@
+#ifndef KILN_CORE_DEVICE_LIBRARY_H_
+#define KILN_CORE_DEVICE_LIBRARY_H_
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <utility>
+
+#include "absl/status/statusor.h"
+#include "core/diagnostics.h"
+#include "core/target.h"
+#include "llvm/ADT/StringSet.h"
+#include "llvm/Support/MemoryBuffer.h"
+
+namespace llvm {
+class LLVMContext;
+class Module;
+}  // namespace llvm
+
+namespace kiln {
+
+// A vendor's bitcode library. The file is mapped and indexed once, when a
+// module first has an undefined symbol. Not thread-safe.
+class DeviceLibrary {
+ public:
+  explicit DeviceLibrary(std::filesystem::path path) : path_(std::move(path)) {}
+
+  const std::filesystem::path& path() const { return path_; }
+
+  // Whether Open has succeeded before, and found no definition of `symbol`.
+  bool IsKnownToLack(llvm::StringRef symbol) const {
+    return symbols_.has_value() && !symbols_->contains(symbol);
+  }
+
+  // The library as a module whose function bodies are read on demand.
+  absl::StatusOr<std::unique_ptr<llvm::Module>> Open(
+      llvm::LLVMContext& context) const;
+
+ private:
+  std::filesystem::path path_;
+  mutable std::unique_ptr<llvm::MemoryBuffer> bitcode_;
+  mutable std::optional<llvm::StringSet<>> symbols_;
+};
+
+// Copies into `module` what it needs of the libraries, with internal linkage.
+// Returns whether there was anything.
+absl::StatusOr<bool> LinkDeviceLibraries(llvm::Module& module,
+                                         const DeviceLibraries& libraries,
+                                         const TargetTraits& target,
+                                         Diagnostics& diagnostics);
+
+}  // namespace kiln
+
+#endif  // KILN_CORE_DEVICE_LIBRARY_H_

@@ -1,0 +1,56 @@
+// The stable names in Diagnostic.code. docs/diagnostics.md explains each.
+
+#ifndef KILN_CORE_DIAGNOSTIC_CODES_H_
+#define KILN_CORE_DIAGNOSTIC_CODES_H_
+
+#include <string_view>
+
+#include "kiln/v1/compiler.pb.h"
+
+namespace kiln {
+
+struct DiagnosticCode {
+  std::string_view name;
+  // What becomes of a job in which this is an error.
+  v1::Outcome outcome = v1::OUTCOME_INVALID_INPUT;
+};
+
+namespace codes {
+
+inline constexpr DiagnosticCode kEmptyModule{"empty-module"};
+inline constexpr DiagnosticCode kUnknownFormat{"unknown-format"};
+inline constexpr DiagnosticCode kSyntaxError{"syntax-error"};
+inline constexpr DiagnosticCode kInvalidBitcode{"invalid-bitcode"};
+inline constexpr DiagnosticCode kNewerLlvm{"newer-llvm"};
+inline constexpr DiagnosticCode kInvalidIr{"invalid-ir"};
+inline constexpr DiagnosticCode kWrongTarget{"wrong-target"};
+inline constexpr DiagnosticCode kIncompatibleLayout{"incompatible-layout"};
+inline constexpr DiagnosticCode kLinkError{"link-error"};
+inline constexpr DiagnosticCode kUndefinedSymbol{"undefined-symbol"};
+inline constexpr DiagnosticCode kNoDeviceLibrary{"no-device-library"};
+inline constexpr DiagnosticCode kAssemblerError{"assembler-error"};
+inline constexpr DiagnosticCode kLlvmError{"llvm-error"};
+
+inline constexpr DiagnosticCode kUnknownArchitecture{
+    "unknown-architecture", v1::OUTCOME_INVALID_OPTIONS};
+inline constexpr DiagnosticCode kInvalidOption{"invalid-option",
+                                               v1::OUTCOME_INVALID_OPTIONS};
+inline constexpr DiagnosticCode kNoMachineCode{"no-machine-code",
+                                               v1::OUTCOME_INVALID_OPTIONS};
+
+inline constexpr DiagnosticCode kInternalError{"internal-error",
+                                               v1::OUTCOME_COMPILER_FAILED};
+
+// Warnings and notes.
+inline constexpr DiagnosticCode kNoDebugInfo{"no-debug-info"};
+inline constexpr DiagnosticCode kInvalidDebugInfo{"invalid-debug-info"};
+inline constexpr DiagnosticCode kNoKernels{"no-kernels"};
+inline constexpr DiagnosticCode kRegisterLimit{"register-limit"};
+inline constexpr DiagnosticCode kOptimizedAnyway{"optimized-anyway"};
+inline constexpr DiagnosticCode kAssemblerWarning{"assembler-warning"};
+inline constexpr DiagnosticCode kLlvmWarning{"llvm-warning"};
+
+}  // namespace codes
+}  // namespace kiln
+
+#endif  // KILN_CORE_DIAGNOSTIC_CODES_H_

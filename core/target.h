@@ -1,0 +1,115 @@
+// The interface between the pipeline and a target plugin: all that differs
+// between vendors, and nothing else.
+
+#ifndef KILN_CORE_TARGET_H_
+#define KILN_CORE_TARGET_H_
+
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "core/diagnostics.h"
+#include "core/job.h"
+#include "kiln/v1/compiler.pb.h"
+#include "llvm/IR/CallingConv.h"
+#include "llvm/IR/DataLayout.h"
+#include "llvm/Support/CodeGen.h"
+#include "llvm/TargetParser/Triple.h"
+
+namespace llvm {
+class Module;
+class TargetMachine;
+}  // namespace llvm
+
+namespace kiln {
+
+class DeviceLibrary;
+
+// Facts that hold for all of a target's architectures.
+struct TargetTraits {
+  // As in v1::Target.
+  std::string_view name;
+  // For messages, as in "the module is for NAME GPUs".
+  std::string_view vendor;
+  llvm::Triple triple;
+  llvm::CallingConv::ID kernel_convention;
+  // The start of the names of the target's own intrinsics.
+  std::string_view intrinsic_prefix;
+  unsigned shared_address_space;
+  // Symbols that may stay undefined, because a later step supplies them.
+  std::span<const std::string_view> runtime_symbols;
+  // What Backend::Assemble takes from LLVM.
+  llvm::CodeGenFileType assembler_input;
+  std::string_view binary_extension;
+  std::string_view assembly_extension;
+};
+
+struct DeviceLibraries {
+  // Searched in this order, so the cheapest to load come first.
+  std::vector<const DeviceLibrary*> libraries;
+  // If not empty, why a module that needs one of them cannot have it.
+  std::string unsupported;
+};
+
+// A target set up for one job. A process has at most one at a time, so it may
+// set LLVM's global options for as long as it lives.
+class Backend {
+ public:
+  virtual ~Backend() = default;
+
+  virtual llvm::TargetMachine& machine() const = 0;
+  virtual DeviceLibraries device_libraries() const = 0;
+  virtual std::string oldest_driver() const = 0;
+
+  // Mends the assembly text that LLVM has printed.
+  virtual void FinishAssembly(std::string& assembly) const {}
+
+  // Makes the binary, or the object of a relocatable job, of the `code` that
+  // LLVM generated for `module`. `kernels` arrive as the IR describes them, and
+  // leave with what the binary and the assembler know.
+  virtual absl::StatusOr<std::string> Assemble(
+      std::string code, const llvm::Module& module,
+      std::span<v1::Kernel> kernels, Diagnostics& diagnostics) const = 0;
+};
+
+// One vendor's GPUs. It lives as long as the process, and serves one job at a
+// time. No job may affect the result of a later one.
+class Target {
+ public:
+  virtual ~Target() = default;
+
+  virtual const TargetTraits& traits() const = 0;
+
+  virtual v1::Target Describe() const = 0;
+
+  // The versions of the tools and libraries that it uses.
+  virtual std::vector<v1::Component> Components() const = 0;
+
+  // Changes whenever something outside the plugin's own file changes its
+  // output.
+  virtual absl::StatusOr<std::string> Identity() const = 0;
+
+  // The canonical spelling of the lower-case `name`. NOT_FOUND if it is not one
+  // of this target's; another error, for the user, if it is but is malformed.
+  virtual absl::StatusOr<std::string> FindArchitecture(
+      std::string_view name) const = 0;
+
+  // Of the layouts that the target can generate code for, the one for a module
+  // that states `layout`.
+  virtual llvm::DataLayout ChooseLayout(const llvm::DataLayout& layout) const {
+    return llvm::DataLayout(traits().triple.computeDataLayout());
+  }
+
+  // Checks the job's options, settles what they leave to `module`, and records
+  // the result in the module's attributes and flags. `job` outlives the
+  // backend.
+  virtual absl::StatusOr<std::unique_ptr<Backend>> CreateBackend(
+      const Job& job, llvm::Module& module, Diagnostics& diagnostics) const = 0;
+};
+
+}  // namespace kiln
+
+#endif  // KILN_CORE_TARGET_H_

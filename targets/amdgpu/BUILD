@@ -1,0 +1,79 @@
+load("@rules_cc//cc:defs.bzl", "cc_library")
+load("//build:plugin.bzl", "kiln_plugin")
+
+kiln_plugin(
+    name = "plugin",
+    srcs = ["plugin.cc"],
+    plugin_name = "amdgpu",
+    visibility = ["//:__pkg__"],
+    deps = [
+        ":backend",
+        ":rocm_libraries",
+        ":settings",
+        ":target_id",
+    ],
+)
+
+filegroup(
+    name = "data",
+    srcs = ["@rocm//:device_libraries"],
+    visibility = ["//:__pkg__"],
+)
+
+cc_library(
+    name = "backend",
+    srcs = ["backend.cc"],
+    hdrs = ["backend.h"],
+    deps = [
+        ":describe",
+        ":linker",
+        ":rocm_libraries",
+        ":settings",
+        "//core:plugin_api",
+    ],
+)
+
+cc_library(
+    name = "describe",
+    srcs = ["describe.cc"],
+    hdrs = ["describe.h"],
+    deps = ["//core:plugin_api"],
+)
+
+cc_library(
+    name = "linker",
+    srcs = ["linker.cc"],
+    hdrs = ["linker.h"],
+    deps = [
+        "//core:plugin_api",
+        "@llvm//:lld",
+    ],
+)
+
+cc_library(
+    name = "rocm_libraries",
+    srcs = ["rocm_libraries.cc"],
+    hdrs = ["rocm_libraries.h"],
+    deps = [
+        ":settings",
+        ":target_id",
+        "//core:plugin_api",
+    ],
+)
+
+cc_library(
+    name = "settings",
+    srcs = ["settings.cc"],
+    hdrs = ["settings.h"],
+    deps = [
+        ":target_id",
+        "//core:plugin_api",
+    ],
+)
+
+cc_library(
+    name = "target_id",
+    srcs = ["target_id.cc"],
+    hdrs = ["target_id.h"],
+    deps = ["//core:plugin_api"],
+)

@@ -1,0 +1,129 @@
+#include "targets/amdgpu/backend.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "core/codegen.h"
+#include "core/kernels.h"
+#include "core/status_macros.h"
+#include "core/text.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/Module.h"
+#include "llvm/MC/MCSubtargetInfo.h"
+#include "targets/amdgpu/describe.h"
+#include "targets/amdgpu/linker.h"
+#include "targets/amdgpu/settings.h"
+
+namespace kiln::amdgpu {
+namespace {
+
+constexpr size_t kMaxCachedMachines = 16;
+
+absl::StatusOr<llvm::TargetMachine*> FindMachine(const Tools& tools,
+                                                 const Job& job,
+                                                 const Settings& settings) {
+  const std::string features = settings.Features();
+  const std::string key = Format("{0} {1} {2}", settings.id.processor.name(),
+                                 features, MachineOptionsKey(job));
+  if (const auto found = tools.machines.find(key);
+      found != tools.machines.end()) {
+    return found->second.get();
+  }
+  if (tools.machines.size() == kMaxCachedMachines) tools.machines.clear();
+  KILN_ASSIGN_OR_RETURN(
+      auto machine,
+      CreateTargetMachine(tools.traits.triple, settings.id.processor.name(),
+                          features, job));
+  // The comments give each kernel's registers and occupancy.
+  machine->Options.MCOptions.AsmVerbose = true;
+  return (tools.machines[key] = std::move(machine)).get();
+}
+
+// A function's own processor and features override the code generator's, which
+// would put one chip's instructions into another's code object. So the request
+// replaces them, but for the features that choose a mode of the same chip.
+void SetProcessor(llvm::Function& function,
+                  const llvm::TargetMachine& machine) {
+  constexpr llvm::StringLiteral kModes[] = {"cumode", "tgsplit",
+                                            "precise-memory", "real-true16",
+                                            "enable-flat-scratch"};
+  std::string features = machine.getTargetFeatureString().str();
+  for (const llvm::StringRef feature : llvm::split(
+           function.getFnAttribute("target-features").getValueAsString(),
+           ',')) {
+    if (!feature.empty() && llvm::is_contained(kModes, feature.drop_front())) {
+      features += "," + feature.str();
+    }
+  }
+  function.addFnAttr("target-cpu", machine.getTargetCPU());
+  function.addFnAttr("target-features", features);
+}
+
+void LimitRegisters(llvm::Function& function, uint32_t limit,
+                    const llvm::TargetMachine& machine) {
+  constexpr llvm::StringLiteral kAttribute = "amdgpu-num-vgpr";
+  // Where accumulators share the register file, LLVM doubles the number.
+  if (machine.getMCSubtargetInfo()->checkFeatures("+gfx90a-insts")) {
+    limit = std::max(limit / 2, 1U);
+  }
+  for (const uint32_t own : NumbersInAttribute(function, kAttribute)) {
+    if (own != 0) limit = std::min(limit, own);
+  }
+  function.addFnAttr(kAttribute, std::to_string(limit));
+}
+
+class AmdgpuBackend final : public Backend {
+ public:
+  AmdgpuBackend(const Job& job, const Settings& settings,
+                DeviceLibraries libraries, llvm::TargetMachine& machine)
+      : relocatable_(job.options.relocatable()),
+        code_object_version_(settings.code_object_version),
+        libraries_(std::move(libraries)),
+        machine_(machine) {}
+
+  llvm::TargetMachine& machine() const override { return machine_; }
+
+  DeviceLibraries device_libraries() const override { return libraries_; }
+
+  std::string oldest_driver() const override {
+    return OldestRuntime(code_object_version_);
+  }
+
+  absl::StatusOr<std::string> Assemble(
+      std::string object, const llvm::Module&, std::span<v1::Kernel> kernels,
+      Diagnostics& diagnostics) const override {
+    KILN_RETURN_IF_ERROR(Describe(object, kernels));
+    if (relocatable_) return object;
+    return LinkCodeObject(object, diagnostics);
+  }
+
+ private:
+  bool relocatable_;
+  unsigned code_object_version_;
+  DeviceLibraries libraries_;
+  llvm::TargetMachine& machine_;
+};
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<Backend>> CreateBackend(
+    const Tools& tools, const Job& job, llvm::Module& module,
+    Diagnostics& diagnostics) {
+  KILN_ASSIGN_OR_RETURN(const Settings settings,
+                        Settings::Choose(job, module, diagnostics));
+  KILN_ASSIGN_OR_RETURN(llvm::TargetMachine * machine,
+                        FindMachine(tools, job, settings));
+  module.setModuleFlag(llvm::Module::Error, "amdhsa_code_object_version",
+                       settings.code_object_version * 100);
+  for (llvm::Function& function : module) {
+    if (function.isIntrinsic()) continue;
+    SetProcessor(function, *machine);
+    if (job.options.max_registers() != 0) {
+      LimitRegisters(function, job.options.max_registers(), *machine);
+    }
+  }
+  return std::make_unique<AmdgpuBackend>(
+      job, settings, tools.libraries.For(settings, job.options), *machine);
+}
+
+}  // namespace kiln::amdgpu

@@ -1,0 +1,41 @@
+#include "targets/amdgpu/linker.h"
+
+#include "absl/strings/str_replace.h"
+#include "core/memory_file.h"
+#include "core/status_macros.h"
+#include "lld/Common/Driver.h"
+#include "llvm/ADT/Twine.h"
+#include "llvm/Support/ErrorHandling.h"
+
+LLD_HAS_DRIVER(elf)
+
+namespace kiln::amdgpu {
+
+absl::StatusOr<std::string> LinkCodeObject(std::string_view object,
+                                           Diagnostics& diagnostics) {
+  KILN_ASSIGN_OR_RETURN(const MemoryFile input, MemoryFile::Create(object));
+  KILN_ASSIGN_OR_RETURN(const MemoryFile output, MemoryFile::Create());
+  const std::string input_path = input.path();
+  const std::string output_path = output.path();
+
+  std::string log;
+  llvm::raw_string_ostream stream(log);
+  // To map its output, lld would make a temporary file beside it. A dependent
+  // library is a path of the module's choosing.
+  const lld::Result result =
+      lld::lldMain({"ld.lld", "-shared", "--no-undefined", "--threads=1",
+                    "--no-mmap-output-file", "--no-dependent-libraries",
+                    input_path.c_str(), "-o", output_path.c_str()},
+                   stream, stream, {{lld::Gnu, &lld::elf::link}});
+  log = absl::StrReplaceAll(llvm::StringRef(log).trim().str(),
+                            {{input_path, "the module"},
+                             {"ld.lld: error: ", ""},
+                             {"ld.lld: warning: ", ""}});
+  if (!result.canRunAgain)
+    llvm::reportFatalInternalError("lld: " + llvm::Twine(log));
+  if (result.retCode != 0) return diagnostics.Error(codes::kLinkError, log);
+  if (!log.empty()) diagnostics.Warning(codes::kLlvmWarning, log);
+  return output.Read();
+}
+
+}  // namespace kiln::amdgpu

@@ -1,0 +1,73 @@
+load("@rules_cc//cc:defs.bzl", "cc_library")
+load("//build:plugin.bzl", "kiln_plugin")
+
+kiln_plugin(
+    name = "plugin",
+    srcs = ["plugin.cc"],
+    # GNU ld, which nvPTXCompiler needs, has no --start-lib.
+    features = ["-supports_start_end_lib"],
+    plugin_name = "nvptx",
+    visibility = ["//:__pkg__"],
+    deps = [
+        ":architectures",
+        ":assembler",
+        ":backend",
+    ],
+)
+
+filegroup(
+    name = "data",
+    srcs = ["@cuda//:libdevice.10.bc"],
+    visibility = ["//:__pkg__"],
+)
+
+cc_library(
+    name = "architectures",
+    srcs = ["architectures.cc"],
+    hdrs = ["architectures.h"],
+    deps = ["//core:plugin_api"],
+)
+
+cc_library(
+    name = "assembler",
+    srcs = [
+        "built_in_assembler.cc",
+        "program_assembler.cc",
+    ],
+    hdrs = ["assembler.h"],
+    deps = [
+        ":architectures",
+        "//core:plugin_api",
+        "@cuda//:nvptxcompiler",
+    ],
+)
+
+cc_library(
+    name = "assembler_log",
+    srcs = ["assembler_log.cc"],
+    hdrs = ["assembler_log.h"],
+    deps = ["//core:plugin_api"],
+)
+
+cc_library(
+    name = "backend",
+    srcs = ["backend.cc"],
+    hdrs = ["backend.h"],
+    deps = [
+        ":architectures",
+        ":assembler",
+        ":assembler_log",
+        ":describe",
+        "//core:plugin_api",
+    ],
+)
+
+cc_library(
+    name = "describe",
+    srcs = ["describe.cc"],
+    hdrs = ["describe.h"],
+    deps = [
+        ":assembler_log",
+        "//core:plugin_api",
+    ],
+)

@@ -1,0 +1,49 @@
+// NVIDIA's architectures, PTX versions and CUDA releases.
+
+#ifndef KILN_TARGETS_NVPTX_ARCHITECTURES_H_
+#define KILN_TARGETS_NVPTX_ARCHITECTURES_H_
+
+#include <compare>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace kiln::nvptx {
+
+// Of PTX or of CUDA.
+struct Version {
+  int major = 0;
+  int minor = 0;
+
+  auto operator<=>(const Version&) const = default;
+  std::string ToString() const;
+  // Reads "8.4".
+  static std::optional<Version> Parse(std::string_view text);
+};
+
+struct Architecture {
+  std::string_view name;
+  // The first PTX version that has it.
+  Version first_ptx;
+  // The last that a toolkit for it knows; none if CUDA 13 still supports it.
+  std::optional<Version> last_ptx;
+};
+
+std::span<const Architecture> Architectures();
+
+// Null if there is none of that name.
+const Architecture* FindArchitecture(std::string_view name);
+
+// The highest PTX version that the assembler of a CUDA release takes.
+Version PtxOfRelease(Version cuda);
+
+// The first CUDA release whose driver takes a PTX version.
+Version ReleaseOfPtx(Version ptx);
+
+// As "CUDA 13.0 (driver 580)".
+std::string DriverOfRelease(Version cuda);
+
+}  // namespace kiln::nvptx
+
+#endif  // KILN_TARGETS_NVPTX_ARCHITECTURES_H_

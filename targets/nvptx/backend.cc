@@ -1,0 +1,271 @@
+#include "targets/nvptx/backend.h"
+
+#include <algorithm>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "core/codegen.h"
+#include "core/kernels.h"
+#include "core/llvm_options.h"
+#include "core/status_macros.h"
+#include "core/text.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/Constants.h"
+#include "llvm/IR/Module.h"
+#include "llvm/MC/MCSubtargetInfo.h"
+#include "llvm/MC/TargetRegistry.h"
+#include "llvm/Support/NVPTXAddrSpace.h"
+#include "targets/nvptx/assembler_log.h"
+#include "targets/nvptx/describe.h"
+
+namespace kiln::nvptx {
+namespace {
+
+constexpr uint32_t kMaxRegisters = 255;
+
+// The PTX versions that LLVM can print, in rising order.
+const std::vector<Version>& LlvmPtxVersions(const llvm::Triple& triple) {
+  static const auto& versions = *new std::vector<Version>([&] {
+    std::string error;
+    const std::unique_ptr<llvm::MCSubtargetInfo> info(
+        llvm::TargetRegistry::lookupTarget(triple, error)
+            ->createMCSubtargetInfo(triple, "", ""));
+    std::vector<Version> found;
+    for (const llvm::SubtargetFeatureKV& feature :
+         info->getAllProcessorFeatures()) {
+      llvm::StringRef name = feature.Key;
+      int number = 0;
+      if (name.consume_front("ptx") && llvm::to_integer(name, number, 10)) {
+        found.push_back({number / 10, number % 10});
+      }
+    }
+    std::ranges::sort(found);
+    return found;
+  }());
+  return versions;
+}
+
+absl::StatusOr<Version> ChoosePtxVersion(const Tools& tools, const Job& job,
+                                         Diagnostics& diagnostics) {
+  const Architecture& architecture = tools.architecture;
+  Version limit = PtxOfRelease(tools.assembler.release());
+  if (architecture.last_ptx) limit = std::min(limit, *architecture.last_ptx);
+  std::vector<Version> usable;
+  for (const Version version : LlvmPtxVersions(tools.traits.triple)) {
+    if (version >= architecture.first_ptx && version <= limit) {
+      usable.push_back(version);
+    }
+  }
+  if (usable.empty()) {
+    return diagnostics.Error(
+        codes::kInvalidOption,
+        Format(
+            "{0} needs PTX {1}, but the assembler (CUDA {2}) takes at most {3}",
+            architecture.name, architecture.first_ptx.ToString(),
+            tools.assembler.release().ToString(), limit.ToString()));
+  }
+  const std::string& requested = job.options.nvptx().ptx_version();
+  if (requested.empty()) return usable.back();
+  const std::optional<Version> version = Version::Parse(requested);
+  if (version && llvm::is_contained(usable, *version)) return *version;
+  return diagnostics.Error(
+      codes::kInvalidOption,
+      Format(
+          "the PTX version '{0}' cannot be used for {1} with the assembler of "
+          "CUDA {2}; choose one of {3}",
+          requested, architecture.name, tools.assembler.release().ToString(),
+          llvm::join(llvm::map_range(usable, std::mem_fn(&Version::ToString)),
+                     ", ")));
+}
+
+// The assembler's -maxrregcount would be ignored for a kernel with launch
+// bounds.
+void LimitRegisters(llvm::Function& kernel, uint32_t limit) {
+  constexpr llvm::StringLiteral kAttribute = "nvvm.maxnreg";
+  for (const uint32_t own : NumbersInAttribute(kernel, kAttribute)) {
+    limit = std::min(limit, own);
+  }
+  kernel.addFnAttr(kAttribute, std::to_string(std::min(limit, kMaxRegisters)));
+}
+
+void PrepareModule(llvm::Module& module, const Tools& tools,
+                   const v1::CompileOptions& options) {
+  for (llvm::Function& function : module) {
+    // The request decides these.
+    function.removeFnAttr("target-cpu");
+    function.removeFnAttr("target-features");
+    if (options.max_registers() != 0 && IsKernel(function, tools.traits)) {
+      LimitRegisters(function, options.max_registers());
+    }
+  }
+  if (options.has_flush_to_zero()) {
+    // libdevice's __CUDA_FTZ.
+    module.setModuleFlag(llvm::Module::Override, "nvvm-reflect-ftz",
+                         static_cast<uint32_t>(options.flush_to_zero()));
+  }
+}
+
+// Line `number` of `ptx`, and the function that it is in.
+std::pair<llvm::StringRef, llvm::StringRef> FindLine(llvm::StringRef ptx,
+                                                     uint32_t number) {
+  llvm::StringRef function;
+  for (const llvm::StringRef line : llvm::split(ptx, '\n')) {
+    if (line.contains(".entry ") || line.contains(".func ")) {
+      function = line.rsplit('(').first.rsplit(' ').second;
+    }
+    if (--number == 0) return {line.trim(), function};
+  }
+  return {};
+}
+
+class NvptxBackend final : public Backend {
+ public:
+  NvptxBackend(const Tools& tools, const Job& job, Version ptx)
+      : tools_(tools), job_(job), ptx_(ptx) {}
+
+  // The machine is new for each job: it numbers call sequences as it goes.
+  absl::Status CreateMachine(bool short_pointers) {
+    if (short_pointers) llvm_options_.Set("nvptx-short-ptr", "true");
+    SetPrecision();
+    KILN_ASSIGN_OR_RETURN(
+        machine_, CreateTargetMachine(
+                      tools_.traits.triple, job_.architecture,
+                      Format("+ptx{0}{1}", ptx_.major, ptx_.minor), job_));
+    return absl::OkStatus();
+  }
+
+  llvm::TargetMachine& machine() const override { return *machine_; }
+
+  DeviceLibraries device_libraries() const override {
+    return {{&tools_.libdevice}};
+  }
+
+  std::string oldest_driver() const override {
+    return DriverOfRelease(job_.WantsMachineCode() ? tools_.assembler.release()
+                                                   : ReleaseOfPtx(ptx_));
+  }
+
+  // LLVM marks the target as "debug" for line tables too, and the assembler
+  // then stops optimizing.
+  void FinishAssembly(std::string& ptx) const override {
+    if (job_.options.debug_info() == v1::DEBUG_INFO_FULL) return;
+    const std::string target = "\n.target " + job_.architecture;
+    const std::string marked = target + ", debug";
+    if (const size_t at = ptx.find(marked); at != std::string::npos) {
+      ptx.replace(at, marked.size(), target);
+    }
+  }
+
+  absl::StatusOr<std::string> Assemble(
+      std::string ptx, const llvm::Module& module,
+      std::span<v1::Kernel> kernels, Diagnostics& diagnostics) const override {
+    KILN_ASSIGN_OR_RETURN(
+        Assembler::Output output,
+        tools_.assembler.Assemble(ptx, AssemblerFlags(module)));
+    const AssemblerLog log = AssemblerLog::Parse(output.log);
+    Report(log, ptx, diagnostics);
+    KILN_RETURN_IF_ERROR(diagnostics.status());
+    if (!output.succeeded) {
+      return absl::InternalError("NVIDIA's assembler failed: " + output.log);
+    }
+    KILN_RETURN_IF_ERROR(Describe(output.cubin, log, module, kernels));
+    return std::move(output.cubin);
+  }
+
+ private:
+  // The flags on an operation cannot ask for div.full, nor reach libdevice.
+  void SetPrecision() {
+    if (job_.options.division_precision() == v1::PRECISION_RELAXED) {
+      llvm_options_.Set("nvptx-prec-divf32", "1");
+    }
+    const v1::Precision sqrt = job_.options.sqrt_precision();
+    if (sqrt == v1::PRECISION_RELAXED || sqrt == v1::PRECISION_APPROXIMATE) {
+      llvm_options_.Set("nvptx-prec-sqrtf32", "false");
+    } else {
+      // Left alone, LLVM would choose libdevice's approximate square root.
+      llvm_options_.Set("nvvm-reflect-add", "__CUDA_PREC_SQRT=1");
+    }
+  }
+
+  std::vector<std::string> AssemblerFlags(const llvm::Module& module) const {
+    const v1::CompileOptions& options = job_.options;
+    std::vector<std::string> flags = {"--gpu-name=" + job_.architecture,
+                                      "--verbose"};
+    const bool has_debug_info = !module.debug_compile_units().empty();
+    if (has_debug_info && options.debug_info() == v1::DEBUG_INFO_FULL) {
+      flags.insert(flags.end(), {"--device-debug", "--dont-merge-basicblocks",
+                                 "--return-at-end"});
+    } else {
+      flags.push_back(Format("--opt-level={0}", job_.optimization_level()));
+      if (has_debug_info) flags.emplace_back("--generate-line-info");
+    }
+    if (job_.ForbidsFma()) {
+      flags.emplace_back("--fmad=false");
+    }
+    if (options.relocatable()) {
+      flags.emplace_back("--compile-only");
+      if (options.max_registers() != 0) {
+        flags.push_back(
+            Format("--device-function-maxrregcount={0}",
+                   std::min(options.max_registers(), kMaxRegisters)));
+      }
+    }
+    return flags;
+  }
+
+  static void Report(const AssemblerLog& log, llvm::StringRef ptx,
+                     Diagnostics& diagnostics) {
+    // Finding a line takes a pass over the PTX.
+    constexpr size_t kMaxMessages = 100;
+    for (const auto& message :
+         llvm::ArrayRef(log.messages).take_front(kMaxMessages)) {
+      std::string text = message.text;
+      Place place;
+      if (message.line != 0) {
+        const auto [line, function] = FindLine(ptx, message.line);
+        text += Format("\n  PTX line {0}: {1}", message.line, line);
+        place.function = function;
+      }
+      if (message.is_error) {
+        diagnostics.Error(codes::kAssemblerError, text, place).IgnoreError();
+      } else {
+        diagnostics.Warning(codes::kAssemblerWarning, text, place);
+      }
+    }
+  }
+
+  Tools tools_;
+  const Job& job_;
+  Version ptx_;
+  ScopedLlvmOptions llvm_options_;
+  std::unique_ptr<llvm::TargetMachine> machine_;
+};
+
+}  // namespace
+
+bool HasShortPointers(const llvm::DataLayout& layout) {
+  return layout.getPointerSizeInBits(llvm::NVPTXAS::ADDRESS_SPACE_SHARED) == 32;
+}
+
+absl::StatusOr<std::unique_ptr<Backend>> CreateBackend(
+    const Tools& tools, const Job& job, llvm::Module& module,
+    Diagnostics& diagnostics) {
+  if (job.WantsMachineCode() && !tools.assembler.Supports(tools.architecture)) {
+    return diagnostics.Error(
+        codes::kNoMachineCode,
+        Format(
+            "the assembler (CUDA {0}) makes no machine code for {1}; ask for "
+            "PTX (--emit asm), or choose another assembler (--assembler)",
+            tools.assembler.release().ToString(), job.architecture));
+  }
+  KILN_ASSIGN_OR_RETURN(const Version ptx,
+                        ChoosePtxVersion(tools, job, diagnostics));
+  auto backend = std::make_unique<NvptxBackend>(tools, job, ptx);
+  KILN_RETURN_IF_ERROR(
+      backend->CreateMachine(HasShortPointers(module.getDataLayout())));
+  PrepareModule(module, tools, job.options);
+  return backend;
+}
+
+}  // namespace kiln::nvptx

@@ -1,0 +1,149 @@
+// The target for NVIDIA's GPUs.
+
+#include "core/plugin.h"
+
+#include <map>
+#include <utility>
+
+#include "core/device_library.h"
+#include "core/identity.h"
+#include "core/status_macros.h"
+#include "core/text.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/NVPTXAddrSpace.h"
+#include "llvm/Support/TargetSelect.h"
+#include "targets/nvptx/architectures.h"
+#include "targets/nvptx/assembler.h"
+#include "targets/nvptx/backend.h"
+
+namespace kiln::nvptx {
+namespace {
+
+constexpr std::string_view kRuntimeSymbols[] = {
+    // From the driver.
+    "vprintf", "malloc", "free", "__assertfail",
+    // Replaced by the code generator.
+    "__nvvm_reflect", "__nvvm_reflect_ocl"};
+
+using Assemblers = std::map<std::string, std::unique_ptr<Assembler>>;
+
+class NvptxTarget final : public Target {
+ public:
+  NvptxTarget(const std::filesystem::path& data_folder,
+              std::unique_ptr<Assembler> built_in, Assemblers named)
+      : libdevice_(data_folder / "libdevice.10.bc"),
+        built_in_(std::move(built_in)),
+        named_(std::move(named)) {}
+
+  const TargetTraits& traits() const override { return traits_; }
+
+  v1::Target Describe() const override {
+    v1::Target target;
+    target.set_name(std::string(traits_.name));
+    for (const Architecture& known : Architectures()) {
+      v1::Architecture& architecture = *target.add_architectures();
+      architecture.set_name(std::string(known.name));
+      architecture.set_machine_code(built_in_->Supports(known));
+      architecture.set_device_libraries(true);
+      architecture.add_wave_sizes(32);
+      if (architecture.machine_code()) {
+        architecture.set_oldest_driver(DriverOfRelease(built_in_->release()));
+      }
+    }
+    for (const auto& [name, named] : named_) {
+      v1::Assembler& assembler = *target.add_assemblers();
+      assembler.set_name(name);
+      assembler.set_version(named->release().ToString());
+      assembler.set_oldest_driver(DriverOfRelease(named->release()));
+      for (const Architecture& known : Architectures()) {
+        if (named->Supports(known)) {
+          assembler.add_architectures(std::string(known.name));
+        }
+      }
+    }
+    return target;
+  }
+
+  std::vector<v1::Component> Components() const override {
+    return {MakeComponent("nvptxcompiler", built_in_->release().ToString()),
+            MakeComponent("libdevice", "10")};
+  }
+
+  absl::StatusOr<std::string> Identity() const override {
+    KILN_ASSIGN_OR_RETURN(std::string identity,
+                          IdentifyFile(libdevice_.path()));
+    for (const auto& [name, assembler] : named_) {
+      identity += Format(" {0}={1}", name, assembler->identity());
+    }
+    return identity;
+  }
+
+  absl::StatusOr<std::string> FindArchitecture(
+      std::string_view name) const override {
+    if (nvptx::FindArchitecture(name) == nullptr)
+      return absl::NotFoundError("");
+    return std::string(name);
+  }
+
+  llvm::DataLayout ChooseLayout(const llvm::DataLayout& layout) const override {
+    return llvm::DataLayout(traits_.triple.computeDataLayout(
+        HasShortPointers(layout) ? "shortptr" : ""));
+  }
+
+  absl::StatusOr<std::unique_ptr<Backend>> CreateBackend(
+      const Job& job, llvm::Module& module,
+      Diagnostics& diagnostics) const override {
+    const std::string& name = job.options.nvptx().assembler();
+    const auto named = named_.find(name);
+    if (!name.empty() && named == named_.end()) {
+      return diagnostics.Error(
+          codes::kInvalidOption,
+          Format("there is no assembler named '{0}'; {1}", name,
+                 named_.empty()
+                     ? "the operator names one with --ptxas NAME=PATH"
+                     : "there are: " +
+                           llvm::join(llvm::make_first_range(named_), ", ")));
+    }
+    return nvptx::CreateBackend(
+        {traits_, *nvptx::FindArchitecture(job.architecture),
+         name.empty() ? *built_in_ : *named->second, libdevice_},
+        job, module, diagnostics);
+  }
+
+ private:
+  const TargetTraits traits_ = {
+      .name = "nvptx",
+      .vendor = "NVIDIA",
+      .triple = llvm::Triple("nvptx64-nvidia-cuda"),
+      .kernel_convention = llvm::CallingConv::PTX_Kernel,
+      .intrinsic_prefix = "llvm.nvvm.",
+      .shared_address_space = llvm::NVPTXAS::ADDRESS_SPACE_SHARED,
+      .runtime_symbols = kRuntimeSymbols,
+      .assembler_input = llvm::CodeGenFileType::AssemblyFile,
+      .binary_extension = "cubin",
+      .assembly_extension = "ptx",
+  };
+  DeviceLibrary libdevice_;
+  std::unique_ptr<Assembler> built_in_;
+  Assemblers named_;
+};
+
+absl::StatusOr<std::unique_ptr<Target>> CreateTarget(
+    const PluginContext& context) {
+  LLVMInitializeNVPTXTargetInfo();
+  LLVMInitializeNVPTXTarget();
+  LLVMInitializeNVPTXTargetMC();
+  LLVMInitializeNVPTXAsmPrinter();
+  KILN_ASSIGN_OR_RETURN(auto built_in, CreateBuiltInAssembler());
+  Assemblers named;
+  for (const auto& [name, path] : context.assemblers) {
+    KILN_ASSIGN_OR_RETURN(named[name], CreateProgramAssembler(path));
+  }
+  return std::make_unique<NvptxTarget>(context.data_folder, std::move(built_in),
+                                       std::move(named));
+}
+
+}  // namespace
+}  // namespace kiln::nvptx
+
+KILN_PLUGIN(kiln::nvptx::CreateTarget)
