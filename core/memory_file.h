@@ -17,6 +17,8 @@ class MemoryFile {
   MemoryFile(MemoryFile&& other) noexcept : fd_(std::exchange(other.fd_, -1)) {}
   ~MemoryFile();
 
+  int fd() const { return fd_; }
+
   // Valid in this process and in its children.
   std::string path() const;
 

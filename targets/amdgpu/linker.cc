@@ -1,5 +1,10 @@
 #include "targets/amdgpu/linker.h"
 
+#include <unistd.h>
+
+#include <cerrno>
+
+#include "absl/cleanup/cleanup.h"
 #include "absl/strings/str_replace.h"
 #include "core/memory_file.h"
 #include "core/status_macros.h"
@@ -16,17 +21,26 @@ absl::StatusOr<std::string> LinkCodeObject(std::string_view object,
   KILN_ASSIGN_OR_RETURN(const MemoryFile input, MemoryFile::Create(object));
   KILN_ASSIGN_OR_RETURN(const MemoryFile output, MemoryFile::Create());
   const std::string input_path = input.path();
-  const std::string output_path = output.path();
+
+  // lld writes to the standard output: given any path, it would make a
+  // temporary file beside it.
+  const int standard_output = dup(STDOUT_FILENO);
+  const absl::Cleanup restore = [&] {
+    dup2(standard_output, STDOUT_FILENO);
+    close(standard_output);
+  };
+  if (dup2(output.fd(), STDOUT_FILENO) < 0) {
+    return absl::ErrnoToStatus(errno, "redirecting lld's output");
+  }
 
   std::string log;
   llvm::raw_string_ostream stream(log);
-  // To map its output, lld would make a temporary file beside it. A dependent
-  // library is a path of the module's choosing.
+  // A dependent library would be a path of the module's choosing.
   const lld::Result result =
       lld::lldMain({"ld.lld", "-shared", "--no-undefined", "--threads=1",
-                    "--no-mmap-output-file", "--no-dependent-libraries",
-                    input_path.c_str(), "-o", output_path.c_str()},
-                   stream, stream, {{lld::Gnu, &lld::elf::link}});
+                    "--no-dependent-libraries", input_path.c_str(), "-o", "-"},
+                   llvm::outs(), stream, {{lld::Gnu, &lld::elf::link}});
+  llvm::outs().flush();
   log = absl::StrReplaceAll(llvm::StringRef(log).trim().str(),
                             {{input_path, "the module"},
                              {"ld.lld: error: ", ""},
