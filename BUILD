@@ -1,0 +1,18 @@
+load("//build:install.bzl", "install_tree")
+
+# The relocatable install. The programs find the worker, and the worker its
+# plugins, from their own paths.
+install_tree(
+    name = "install",
+    contents = {
+        "//services/cli:kiln": "bin",
+        "//services/server:kilnd": "bin",
+        "//services/worker:kiln-worker": "lib/kiln",
+        "//targets/amdgpu:data": "lib/kiln/plugins/amdgpu",
+        "//targets/amdgpu:plugin": "lib/kiln/plugins",
+        "//targets/nvptx:data": "lib/kiln/plugins/nvptx",
+        "//targets/nvptx:plugin": "lib/kiln/plugins",
+    },
+    root = "dist",
+    visibility = ["//visibility:public"],
+)

@@ -1,0 +1,46 @@
+load("@rules_cc//cc:defs.bzl", "cc_library")
+
+package(default_visibility = [
+    "//services:__subpackages__",
+    "//tests:__subpackages__",
+])
+
+cc_library(
+    name = "address",
+    srcs = ["address.cc"],
+    hdrs = ["address.h"],
+    deps = [
+        ":constants",
+        "@system//:absl",
+    ],
+)
+
+cc_library(
+    name = "call_context",
+    hdrs = ["call_context.h"],
+    deps = ["@system//:absl"],
+)
+
+cc_library(
+    name = "constants",
+    hdrs = ["constants.h"],
+)
+
+cc_library(
+    name = "parallel",
+    srcs = ["parallel.cc"],
+    hdrs = ["parallel.h"],
+    deps = ["@system//:absl"],
+)
+
+cc_library(
+    name = "text",
+    srcs = ["text.cc"],
+    hdrs = ["text.h"],
+    deps = ["@system//:absl"],
+)
+
+cc_library(
+    name = "unique_fd",
+    hdrs = ["unique_fd.h"],
+)

@@ -1,0 +1,27 @@
+// What the server, the client and the commands agree on.
+
+#ifndef KILN_SERVICES_BASE_CONSTANTS_H_
+#define KILN_SERVICES_BASE_CONSTANTS_H_
+
+namespace kiln {
+
+inline constexpr char kVersion[] = "0.1.0";
+
+inline constexpr int kDefaultPort = 7447;
+
+inline constexpr int kMaxRequestBytes = 256 << 20;
+
+// How often a client with a call in flight checks that the server is there.
+inline constexpr int kKeepaliveMilliseconds = 30'000;
+
+// When there are several causes, the highest wins.
+enum class ExitStatus {
+  kDone = 0,
+  kBadInput = 1,
+  kBadUsage = 2,
+  kServiceFailed = 3
+};
+
+}  // namespace kiln
+
+#endif  // KILN_SERVICES_BASE_CONSTANTS_H_

@@ -1,0 +1,69 @@
+#include "services/base/text.h"
+
+#include <cstddef>
+#include <string>
+#include <system_error>
+
+#include "absl/strings/str_cat.h"
+
+namespace kiln {
+namespace {
+
+struct Character {
+  char32_t code = 0;
+  size_t size = 0;  // 0 if the bytes are not UTF-8.
+};
+
+Character DecodeFirst(absl::string_view text) {
+  const auto lead = static_cast<unsigned char>(text[0]);
+  if (lead < 0x80) return {lead, 1};
+  if (lead < 0xc0 || lead >= 0xf8) return {};
+  const size_t size = lead >= 0xf0 ? 4 : lead >= 0xe0 ? 3 : 2;
+  if (text.size() < size) return {};
+  char32_t code = lead & (0x7f >> size);
+  for (const char byte : text.substr(1, size - 1)) {
+    if ((byte & 0xc0) != 0x80) return {};
+    code = code << 6 | (byte & 0x3f);
+  }
+  constexpr char32_t kSmallestOfSize[] = {0, 0, 0x80, 0x800, 0x10000};
+  const bool surrogate = code >= 0xd800 && code <= 0xdfff;
+  if (code < kSmallestOfSize[size] || code > 0x10ffff || surrogate) return {};
+  return {code, size};
+}
+
+bool IsControl(char32_t code) {
+  return (code < 0x20 && code != '\t') || (code >= 0x7f && code < 0xa0);
+}
+
+std::string Escape(absl::string_view text, bool controls) {
+  std::string escaped;
+  while (!text.empty()) {
+    const Character next = DecodeFirst(text);
+    if (next.size == 0 || (controls && IsControl(next.code))) {
+      absl::StrAppend(
+          &escaped, "\\x",
+          absl::Hex(static_cast<unsigned char>(text[0]), absl::kZeroPad2));
+      text.remove_prefix(1);
+    } else {
+      escaped.append(text.data(), next.size);
+      text.remove_prefix(next.size);
+    }
+  }
+  return escaped;
+}
+
+}  // namespace
+
+std::string ValidUtf8(absl::string_view text) {
+  return Escape(text, /*controls=*/false);
+}
+
+std::string Printable(absl::string_view text) {
+  return Escape(text, /*controls=*/true);
+}
+
+std::string ErrnoText(int error) {
+  return std::generic_category().message(error);
+}
+
+}  // namespace kiln

@@ -1,0 +1,25 @@
+// Makes text from a module, a file name or a command line safe to pass on.
+
+#ifndef KILN_SERVICES_BASE_TEXT_H_
+#define KILN_SERVICES_BASE_TEXT_H_
+
+#include <string>
+
+#include "absl/strings/string_view.h"
+
+namespace kiln {
+
+// Writes each byte that is not part of valid UTF-8 as \xNN. Protobuf refuses to
+// parse a message with such a byte in a string field.
+std::string ValidUtf8(absl::string_view text);
+
+// Like ValidUtf8, but also escapes control characters other than the tab, so
+// that the text stays on one line and cannot command a terminal.
+std::string Printable(absl::string_view text);
+
+// What an errno value means. Unlike strerror, it is thread-safe.
+std::string ErrnoText(int error);
+
+}  // namespace kiln
+
+#endif  // KILN_SERVICES_BASE_TEXT_H_

@@ -1,0 +1,113 @@
+load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_library")
+load("//services/base:link.bzl", "QUICK_START_LINKOPTS")
+
+cc_library(
+    name = "compile_command",
+    srcs = ["compile_command.cc"],
+    hdrs = ["compile_command.h"],
+    deps = [
+        ":console",
+        ":endpoint",
+        ":files",
+        ":flags",
+        ":format",
+        ":outputs",
+        "//services/base:constants",
+        "//services/base:parallel",
+        "//services/base:text",
+        "@system//:absl",
+    ],
+)
+
+cc_library(
+    name = "console",
+    srcs = ["console.cc"],
+    hdrs = ["console.h"],
+    deps = [
+        ":files",
+        ":format",
+        "//services/base:constants",
+        "@system//:absl",
+    ],
+)
+
+cc_library(
+    name = "endpoint",
+    srcs = ["endpoint.cc"],
+    hdrs = ["endpoint.h"],
+    deps = [
+        ":flags",
+        "//protos:compiler",
+        "//services/client",
+        "//services/coordinator",
+        "//services/pool",
+        "@system//:absl",
+    ],
+)
+
+cc_library(
+    name = "files",
+    srcs = ["files.cc"],
+    hdrs = ["files.h"],
+    deps = [
+        "//services/base:constants",
+        "//services/base:text",
+        "//services/base:unique_fd",
+        "@system//:absl",
+    ],
+)
+
+cc_library(
+    name = "flags",
+    srcs = ["flags.cc"],
+    hdrs = ["flags.h"],
+    deps = [
+        "//protos:compiler",
+        "//services/base:constants",
+        "//services/base:text",
+        "//services/pool:pool_flags",
+        "//services/pool:pool_options",
+        "@system//:absl",
+        "@system//:cli11",
+    ],
+)
+
+cc_library(
+    name = "format",
+    srcs = ["format.cc"],
+    hdrs = ["format.h"],
+    deps = [
+        "//protos:compiler",
+        "//services/base:text",
+        "@system//:absl",
+        "@system//:protobuf",
+    ],
+)
+
+cc_library(
+    name = "outputs",
+    srcs = ["outputs.cc"],
+    hdrs = ["outputs.h"],
+    deps = [
+        ":files",
+        ":flags",
+        "//protos:compiler",
+        "//services/base:unique_fd",
+        "@system//:absl",
+    ],
+)
+
+cc_binary(
+    name = "kiln",
+    srcs = ["main.cc"],
+    linkopts = QUICK_START_LINKOPTS,
+    visibility = ["//:__pkg__"],
+    deps = [
+        ":compile_command",
+        ":console",
+        ":endpoint",
+        ":flags",
+        ":format",
+        "//services/base:constants",
+    ],
+)

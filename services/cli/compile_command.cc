@@ -1,0 +1,185 @@
+#include "services/cli/compile_command.h"
+
+#include <algorithm>
+#include <map>
+#include <mutex>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "services/base/parallel.h"
+#include "services/base/text.h"
+#include "services/cli/files.h"
+#include "services/cli/format.h"
+#include "services/cli/outputs.h"
+
+namespace kiln {
+namespace {
+
+// What came of one input file.
+struct FileReport {
+  v1::CompileResponse response;  // Without the artifacts' bytes.
+  absl::Status call;             // If an error, the response only restates it.
+  std::vector<absl::Status> write_errors;
+};
+
+std::string ModuleName(const std::string& path) {
+  return path == "-" ? "<stdin>" : ValidUtf8(path);
+}
+
+absl::Status ReadModule(const std::string& path, v1::Module& module) {
+  module.set_name(ModuleName(path));
+  absl::StatusOr<std::string> data = ReadInput(path);
+  if (data.ok()) module.set_data(*std::move(data));
+  return data.status();
+}
+
+// For a file that got no response, so that --json still has a line for it.
+v1::CompileResponse FailedResponse(const v1::CompileRequest& request,
+                                   v1::Outcome outcome, const char* code,
+                                   absl::string_view message) {
+  v1::CompileResponse response;
+  for (const std::string& architecture : request.architectures()) {
+    v1::CompileResult& result = *response.add_results();
+    result.set_architecture(architecture);
+    result.set_outcome(outcome);
+    v1::Diagnostic& diagnostic = *result.add_diagnostics();
+    diagnostic.set_severity(v1::SEVERITY_ERROR);
+    diagnostic.set_code(code);
+    diagnostic.set_message(ValidUtf8(message));
+  }
+  return response;
+}
+
+FileReport Unreadable(const v1::CompileRequest& request, absl::string_view what,
+                      const absl::Status& cause) {
+  return {FailedResponse(
+      request, v1::OUTCOME_INVALID_INPUT, "unreadable-input",
+      absl::StrCat("cannot read ", what, ": ", cause.message()))};
+}
+
+FileReport CompileFile(const std::string& path, v1::CompileRequest request,
+                       const Endpoint& endpoint, Outputs& outputs) {
+  if (absl::Status read = ReadModule(path, *request.mutable_module());
+      !read.ok()) {
+    return Unreadable(request, "the file", read);
+  }
+  absl::StatusOr<v1::CompileResponse> response = endpoint.Compile(request);
+  if (!response.ok()) {
+    return {FailedResponse(request, v1::OUTCOME_COMPILER_FAILED,
+                           "service-error", response.status().message()),
+            response.status()};
+  }
+  FileReport report = {*std::move(response)};
+  for (v1::CompileResult& result : *report.response.mutable_results()) {
+    if (absl::Status status = outputs.Write(path, result); !status.ok()) {
+      report.write_errors.push_back(std::move(status));
+    }
+    for (v1::Artifact& artifact : *result.mutable_artifacts()) {
+      // clear_data would keep the memory while the report waits for its turn.
+      std::string().swap(*artifact.mutable_data());
+    }
+  }
+  return report;
+}
+
+ExitStatus ExitStatusOf(v1::Outcome outcome) {
+  switch (outcome) {
+    case v1::OUTCOME_SUCCEEDED:
+      return ExitStatus::kDone;
+    case v1::OUTCOME_INVALID_INPUT:
+      return ExitStatus::kBadInput;
+    case v1::OUTCOME_INVALID_OPTIONS:
+      return ExitStatus::kBadUsage;
+    default:
+      return ExitStatus::kServiceFailed;
+  }
+}
+
+// Prints reports in the order of the inputs, whatever order they come in. Add
+// is thread-safe.
+class Reporter {
+ public:
+  Reporter(const Flags& flags, Console& console)
+      : flags_(flags), console_(console) {
+    ShowProgress();
+  }
+
+  void Add(size_t index, FileReport report) {
+    std::lock_guard lock(mutex_);
+    waiting_.emplace(index, std::move(report));
+    while (auto next = waiting_.extract(printed_)) {
+      Print(ModuleName(flags_.inputs[printed_++]), next.mapped());
+    }
+    ShowProgress();
+  }
+
+  ExitStatus exit_status() const { return exit_status_; }
+
+ private:
+  void Print(const std::string& name, const FileReport& report) {
+    if (report.call.ok()) {
+      console_.Report(
+          FormatDiagnostics(name, report.response, console_.color()));
+      for (const v1::CompileResult& result : report.response.results()) {
+        if (flags_.verbose) console_.Report(FormatFigures(name, result));
+        Raise(ExitStatusOf(result.outcome()));
+      }
+    } else {
+      Raise(console_.Fail(report.call));
+    }
+    for (const absl::Status& error : report.write_errors)
+      Raise(console_.Fail(error));
+    if (flags_.json) Raise(console_.Print(FormatJson(report.response)));
+  }
+
+  void Raise(ExitStatus status) {
+    exit_status_ = std::max(exit_status_, status);
+  }
+
+  void ShowProgress() {
+    const size_t each = flags_.request.architectures_size();
+    const size_t done = (printed_ + waiting_.size()) * each;
+    const size_t total = flags_.inputs.size() * each;
+    console_.ShowProgress(
+        total > 1 && done < total
+            ? absl::StrCat("kiln: compiling [", done, "/", total, "]")
+            : "");
+  }
+
+  const Flags& flags_;
+  Console& console_;
+
+  std::mutex mutex_;  // Guards the console and what follows.
+  std::map<size_t, FileReport> waiting_;
+  size_t printed_ = 0;
+  ExitStatus exit_status_ = ExitStatus::kDone;
+};
+
+}  // namespace
+
+ExitStatus RunCompile(const Flags& flags, const Endpoint& endpoint,
+                      Console& console) {
+  const auto outputs = Outputs::Plan(flags);
+  if (!outputs.ok()) return console.Fail(outputs.status());
+
+  Reporter reporter(flags, console);
+  v1::CompileRequest request = flags.request;
+  for (const std::string& path : flags.link_inputs) {
+    if (absl::Status read = ReadModule(path, *request.add_link_modules());
+        !read.ok()) {
+      for (size_t i = 0; i < flags.inputs.size(); ++i) {
+        reporter.Add(
+            i, Unreadable(request, absl::StrCat(path, " (--link)"), read));
+      }
+      return reporter.exit_status();
+    }
+  }
+  ParallelFor(flags.inputs.size(), endpoint.parallelism(), [&](size_t i) {
+    reporter.Add(i, CompileFile(flags.inputs[i], request, endpoint, **outputs));
+  });
+  return reporter.exit_status();
+}
+
+}  // namespace kiln

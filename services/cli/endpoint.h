@@ -1,0 +1,32 @@
+#ifndef KILN_SERVICES_CLI_ENDPOINT_H_
+#define KILN_SERVICES_CLI_ENDPOINT_H_
+
+#include <memory>
+
+#include "absl/status/statusor.h"
+#include "kiln/v1/compiler.pb.h"
+#include "services/cli/flags.h"
+
+namespace kiln {
+
+// Where the command's requests go: to a server, or to a coordinator and pool in
+// this process. The errors are those that compiler.proto lists. Thread-safe.
+class Endpoint {
+ public:
+  // The first worker starts loading, and --timeout starts running. gRPC is left
+  // alone unless a server is named.
+  static absl::StatusOr<std::unique_ptr<Endpoint>> Open(const Flags& flags);
+
+  virtual ~Endpoint() = default;
+
+  virtual absl::StatusOr<v1::CompileResponse> Compile(
+      const v1::CompileRequest& request) const = 0;
+  virtual absl::StatusOr<v1::ListTargetsResponse> ListTargets() const = 0;
+
+  // How many requests to keep in flight.
+  virtual int parallelism() const = 0;
+};
+
+}  // namespace kiln
+
+#endif  // KILN_SERVICES_CLI_ENDPOINT_H_

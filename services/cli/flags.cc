@@ -1,0 +1,280 @@
+#include "services/cli/flags.h"
+
+#include <algorithm>
+#include <cstdint>
+#include <cstdlib>
+#include <functional>
+#include <utility>
+
+#include "CLI/App.hpp"
+#include "CLI/Config.hpp"
+#include "CLI/Formatter.hpp"
+#include "absl/strings/ascii.h"
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "absl/types/span.h"
+#include "services/base/constants.h"
+#include "services/base/text.h"
+#include "services/pool/pool_flags.h"
+
+namespace kiln {
+namespace {
+
+struct Choice {
+  const char* name;
+  int value;
+};
+
+constexpr Choice kLevels[] = {{"0", v1::OPTIMIZATION_LEVEL_O0},
+                              {"1", v1::OPTIMIZATION_LEVEL_O1},
+                              {"2", v1::OPTIMIZATION_LEVEL_O2},
+                              {"3", v1::OPTIMIZATION_LEVEL_O3}};
+constexpr Choice kKinds[] = {{"binary", v1::ARTIFACT_KIND_BINARY},
+                             {"object", v1::ARTIFACT_KIND_OBJECT},
+                             {"asm", v1::ARTIFACT_KIND_ASSEMBLY},
+                             {"llvm-ir", v1::ARTIFACT_KIND_LLVM_IR},
+                             {"bitcode", v1::ARTIFACT_KIND_BITCODE}};
+constexpr Choice kPrecisions[] = {{"ieee", v1::PRECISION_IEEE},
+                                  {"relaxed", v1::PRECISION_RELAXED},
+                                  {"approximate", v1::PRECISION_APPROXIMATE}};
+constexpr Choice kWaveSizes[] = {{"32", 32}, {"64", 64}};
+constexpr Choice kCodeObjectVersions[] = {{"5", 5}, {"6", 6}};
+
+// A flag with one value. `take` sees each use in order, so the last can win.
+CLI::Option* AddValue(CLI::App& command, const std::string& name,
+                      const std::string& type, const std::string& help,
+                      std::function<void(const std::string&)> take) {
+  const auto take_all = [take = std::move(take)](const CLI::results_t& values) {
+    std::ranges::for_each(values, take);
+    return true;
+  };
+  return command.add_option(name, take_all, help)->type_name(type)->take_all();
+}
+
+CLI::Option* AddChoice(CLI::App& command, const std::string& name,
+                       absl::Span<const Choice> choices,
+                       const std::string& help, std::function<void(int)> take) {
+  const std::string names = absl::StrJoin(
+      choices, "|",
+      [](std::string* out, Choice choice) { *out += choice.name; });
+  return AddValue(command, name, names, help, [=](const std::string& text) {
+    const auto found = std::ranges::find(choices, text, &Choice::name);
+    if (found == choices.end()) {
+      throw CLI::ValidationError(
+          name, absl::StrCat("'", text, "' is not one of ", names));
+    }
+    take(found->value);
+  });
+}
+
+// --NAME and --no-NAME, of which the last wins.
+void AddSwitch(CLI::App& command, const std::string& name,
+               const std::string& help, const std::function<void(bool)>& set) {
+  command.add_flag_callback(
+             "--" + name, [set] { set(true); }, help)
+      ->trigger_on_parse();
+  command
+      .add_flag_callback(
+          "--no-" + name, [set] { set(false); },
+          "The opposite (default: as the module says)")
+      ->trigger_on_parse();
+}
+
+uint32_t ParseCount(const std::string& flag, const std::string& text,
+                    uint32_t most) {
+  uint32_t count = 0;
+  if (!absl::SimpleAtoi(text, &count) || count < 1 || count > most) {
+    throw CLI::ValidationError(
+        flag, absl::StrCat("'", text, "' is not a number from 1 to ", most));
+  }
+  return count;
+}
+
+void AddOptionFlags(CLI::App& command, v1::CompileOptions& options) {
+  command.option_defaults()->group("Code generation");
+  AddChoice(command, "-O", kLevels, "Optimization level (default 3)",
+            [&](int value) {
+              options.set_optimization_level(
+                  static_cast<v1::OptimizationLevel>(value));
+            });
+  command.add_flag_callback(
+      "--codegen-only", [&] { options.set_codegen_only(true); },
+      "The IR is already optimized");
+  AddValue(command, "--max-registers", "N", "Registers that a thread may use",
+           [&](const std::string& text) {
+             options.set_max_registers(
+                 ParseCount("--max-registers", text, UINT16_MAX));
+           });
+  // Callbacks run in this order, so -g wins: it includes the lines.
+  command.add_flag_callback(
+      "--line-info", [&] { options.set_debug_info(v1::DEBUG_INFO_LINES); },
+      "Keep source lines, for profilers");
+  command.add_flag_callback(
+      "-g,--debug-info", [&] { options.set_debug_info(v1::DEBUG_INFO_FULL); },
+      "Keep all debug information");
+  command.add_flag_callback(
+      "--relocatable", [&] { options.set_relocatable(true); },
+      "Compile for a later link");
+
+  command.option_defaults()->group("Floating point");
+  command.add_flag_callback(
+      "--fast-math", [&] { options.set_fast_math(true); },
+      "Allow every fast-math transformation");
+  AddSwitch(command, "ftz", "Flush f32 denormals to zero",
+            [&](bool on) { options.set_flush_to_zero(on); });
+  AddSwitch(command, "fma", "Contract multiplications and additions",
+            [&](bool on) { options.set_fma_contraction(on); });
+  AddChoice(command, "--div-precision", kPrecisions, "Of f32 division",
+            [&](int value) {
+              options.set_division_precision(static_cast<v1::Precision>(value));
+            });
+  AddChoice(command, "--sqrt-precision", kPrecisions, "Of the f32 square root",
+            [&](int value) {
+              options.set_sqrt_precision(static_cast<v1::Precision>(value));
+            });
+
+  command.option_defaults()->group("NVIDIA");
+  AddValue(command, "--ptx-version", "X.Y", "PTX ISA version",
+           [&](const std::string& text) {
+             options.mutable_nvptx()->set_ptx_version(ValidUtf8(text));
+           });
+  AddValue(command, "--assembler", "NAME", "An assembler named with --ptxas",
+           [&](const std::string& text) {
+             options.mutable_nvptx()->set_assembler(ValidUtf8(text));
+           });
+
+  command.option_defaults()->group("AMD");
+  AddChoice(command, "--wave-size", kWaveSizes, "Threads in a wave",
+            [&](int value) { options.mutable_amdgpu()->set_wave_size(value); });
+  AddChoice(command, "--code-object-version", kCodeObjectVersions,
+            "Version of the hsaco format", [&](int value) {
+              options.mutable_amdgpu()->set_code_object_version(value);
+            });
+}
+
+void AddServiceFlags(CLI::App& command, Flags& flags) {
+  command.option_defaults()->group("Service");
+  AddValue(command, "--server", "ADDR",
+           "Use this kilnd (default: $KILN_SERVER, else none)",
+           [&](const std::string& text) { flags.server = text; });
+  AddSecondsFlag(command, "--timeout", "Limit for the whole command",
+                 flags.timeout);
+  AddToolchainFlags(command, flags.pool);
+}
+
+void AddCompileFlags(CLI::App& command, Flags& flags) {
+  v1::CompileRequest& request = flags.request;
+  command
+      .add_option("FILE", flags.inputs,
+                  "LLVM text or bitcode; - is standard input")
+      ->type_name("")
+      ->required();
+  AddValue(
+      command, "--arch", "ARCH[,ARCH...]",
+      "Such as sm_90 or gfx942; see `kiln targets`",
+      [&](const std::string& text) {
+        request.add_architectures(ValidUtf8(absl::StripAsciiWhitespace(text)));
+      })
+      ->delimiter(',')
+      ->required();
+  AddValue(command, "-o,--output", "PATH",
+           "A file, a folder, or - for standard output",
+           [&](const std::string& text) {
+             if (text.empty())
+               throw CLI::ValidationError("-o", "the path is empty");
+             flags.output = text;
+           });
+  AddChoice(command, "--emit", kKinds,
+            "What to write; a comma list is allowed (default binary)",
+            [&](int kind) {
+              if (std::ranges::count(request.outputs(), kind) == 0) {
+                request.add_outputs(static_cast<v1::ArtifactKind>(kind));
+              }
+            })
+      ->delimiter(',');
+  AddValue(command, "--link", "FILE", "Link this module into each input",
+           [&](const std::string& text) { flags.link_inputs.push_back(text); });
+  AddValue(command, "-j,--jobs", "N",
+           "Jobs at once (default: one for each core)",
+           [&](const std::string& text) {
+             flags.jobs = static_cast<int>(ParseCount("-j", text, kMaxWorkers));
+           });
+  command.add_flag("--json", flags.json,
+                   "Print each file's response as a line of JSON");
+  command.add_flag("-v,--verbose", flags.verbose,
+                   "Print each kernel's figures and the stage times");
+  AddOptionFlags(command, *request.mutable_options());
+  AddServiceFlags(command, flags);
+  AddJobTimeoutFlag(command, flags.pool);
+  AddValue(command, "--require-fingerprint", "F",
+           "Fail unless the toolchain is this one",
+           [&](const std::string& text) {
+             request.set_required_fingerprint(ValidUtf8(text));
+           });
+}
+
+absl::Status CheckCombinations(const CLI::App& command, const Flags& flags) {
+  for (const char* name : {"--plugin", "--ptxas", "--job-timeout"}) {
+    const CLI::Option* option = command.get_option_no_throw(name);
+    if (!flags.server.empty() && option != nullptr && option->count() > 0) {
+      return absl::InvalidArgumentError(
+          absl::StrCat(name, " has no effect on the server at ", flags.server,
+                       ": give it to kilnd, or compile here with --server ''"));
+    }
+  }
+  if (std::ranges::count(flags.inputs, "-") +
+          std::ranges::count(flags.link_inputs, "-") >
+      1) {
+    return absl::InvalidArgumentError(
+        "standard input (-) can be read only once");
+  }
+  if (flags.json && flags.output == "-") {
+    return absl::InvalidArgumentError(
+        "--json and -o - would both write to standard output");
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::StatusOr<Flags> ParseFlags(int argc, const char* const* argv) {
+  Flags flags;
+  if (const char* server = std::getenv("KILN_SERVER")) flags.server = server;
+
+  CLI::App app("Compiles LLVM IR to binaries for NVIDIA and AMD GPUs.", "kiln");
+  app.set_version_flag("--version", absl::StrCat("kiln ", kVersion));
+  app.require_subcommand(0, 1);
+  CLI::App& compile = *app.add_subcommand("compile", "Compile modules");
+  AddCompileFlags(compile, flags);
+  CLI::App& targets = *app.add_subcommand(
+      "targets", "List the architectures and the toolchain");
+  targets.add_flag("--json", flags.json, "Print the response as JSON");
+  AddServiceFlags(targets, flags);
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& help_or_version) {
+    app.exit(help_or_version);
+    return flags;
+  } catch (const CLI::ParseError& error) {
+    return absl::InvalidArgumentError(absl::StrCat(error.what(), " (see kiln ",
+                                                   compile   ? "compile "
+                                                   : targets ? "targets "
+                                                             : "",
+                                                   "--help)"));
+  }
+  if (!compile && !targets) {
+    return absl::InvalidArgumentError(
+        "name a command, compile or targets (see kiln --help)");
+  }
+  flags.command = compile ? Flags::Command::kCompile : Flags::Command::kTargets;
+  flags.pool.max_workers = flags.jobs;
+  if (absl::Status status =
+          CheckCombinations(compile ? compile : targets, flags);
+      !status.ok()) {
+    return status;
+  }
+  return flags;
+}
+
+}  // namespace kiln

@@ -1,0 +1,41 @@
+#ifndef KILN_SERVICES_CLI_FLAGS_H_
+#define KILN_SERVICES_CLI_FLAGS_H_
+
+#include <chrono>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "kiln/v1/compiler.pb.h"
+#include "services/pool/pool_options.h"
+
+namespace kiln {
+
+// The command line of `kiln`.
+struct Flags {
+  // kNone: help or the version has been printed.
+  enum class Command { kNone, kCompile, kTargets };
+  Command command = Command::kNone;
+
+  std::string server;  // Empty: compile in this process's own pool.
+  PoolOptions pool;
+  std::chrono::duration<double> timeout{0};  // 0: none.
+  bool json = false;
+
+  // The rest is for `kiln compile`.
+  std::vector<std::string> inputs;
+  std::vector<std::string> link_inputs;
+  std::string output;
+  int jobs = 0;  // 0: not given.
+  bool verbose = false;
+
+  // What all requests share. It has no module, and no output twice.
+  v1::CompileRequest request;
+};
+
+// Also reads KILN_SERVER. INVALID_ARGUMENT for a usage error.
+absl::StatusOr<Flags> ParseFlags(int argc, const char* const* argv);
+
+}  // namespace kiln
+
+#endif  // KILN_SERVICES_CLI_FLAGS_H_

@@ -1,0 +1,160 @@
+#include "services/cli/outputs.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <map>
+#include <system_error>
+#include <vector>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
+#include "services/base/unique_fd.h"
+
+namespace kiln {
+namespace {
+
+namespace fs = std::filesystem;
+
+// A slash would let a server's answer choose the folder.
+std::string NamePart(absl::string_view text) {
+  return absl::StrReplaceAll(text, {{":", "_"}, {"/", "_"}});
+}
+
+bool EmitsOnlyText(const v1::CompileRequest& request) {
+  return !request.outputs().empty() &&
+         std::ranges::all_of(request.outputs(), [](int kind) {
+           return kind == v1::ARTIFACT_KIND_ASSEMBLY ||
+                  kind == v1::ARTIFACT_KIND_LLVM_IR;
+         });
+}
+
+bool IsTerminal(const std::string& path) {
+  if (path == "-") return isatty(STDOUT_FILENO);
+  std::error_code error;
+  return fs::is_character_file(path, error) &&
+         isatty(UniqueFd(open(path.c_str(),
+                              O_WRONLY | O_NOCTTY | O_NONBLOCK | O_CLOEXEC))
+                    .get());
+}
+
+// The final names are known only from the results, where Claim checks them.
+absl::Status CheckNamesDiffer(const Flags& flags) {
+  std::map<std::string, std::string> jobs;
+  for (const std::string& input : flags.inputs) {
+    for (const std::string& architecture : flags.request.architectures()) {
+      const std::string job = absl::StrCat(input, " for ", architecture);
+      const auto [other, added] = jobs.emplace(
+          OutputName(input, absl::AsciiStrToLower(architecture), "*"), job);
+      if (!added) {
+        return absl::InvalidArgumentError(absl::StrCat(
+            other->second, " and ", job, " would both be written to ",
+            other->first, ": compile them separately, with -o"));
+      }
+    }
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+std::string OutputName(const std::string& input, absl::string_view architecture,
+                       absl::string_view extension) {
+  std::string stem = input == "-" ? "stdin" : fs::path(input).stem().string();
+  const std::string suffix = absl::StrCat(".", NamePart(architecture));
+  if (absl::EndsWithIgnoreCase(NamePart(stem), suffix)) {
+    stem.resize(stem.size() - suffix.size());
+  }
+  return absl::StrCat(stem, suffix, ".", NamePart(extension));
+}
+
+absl::StatusOr<std::unique_ptr<Outputs>> Outputs::Plan(const Flags& flags) {
+  std::string path = flags.output;
+  std::error_code error;
+  const fs::file_status existing = fs::status(path, error);
+  Kind kind = Kind::kFile;
+  if (path == "-" || fs::is_other(existing)) {
+    kind = Kind::kStream;
+  } else if (path.empty() || path.ends_with('/') ||
+             fs::is_directory(existing)) {
+    kind = Kind::kFolder;
+    if (!path.empty() && !path.ends_with('/')) path += '/';
+  }
+  std::unique_ptr<Outputs> outputs(new Outputs(kind, path));
+  for (const auto* paths : {&flags.inputs, &flags.link_inputs}) {
+    for (const std::string& input : *paths) {
+      if (const auto id = IdentifyInput(input)) outputs->inputs_.insert(*id);
+    }
+  }
+
+  const size_t count = flags.inputs.size() *
+                       flags.request.architectures_size() *
+                       std::max(flags.request.outputs_size(), 1);
+  absl::Status status;
+  if (kind == Kind::kFolder) {
+    status = CheckNamesDiffer(flags);
+  } else if (count > 1 && path != "/dev/null") {
+    status = absl::InvalidArgumentError(
+        absl::StrCat("-o ", path, " takes one output, but there are ", count,
+                     ": name a folder, with / at its end"));
+  } else if (kind == Kind::kFile) {
+    status = outputs->RefuseInput(path);
+  } else if (!EmitsOnlyText(flags.request) && IsTerminal(path)) {
+    status = absl::InvalidArgumentError(
+        "refusing to write binary output to a terminal: redirect it, or use "
+        "--emit asm");
+  }
+  if (!status.ok()) return status;
+  return outputs;
+}
+
+absl::Status Outputs::Write(const std::string& input,
+                            const v1::CompileResult& result) {
+  std::vector<std::string> paths;
+  for (const v1::Artifact& artifact : result.artifacts()) {
+    paths.push_back(path_);
+    if (kind_ != Kind::kFolder) continue;
+    paths.back() +=
+        OutputName(input, result.architecture(), artifact.file_extension());
+    if (absl::Status status = Claim(paths.back()); !status.ok()) return status;
+  }
+  if (kind_ == Kind::kFolder && !path_.empty() && !paths.empty()) {
+    std::error_code error;
+    if (fs::create_directories(path_, error); error) {
+      return absl::UnknownError(
+          absl::StrCat("cannot create ", path_, ": ", error.message()));
+    }
+  }
+  for (int i = 0; i < result.artifacts_size(); ++i) {
+    const absl::Status status =
+        WriteOutput(paths[i], result.artifacts(i).data());
+    if (!status.ok()) {
+      return absl::UnknownError(absl::StrCat(
+          "cannot write ", paths[i] == "-" ? "to standard output" : paths[i],
+          ": ", status.message()));
+    }
+  }
+  return absl::OkStatus();
+}
+
+absl::Status Outputs::RefuseInput(const std::string& path) const {
+  const std::optional<FileId> id = IdentifyInput(path);
+  if (!id || !inputs_.contains(*id)) return absl::OkStatus();
+  return absl::InvalidArgumentError(absl::StrCat(
+      "the output ", path, " would overwrite an input: name another with -o"));
+}
+
+absl::Status Outputs::Claim(const std::string& path) {
+  if (absl::Status status = RefuseInput(path); !status.ok()) return status;
+  std::lock_guard lock(mutex_);
+  if (claimed_.insert(path).second) return absl::OkStatus();
+  return absl::InvalidArgumentError(
+      absl::StrCat("two outputs would both be written to ", path,
+                   ": compile them separately, with -o"));
+}
+
+}  // namespace kiln

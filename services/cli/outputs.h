@@ -1,0 +1,55 @@
+#ifndef KILN_SERVICES_CLI_OUTPUTS_H_
+#define KILN_SERVICES_CLI_OUTPUTS_H_
+
+#include <memory>
+#include <mutex>
+#include <set>
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "absl/strings/string_view.h"
+#include "kiln/v1/compiler.pb.h"
+#include "services/cli/files.h"
+#include "services/cli/flags.h"
+
+namespace kiln {
+
+// STEM.ARCH.EXTENSION for the input at the path `input`. A stem that already
+// ends in the architecture does not get it again.
+std::string OutputName(const std::string& input, absl::string_view architecture,
+                       absl::string_view extension);
+
+// Decides where each artifact goes, and writes it. It overwrites no input, and
+// writes no file twice. Thread-safe.
+class Outputs {
+ public:
+  // INVALID_ARGUMENT for the conflicts that show before anything is compiled.
+  static absl::StatusOr<std::unique_ptr<Outputs>> Plan(const Flags& flags);
+
+  // Writes the artifacts that `input` gave. A conflict is INVALID_ARGUMENT, and
+  // then none of them is written.
+  absl::Status Write(const std::string& input, const v1::CompileResult& result);
+
+ private:
+  enum class Kind {
+    kFolder,
+    kFile,
+    kStream,  // Standard output, a device or a pipe.
+  };
+
+  Outputs(Kind kind, std::string path) : kind_(kind), path_(std::move(path)) {}
+
+  absl::Status RefuseInput(const std::string& path) const;
+  absl::Status Claim(const std::string& path);
+
+  const Kind kind_;
+  const std::string path_;  // A folder's is empty or ends in a slash.
+  std::set<FileId> inputs_;
+
+  std::mutex mutex_;
+  std::set<std::string> claimed_;  // Guarded by mutex_.
+};
+
+}  // namespace kiln
+
+#endif  // KILN_SERVICES_CLI_OUTPUTS_H_

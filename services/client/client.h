@@ -1,0 +1,76 @@
+// Kiln's C++ client.
+//
+//   absl::StatusOr<kiln::Client> client =
+//   kiln::Client::Create("127.0.0.1:7447"); if (!client.ok()) return
+//   client.status(); kiln::v1::CompileRequest request;
+//   request.mutable_module()->set_data(llvm_ir);
+//   request.add_architectures("sm_90");
+//   absl::StatusOr<kiln::v1::CompileResponse> response =
+//   client->Compile(request);
+//
+// An error has one of the gRPC codes that compiler.proto lists. A faulty module
+// is not an error: look at each result's outcome and diagnostics.
+
+#ifndef KILN_SERVICES_CLIENT_CLIENT_H_
+#define KILN_SERVICES_CLIENT_CLIENT_H_
+
+#include <cstddef>
+#include <memory>
+#include <stop_token>
+
+#include "absl/functional/function_ref.h"
+#include "absl/status/statusor.h"
+#include "absl/strings/string_view.h"
+#include "absl/time/time.h"
+#include "absl/types/span.h"
+#include "kiln/v1/compiler.pb.h"
+
+namespace kiln {
+
+// Either of these also stops the work on the server.
+struct CallOptions {
+  // The call ends with DEADLINE_EXCEEDED at this time.
+  absl::Time deadline = absl::InfiniteFuture();
+
+  // The call ends with CANCELLED when a stop is requested.
+  std::stop_token cancellation;
+};
+
+// One connection to kilnd, made at the first call and again if it is lost.
+// Calls block, and fail with UNAVAILABLE rather than wait for a server to
+// appear.
+//
+// Thread-safe, and cheap to copy: copies share the connection.
+class Client {
+ public:
+  using AnswerCallback = absl::FunctionRef<void(
+      size_t index, absl::StatusOr<v1::CompileResponse> answer)>;
+
+  // `address` is HOST[:PORT], [IPV6][:PORT] or unix:PATH, else
+  // INVALID_ARGUMENT.
+  static absl::StatusOr<Client> Create(absl::string_view address);
+
+  absl::StatusOr<v1::CompileResponse> Compile(
+      const v1::CompileRequest& request, const CallOptions& options = {}) const;
+
+  // Compiles `requests` at once, on one stream. Calls `on_answer` exactly once
+  // for each, on the calling thread, in the order in which they finish. If the
+  // stream fails, every unanswered request gets its error.
+  void CompileMany(absl::Span<const v1::CompileRequest> requests,
+                   AnswerCallback on_answer,
+                   const CallOptions& options = {}) const;
+
+  absl::StatusOr<v1::ListTargetsResponse> ListTargets(
+      const CallOptions& options = {}) const;
+
+ private:
+  struct Impl;
+
+  explicit Client(std::shared_ptr<const Impl> impl);
+
+  std::shared_ptr<const Impl> impl_;
+};
+
+}  // namespace kiln
+
+#endif  // KILN_SERVICES_CLIENT_CLIENT_H_

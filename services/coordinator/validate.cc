@@ -1,0 +1,95 @@
+#include "services/coordinator/validate.h"
+
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "google/protobuf/descriptor.h"
+#include "google/protobuf/unknown_field_set.h"
+
+namespace kiln {
+namespace {
+
+using ::google::protobuf::FieldDescriptor;
+using ::google::protobuf::Message;
+using ::google::protobuf::Reflection;
+
+constexpr char kUnknown[] = ", which this version of Kiln does not know";
+
+// `index` is ignored unless the field is repeated.
+absl::Status CheckValue(const Message& message, const FieldDescriptor* field,
+                        int index) {
+  const Reflection& reflection = *message.GetReflection();
+  if (field->cpp_type() == FieldDescriptor::CPPTYPE_MESSAGE) {
+    return RefuseUnknownFields(
+        field->is_repeated()
+            ? reflection.GetRepeatedMessage(message, field, index)
+            : reflection.GetMessage(message, field));
+  }
+  if (field->cpp_type() == FieldDescriptor::CPPTYPE_ENUM) {
+    const int value =
+        field->is_repeated()
+            ? reflection.GetRepeatedEnumValue(message, field, index)
+            : reflection.GetEnumValue(message, field);
+    if (field->enum_type()->FindValueByNumber(value) == nullptr) {
+      return absl::InvalidArgumentError(
+          absl::StrCat(field->full_name(), " has the value ", value, kUnknown));
+    }
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::Status RefuseUnknownFields(const Message& message) {
+  const Reflection& reflection = *message.GetReflection();
+  if (const auto& unknown = reflection.GetUnknownFields(message);
+      !unknown.empty()) {
+    return absl::InvalidArgumentError(
+        absl::StrCat(message.GetTypeName(), " has field number ",
+                     unknown.field(0).number(), kUnknown));
+  }
+  std::vector<const FieldDescriptor*> fields;
+  reflection.ListFields(message, &fields);
+  for (const FieldDescriptor* field : fields) {
+    const int count =
+        field->is_repeated() ? reflection.FieldSize(message, field) : 1;
+    for (int i = 0; i < count; ++i) {
+      if (absl::Status status = CheckValue(message, field, i); !status.ok()) {
+        return status;
+      }
+    }
+  }
+  return absl::OkStatus();
+}
+
+absl::Status ValidateRequest(const v1::CompileRequest& request) {
+  // First, so that a newer kind of module is not reported as a missing one.
+  if (absl::Status status = RefuseUnknownFields(request); !status.ok()) {
+    return status;
+  }
+  if (request.module().content_case() == v1::Module::CONTENT_NOT_SET) {
+    return absl::InvalidArgumentError(
+        "the request has no module: set module.data");
+  }
+  for (int i = 0; i < request.link_modules_size(); ++i) {
+    if (request.link_modules(i).content_case() == v1::Module::CONTENT_NOT_SET) {
+      return absl::InvalidArgumentError(
+          absl::StrCat("link_modules[", i, "] has no content: set its data"));
+    }
+  }
+  if (request.architectures().empty()) {
+    return absl::InvalidArgumentError(
+        "the request has no architecture: set architectures to some that "
+        "ListTargets gives");
+  }
+  for (const int output : request.outputs()) {
+    if (output == v1::ARTIFACT_KIND_UNSPECIFIED) {
+      return absl::InvalidArgumentError(
+          "outputs holds ARTIFACT_KIND_UNSPECIFIED: name a kind, or leave "
+          "outputs empty");
+    }
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace kiln

@@ -1,0 +1,85 @@
+load("@rules_cc//cc:defs.bzl", "cc_library")
+
+cc_library(
+    name = "connection",
+    srcs = ["connection.cc"],
+    hdrs = ["connection.h"],
+    deps = [
+        ":process",
+        "//services/base:call_context",
+        "//services/worker:protocol",
+        "@system//:absl",
+        "@system//:protobuf",
+    ],
+)
+
+cc_library(
+    name = "pool",
+    srcs = ["pool.cc"],
+    hdrs = ["pool.h"],
+    visibility = [
+        "//services:__subpackages__",
+        "//tests:__subpackages__",
+    ],
+    deps = [
+        ":pool_options",
+        ":process",
+        ":worker",
+        "//services/base:parallel",
+        "//services/coordinator:backend",
+        "@system//:absl",
+    ],
+)
+
+cc_library(
+    name = "pool_flags",
+    srcs = ["pool_flags.cc"],
+    hdrs = ["pool_flags.h"],
+    visibility = [
+        "//services/cli:__pkg__",
+        "//services/server:__pkg__",
+    ],
+    deps = [
+        ":pool_options",
+        "@system//:absl",
+        "@system//:cli11",
+    ],
+)
+
+cc_library(
+    name = "pool_options",
+    srcs = ["pool_options.cc"],
+    hdrs = ["pool_options.h"],
+    visibility = [
+        "//services:__subpackages__",
+        "//tests:__subpackages__",
+    ],
+    deps = ["@system//:absl"],
+)
+
+cc_library(
+    name = "process",
+    srcs = ["process.cc"],
+    hdrs = ["process.h"],
+    deps = [
+        "//services/base:text",
+        "//services/base:unique_fd",
+        "//services/worker:protocol",
+        "@system//:absl",
+    ],
+)
+
+cc_library(
+    name = "worker",
+    srcs = ["worker.cc"],
+    hdrs = ["worker.h"],
+    deps = [
+        ":connection",
+        ":pool_options",
+        ":process",
+        "//protos:compiler",
+        "//protos:worker",
+        "//services/base:call_context",
+        "@system//:absl",
+    ],
+)

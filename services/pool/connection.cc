@@ -1,0 +1,108 @@
+#include "services/pool/connection.h"
+
+#include <poll.h>
+#include <sys/socket.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <chrono>
+#include <cstdint>
+#include <cstring>
+#include <limits>
+#include <memory>
+
+#include "services/worker/protocol.h"
+
+namespace kiln {
+namespace {
+
+// Protobuf's own limit.
+constexpr FrameSize kMaxFrameSize = std::numeric_limits<int>::max();
+
+absl::Status PeerGone() {
+  return {Connection::kPeerGone, "the worker has gone"};
+}
+
+absl::Status Garbled() {
+  return {Connection::kGarbled,
+          "the worker sent a message that cannot be read"};
+}
+
+bool ShouldRetry() { return errno == EAGAIN || errno == EINTR; }
+
+}  // namespace
+
+absl::Status Connection::Send(
+    const google::protobuf::MessageLite& message) const {
+  const FrameSize size = message.ByteSizeLong();
+  if (size > kMaxFrameSize) {
+    return absl::ResourceExhaustedError("the request is larger than 2 GiB");
+  }
+  const size_t total = sizeof(size) + size;
+  const auto frame = std::make_unique_for_overwrite<uint8_t[]>(total);
+  std::memcpy(frame.get(), &size, sizeof(size));
+  message.SerializeWithCachedSizesToArray(frame.get() + sizeof(size));
+
+  for (size_t done = 0; done < total;) {
+    const ssize_t sent = send(process_.socket(), frame.get() + done,
+                              total - done, MSG_DONTWAIT | MSG_NOSIGNAL);
+    if (sent >= 0) {
+      done += sent;
+    } else if (!ShouldRetry()) {
+      return PeerGone();
+    } else if (absl::Status status = Await(POLLOUT); !status.ok()) {
+      return status;
+    }
+  }
+  return absl::OkStatus();
+}
+
+absl::Status Connection::Receive(google::protobuf::MessageLite& message) const {
+  FrameSize size = 0;
+  absl::Status status =
+      ReceiveBytes(reinterpret_cast<char*>(&size), sizeof(size));
+  if (!status.ok()) return status;
+  if (size > kMaxFrameSize) return Garbled();
+  const auto frame = std::make_unique_for_overwrite<char[]>(size);
+  if (status = ReceiveBytes(frame.get(), size); !status.ok()) return status;
+  return message.ParseFromArray(frame.get(), static_cast<int>(size))
+             ? absl::OkStatus()
+             : Garbled();
+}
+
+absl::Status Connection::ReceiveBytes(char* data, size_t size) const {
+  for (size_t done = 0; done < size;) {
+    const ssize_t received =
+        recv(process_.socket(), data + done, size - done, MSG_DONTWAIT);
+    if (received > 0) {
+      done += received;
+    } else if (received == 0 || !ShouldRetry()) {
+      return PeerGone();
+    } else if (absl::Status status = Await(POLLIN); !status.ok()) {
+      return status;
+    }
+  }
+  return absl::OkStatus();
+}
+
+absl::Status Connection::Await(short events) const {
+  using std::chrono::milliseconds;
+  pollfd socket = {.fd = process_.socket(), .events = events};
+  while (true) {
+    const milliseconds left = std::chrono::ceil<milliseconds>(
+        std::min(end_, context_.deadline) - CallContext::Clock::now());
+    const milliseconds wait =
+        std::clamp(left, milliseconds(0), CallContext::kCheckInterval);
+    if (poll(&socket, 1, static_cast<int>(wait.count())) > 0) {
+      return absl::OkStatus();
+    }
+    if (absl::Status status = context_.Check(); !status.ok()) return status;
+    if (CallContext::Clock::now() >= end_) {
+      return {kOutOfTime, "the worker did not answer in time"};
+    }
+    // A child of the worker can hold the socket open after the worker's death.
+    if (process_.HasExited() && poll(&socket, 1, 0) == 0) return PeerGone();
+  }
+}
+
+}  // namespace kiln

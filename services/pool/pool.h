@@ -1,0 +1,77 @@
+#ifndef KILN_SERVICES_POOL_POOL_H_
+#define KILN_SERVICES_POOL_POOL_H_
+
+#include <condition_variable>
+#include <list>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include "absl/functional/function_ref.h"
+#include "absl/status/statusor.h"
+#include "services/coordinator/backend.h"
+#include "services/pool/pool_options.h"
+
+namespace kiln {
+
+class Worker;
+
+// Runs jobs on warm worker processes, one job at a time on each, in the order
+// of arrival. The calling thread talks to its worker itself: the pool has no
+// thread of its own, and a job crosses none.
+//
+// A call that is told to stop leaves the queue, or kills its worker. A worker
+// is also replaced when it has crashed, run out of time, retired or grown too
+// large.
+//
+// Thread-safe. The process must not ignore SIGCHLD.
+class Pool final : public Backend {
+ public:
+  // Starts workers, but does not wait for them: if they cannot serve, the first
+  // call says so. INVALID_ARGUMENT for bad options, else UNAVAILABLE.
+  static absl::StatusOr<std::unique_ptr<Pool>> Create(PoolOptions options);
+
+  // Kills the workers. No call may be running. A program that is about to exit
+  // need not destroy its pool: the workers end when their sockets close.
+  ~Pool() override;
+
+  absl::StatusOr<v1::CompileResult> Compile(
+      const v1::CompileRequest& request, absl::string_view architecture,
+      const CallContext& context) override;
+  absl::StatusOr<std::shared_ptr<const v1::ListTargetsResponse>> Targets(
+      const CallContext& context) override;
+  int parallelism() const override { return options_.max_workers; }
+
+ private:
+  // The right to run one job. It is null while it has no process.
+  using Slot = std::unique_ptr<Worker>;
+
+  Pool(PoolOptions options, std::vector<std::string> command);
+
+  // Waits for a worker and calls `use`, again if that worker had died idle.
+  absl::Status WithWorker(const CallContext& context,
+                          absl::FunctionRef<absl::Status(Worker&)> use);
+
+  absl::StatusOr<Slot> Acquire(const CallContext& context);
+  void Release(Slot slot);
+  absl::Status Start(Slot& slot) const;
+
+  // Keeps the first worker's targets, and refuses a later worker's if they
+  // differ.
+  absl::Status AdoptTargets(const Worker& worker);
+
+  const PoolOptions options_;
+  const std::vector<std::string> command_;
+
+  std::mutex mutex_;  // Guards all that follows.
+  // Best last: empty slots, then unused workers, then the most recently used,
+  // whose pages and caches are warm.
+  std::vector<Slot> free_;
+  std::list<std::condition_variable*> queue_;
+  std::shared_ptr<const v1::ListTargetsResponse> targets_;
+};
+
+}  // namespace kiln
+
+#endif  // KILN_SERVICES_POOL_POOL_H_

@@ -1,0 +1,46 @@
+#include "services/pool/pool_flags.h"
+
+#include <algorithm>
+
+#include "CLI/App.hpp"
+#include "CLI/Config.hpp"
+#include "CLI/Formatter.hpp"
+#include "absl/strings/numbers.h"
+
+namespace kiln {
+
+void AddToolchainFlags(CLI::App& command, PoolOptions& options) {
+  command.add_option("--plugin", options.plugins, "Load another target plugin")
+      ->type_name("PATH")
+      ->allow_extra_args(false);
+  command
+      .add_option("--ptxas", options.assemblers,
+                  "Offer another ptxas, which requests choose by name")
+      ->type_name("NAME=PATH")
+      ->allow_extra_args(false);
+}
+
+void AddJobTimeoutFlag(CLI::App& command, PoolOptions& options) {
+  AddSecondsFlag(command, "--job-timeout",
+                 "Limit for one module on one architecture (default 600)",
+                 options.job_timeout);
+}
+
+CLI::Option* AddSecondsFlag(CLI::App& command, const std::string& name,
+                            const std::string& help,
+                            std::chrono::duration<double>& value) {
+  const auto parse = [name, &value](const std::string& text) {
+    double seconds = 0;
+    if (!absl::SimpleAtod(text, &seconds) || !(seconds > 0)) {
+      throw CLI::ValidationError(
+          name, "'" + text + "' is not a positive number of seconds");
+    }
+    // As good as for ever, and adding it to a clock does not overflow.
+    constexpr double kLongest = 1e9;
+    value = std::chrono::duration<double>(std::min(seconds, kLongest));
+  };
+  return command.add_option_function<std::string>(name, parse, help)
+      ->type_name("SECONDS");
+}
+
+}  // namespace kiln

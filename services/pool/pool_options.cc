@@ -1,0 +1,61 @@
+#include "services/pool/pool_options.h"
+
+#include <filesystem>
+#include <set>
+#include <system_error>
+#include <utility>
+
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_split.h"
+
+namespace kiln {
+namespace {
+
+absl::StatusOr<std::string> InstalledWorker() {
+  std::error_code error;
+  const std::filesystem::path self =
+      std::filesystem::read_symlink("/proc/self/exe", error);
+  if (error) {
+    return absl::UnavailableError(absl::StrCat(
+        "cannot find kiln-worker: /proc/self/exe: ", error.message()));
+  }
+  return (self.parent_path().parent_path() / "lib/kiln/kiln-worker").string();
+}
+
+// dlopen and exec would search for a name with no slash.
+std::string AsPath(const std::string& name) {
+  return absl::StrContains(name, '/') ? name : absl::StrCat("./", name);
+}
+
+}  // namespace
+
+absl::StatusOr<std::vector<std::string>> WorkerCommand(
+    const PoolOptions& options) {
+  absl::StatusOr<std::string> program = options.worker_path;
+  if (program->empty()) program = InstalledWorker();
+  if (!program.ok()) return program.status();
+
+  std::vector<std::string> command = {*std::move(program)};
+  for (const std::string& plugin : options.plugins) {
+    command.push_back(absl::StrCat("--plugin=", AsPath(plugin)));
+  }
+  std::set<std::string> names;
+  for (const std::string& assembler : options.assemblers) {
+    const std::pair<std::string, std::string> parts =
+        absl::StrSplit(assembler, absl::MaxSplits('=', 1));
+    const auto& [name, path] = parts;
+    if (name.empty() || path.empty()) {
+      return absl::InvalidArgumentError(
+          absl::StrCat("--ptxas takes NAME=PATH, not '", assembler, "'"));
+    }
+    if (!names.insert(name).second) {
+      return absl::InvalidArgumentError(
+          absl::StrCat("--ptxas gives the name '", name, "' twice"));
+    }
+    command.push_back(absl::StrCat("--assembler=", name, "=", AsPath(path)));
+  }
+  return command;
+}
+
+}  // namespace kiln

@@ -1,0 +1,44 @@
+#ifndef KILN_SERVICES_POOL_POOL_OPTIONS_H_
+#define KILN_SERVICES_POOL_POOL_OPTIONS_H_
+
+#include <chrono>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+
+namespace kiln {
+
+struct PoolOptions {
+  // Empty: ../lib/kiln/kiln-worker, from the running program's folder.
+  std::string worker_path;
+
+  // Plugins to load besides the installed ones.
+  std::vector<std::string> plugins;
+
+  // Other ptxas programs, each as NAME=PATH.
+  std::vector<std::string> assemblers;
+
+  // 0: one for each available core.
+  int max_workers = 0;
+
+  // Whether to start every worker at once, and a replacement as soon as one has
+  // gone. Otherwise one starts at once, and the others when a job needs them.
+  bool eager = false;
+
+  // Counts neither the wait for a free worker nor that worker's start.
+  std::chrono::duration<double> job_timeout = std::chrono::seconds(600);
+
+  // A worker that holds more than this after a job is replaced.
+  uint64_t max_resident_bytes = uint64_t{1} << 30;
+};
+
+// The command that starts a worker. INVALID_ARGUMENT if an assembler is not
+// written as NAME=PATH, or two have one name.
+absl::StatusOr<std::vector<std::string>> WorkerCommand(
+    const PoolOptions& options);
+
+}  // namespace kiln
+
+#endif  // KILN_SERVICES_POOL_POOL_OPTIONS_H_

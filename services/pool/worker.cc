@@ -1,0 +1,121 @@
+#include "services/pool/worker.h"
+
+#include <chrono>
+#include <string>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
+#include "kiln/worker/v1/worker.pb.h"
+#include "services/pool/connection.h"
+
+namespace kiln {
+namespace {
+
+// For a worker to load, and to take a job off its socket.
+constexpr std::chrono::seconds kResponseTimeout(120);
+
+absl::Status SendJob(const Connection& connection,
+                     const v1::CompileRequest& request,
+                     absl::string_view architecture) {
+  worker::v1::Job job;
+  job.set_architecture(std::string(architecture));
+  // Lent and only read, since a copy would copy every module.
+  job.unsafe_arena_set_allocated_request(
+      const_cast<v1::CompileRequest*>(&request));
+  absl::Status status = connection.Send(job);
+  job.unsafe_arena_release_request();
+  return status;
+}
+
+bool IsWorkersFault(const absl::Status& failure) {
+  return failure.code() == Connection::kPeerGone ||
+         failure.code() == Connection::kOutOfTime ||
+         failure.code() == Connection::kGarbled;
+}
+
+}  // namespace
+
+absl::Status Worker::AwaitHello(const CallContext& context) {
+  if (targets_ != nullptr) return absl::OkStatus();
+  worker::v1::Hello hello;
+  const absl::Status status =
+      Connection(*process_, context, kResponseTimeout).Receive(hello);
+  if (!status.ok()) return FailStart(status);
+  if (!hello.error().empty()) {
+    reusable_ = false;
+    return absl::UnavailableError(hello.error());
+  }
+  targets_ = std::make_shared<const v1::ListTargetsResponse>(
+      std::move(*hello.mutable_targets()));
+  return absl::OkStatus();
+}
+
+absl::StatusOr<v1::CompileResult> Worker::Compile(
+    const v1::CompileRequest& request, absl::string_view architecture,
+    const CallContext& context) {
+  absl::Status status = SendJob(
+      Connection(*process_, context, kResponseTimeout), request, architecture);
+  // A worker that has hung up may have left its reason in its Hello.
+  if (status.ok() || IsWorkersFault(status)) {
+    if (absl::Status hello = AwaitHello(context); !hello.ok()) return hello;
+  }
+  worker::v1::JobResult answer;
+  if (status.ok()) {
+    const auto limit =
+        std::chrono::ceil<CallContext::Clock::duration>(options_.job_timeout);
+    status = Connection(*process_, context, limit).Receive(answer);
+  }
+  if (!status.ok()) return FailJob(status, architecture);
+
+  reusable_ = !answer.retiring() &&
+              answer.resident_bytes() <= options_.max_resident_bytes;
+  process_->ClearRecords();
+  return std::move(*answer.mutable_result());
+}
+
+absl::Status Worker::FailStart(const absl::Status& failure) {
+  reusable_ = false;
+  const std::string& ending = process_->Kill();
+  if (!IsWorkersFault(failure)) return failure;
+  died_idle_ = failure.code() == Connection::kPeerGone;
+  // The dynamic loader's complaint about a missing library is only there.
+  const std::string output = process_->FirstLineOfOutput();
+  return absl::UnavailableError(absl::StrCat(
+      "cannot start kiln-worker: ",
+      died_idle_ ? absl::StrCat("it ", ending) : std::string(failure.message()),
+      output.empty() ? "" : ": ", output));
+}
+
+absl::StatusOr<v1::CompileResult> Worker::FailJob(
+    const absl::Status& failure, absl::string_view architecture) {
+  reusable_ = false;
+  const std::string& ending = process_->Kill();
+  if (!IsWorkersFault(failure)) return failure;
+  const Process::Progress progress = process_->ReadProgress();
+  const bool died = failure.code() == Connection::kPeerGone;
+  died_idle_ = died && progress.stage.empty();
+  const std::string where =
+      progress.stage.empty() ? ""
+                             : absl::StrCat(" in stage '", progress.stage, "'");
+
+  v1::CompileResult result;
+  result.set_architecture(absl::AsciiStrToLower(architecture));
+  v1::Diagnostic& diagnostic = *result.add_diagnostics();
+  diagnostic.set_severity(v1::SEVERITY_ERROR);
+  diagnostic.set_function(progress.function);
+  if (failure.code() == Connection::kOutOfTime) {
+    result.set_outcome(v1::OUTCOME_LIMIT_EXCEEDED);
+    diagnostic.set_code("time-limit");
+    diagnostic.set_message(absl::StrCat(
+        "the job ran past its limit of ", options_.job_timeout.count(),
+        " s (--job-timeout) and was stopped", where));
+  } else {
+    result.set_outcome(v1::OUTCOME_COMPILER_FAILED);
+    diagnostic.set_code("worker-crashed");
+    diagnostic.set_message(died ? absl::StrCat("the compiler ", ending, where)
+                                : absl::StrCat(failure.message(), where));
+  }
+  return result;
+}
+
+}  // namespace kiln

@@ -1,0 +1,64 @@
+load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_library")
+load("//services/base:link.bzl", "QUICK_START_LINKOPTS")
+
+cc_library(
+    name = "probe",
+    srcs = ["probe.cc"],
+    hdrs = ["probe.h"],
+    deps = [
+        "//services/base:address",
+        "//services/base:text",
+        "//services/base:unique_fd",
+        "@system//:absl",
+    ],
+)
+
+cc_library(
+    name = "server",
+    srcs = ["server.cc"],
+    hdrs = ["server.h"],
+    visibility = [
+        "//services:__subpackages__",
+        "//tests:__subpackages__",
+    ],
+    deps = [
+        ":probe",
+        ":service",
+        "//services/base:address",
+        "//services/base:constants",
+        "//services/coordinator",
+        "@system//:absl",
+        "@system//:grpc",
+        "@system//:grpc_reflection",
+    ],
+)
+
+cc_library(
+    name = "service",
+    srcs = ["service.cc"],
+    hdrs = ["service.h"],
+    deps = [
+        "//protos:compiler_grpc",
+        "//services/base:text",
+        "//services/coordinator",
+        "//services/coordinator:validate",
+    ],
+)
+
+cc_binary(
+    name = "kilnd",
+    srcs = ["main.cc"],
+    linkopts = QUICK_START_LINKOPTS,
+    visibility = ["//:__pkg__"],
+    deps = [
+        ":server",
+        "//services/base:address",
+        "//services/base:constants",
+        "//services/base:text",
+        "//services/coordinator",
+        "//services/pool",
+        "//services/pool:pool_flags",
+        "@system//:absl",
+        "@system//:cli11",
+    ],
+)
