@@ -1,4 +1,4 @@
-load("@rules_cc//cc:defs.bzl", "cc_library")
+load("@rules_cc//cc:defs.bzl", "cc_library", "cc_test")
 
 package(default_visibility = [
     "//services:__subpackages__",
@@ -43,4 +43,15 @@ cc_library(
 cc_library(
     name = "unique_fd",
     hdrs = ["unique_fd.h"],
+)
+
+cc_test(
+    name = "base_test",
+    size = "small",
+    srcs = ["base_test.cc"],
+    deps = [
+        ":address",
+        ":text",
+        "@system//:gtest_main",
+    ],
 )

@@ -1,4 +1,4 @@
-load("@rules_cc//cc:defs.bzl", "cc_library")
+load("@rules_cc//cc:defs.bzl", "cc_library", "cc_test")
 
 cc_library(
     name = "backend",
@@ -40,6 +40,18 @@ cc_library(
     deps = [
         "//protos:compiler",
         "@system//:absl",
+        "@system//:protobuf",
+    ],
+)
+
+cc_test(
+    name = "coordinator_test",
+    size = "small",
+    srcs = ["coordinator_test.cc"],
+    deps = [
+        ":coordinator",
+        "//services/testing:fixtures",
+        "@system//:gtest_main",
         "@system//:protobuf",
     ],
 )

@@ -1,4 +1,4 @@
-load("@rules_cc//cc:defs.bzl", "cc_library")
+load("@rules_cc//cc:defs.bzl", "cc_library", "cc_test")
 
 cc_library(
     name = "connection",
@@ -81,5 +81,17 @@ cc_library(
         "//protos:worker",
         "//services/base:call_context",
         "@system//:absl",
+    ],
+)
+
+cc_test(
+    name = "pool_test",
+    size = "medium",
+    srcs = ["pool_test.cc"],
+    deps = [
+        ":pool",
+        "//services/testing:fixtures",
+        "@system//:absl",
+        "@system//:gtest_main",
     ],
 )

@@ -1,4 +1,4 @@
-load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_library")
+load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_library", "cc_test")
 load("//services/base:link.bzl", "QUICK_START_LINKOPTS")
 
 cc_library(
@@ -60,5 +60,19 @@ cc_binary(
         "//services/pool:pool_flags",
         "@system//:absl",
         "@system//:cli11",
+    ],
+)
+
+cc_test(
+    name = "server_test",
+    size = "medium",
+    srcs = ["server_test.cc"],
+    deps = [
+        ":server",
+        "//services/base:constants",
+        "//services/client",
+        "//services/testing:fixtures",
+        "@system//:absl",
+        "@system//:gtest_main",
     ],
 )

@@ -1,0 +1,35 @@
+#include "gtest/gtest.h"
+#include "services/base/address.h"
+#include "services/base/text.h"
+
+namespace kiln {
+namespace {
+
+TEST(AddressTest, ReadsEachForm) {
+  EXPECT_EQ(Address::Parse("127.0.0.1:0").value().ToString(), "127.0.0.1:0");
+  EXPECT_EQ(Address::Parse("farm").value().ToString(), "farm:7447");
+  EXPECT_EQ(Address::Parse("[::1]:80").value().host, "::1");
+  EXPECT_EQ(Address::Parse("[::1]").value().ToString(), "[::1]:7447");
+  EXPECT_EQ(Address::Parse("unix:///run/kiln").value().unix_path, "/run/kiln");
+}
+
+TEST(AddressTest, RefusesOtherText) {
+  for (const char* text : {"", ":80", "a:", "a:b", "a:65536", "::1", "[::1",
+                           "unix:", "http://a:80"}) {
+    EXPECT_TRUE(absl::IsInvalidArgument(Address::Parse(text).status())) << text;
+  }
+}
+
+TEST(TextTest, EscapesWhatIsNotUtf8) {
+  EXPECT_EQ(ValidUtf8("é€😀\n"), "é€😀\n");
+  EXPECT_EQ(ValidUtf8("cut \xe2\x82"), R"(cut \xe2\x82)");
+  EXPECT_EQ(ValidUtf8("overlong \xc0\xaf"), R"(overlong \xc0\xaf)");
+  EXPECT_EQ(ValidUtf8("surrogate \xed\xa0\x80"), R"(surrogate \xed\xa0\x80)");
+}
+
+TEST(TextTest, PrintableEscapesControlCharacters) {
+  EXPECT_EQ(Printable("é\033[2J\n\xc2\x9b"), R"(é\x1b[2J\x0a\xc2\x9b)");
+}
+
+}  // namespace
+}  // namespace kiln

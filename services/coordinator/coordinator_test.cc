@@ -1,0 +1,115 @@
+#include "services/coordinator/coordinator.h"
+
+#include <atomic>
+#include <future>
+#include <memory>
+#include <string>
+#include <thread>
+
+#include "gmock/gmock.h"
+#include "google/protobuf/unknown_field_set.h"
+#include "gtest/gtest.h"
+#include "services/testing/fixtures.h"
+
+namespace kiln {
+namespace {
+
+using ::testing::HasSubstr;
+using ::testing::IsEmpty;
+using ::testing::SizeIs;
+
+class CoordinatorTest : public ::testing::Test {
+ protected:
+  void ExpectRefused(const v1::CompileRequest& request,
+                     const std::string& cause) {
+    const absl::Status status = coordinator_.Compile(request, {}).status();
+    EXPECT_TRUE(absl::IsInvalidArgument(status)) << status;
+    EXPECT_THAT(std::string(status.message()), HasSubstr(cause));
+  }
+
+  const std::unique_ptr<Pool> pool_ = StartPool({.max_workers = 2});
+  const Coordinator coordinator_{*pool_};
+  v1::CompileRequest request_ = QuickRequest();
+};
+
+TEST_F(CoordinatorTest, ResultsKeepTheirOrderAndFailAlone) {
+  request_.add_architectures("gfx0");
+  request_.add_architectures("GFX1100");
+  const v1::CompileResponse response =
+      coordinator_.Compile(request_, {}).value();
+  ASSERT_THAT(response.results(), SizeIs(3));
+  EXPECT_EQ(response.results(0).architecture(), "gfx942");
+  EXPECT_EQ(response.results(0).outcome(), v1::OUTCOME_SUCCEEDED);
+  EXPECT_EQ(response.results(1).outcome(), v1::OUTCOME_INVALID_OPTIONS);
+  EXPECT_EQ(response.results(2).architecture(), "gfx1100");
+  EXPECT_EQ(response.results(2).outcome(), v1::OUTCOME_SUCCEEDED);
+}
+
+TEST_F(CoordinatorTest, ArchitecturesRunAtOnceAndStopTogether) {
+  request_ = EndlessRequest();
+  request_.add_architectures("gfx950");
+  std::atomic<bool> cancel = false;
+  const CallContext context = {.interruption = [&] {
+    return cancel ? absl::CancelledError("") : absl::OkStatus();
+  }};
+  auto call = std::async(std::launch::async, [&] {
+    return coordinator_.Compile(request_, context);
+  });
+  // A second worker starts only for a job that finds the first one busy.
+  while (WorkerIds().size() < 2) std::this_thread::yield();
+  cancel = true;
+  EXPECT_TRUE(absl::IsCancelled(call.get().status()));
+  EXPECT_THAT(WorkerIds(), IsEmpty());
+}
+
+TEST_F(CoordinatorTest, EmptyModuleIsFaultyInputButAMissingOneIsRefused) {
+  request_.mutable_module()->set_data("");
+  EXPECT_EQ(coordinator_.Compile(request_, {}).value().results(0).outcome(),
+            v1::OUTCOME_INVALID_INPUT);
+  request_.mutable_module()->clear_data();
+  ExpectRefused(request_, "no module");
+}
+
+TEST_F(CoordinatorTest, RefusesALinkModuleWithNoContent) {
+  request_.add_link_modules()->set_name("library.ll");
+  ExpectRefused(request_, "link_modules[0]");
+}
+
+TEST_F(CoordinatorTest, RefusesNoArchitecture) {
+  request_.clear_architectures();
+  ExpectRefused(request_, "no architecture");
+}
+
+TEST_F(CoordinatorTest, RefusesUnknownFieldsAtAnyDepth) {
+  v1::NvptxOptions* options = request_.mutable_options()->mutable_nvptx();
+  options->GetReflection()->MutableUnknownFields(options)->AddVarint(99, 1);
+  ExpectRefused(request_, "kiln.v1.NvptxOptions has field number 99");
+}
+
+TEST_F(CoordinatorTest, RefusesUnknownEnumValues) {
+  request_.mutable_options()->set_debug_info(static_cast<v1::DebugInfo>(77));
+  ExpectRefused(request_, "debug_info has the value 77");
+  request_.clear_options();
+  request_.add_outputs(static_cast<v1::ArtifactKind>(78));
+  ExpectRefused(request_, "outputs has the value 78");
+  request_.set_outputs(0, v1::ARTIFACT_KIND_UNSPECIFIED);
+  ExpectRefused(request_, "ARTIFACT_KIND_UNSPECIFIED");
+}
+
+TEST_F(CoordinatorTest, RequiredFingerprintMustMatch) {
+  const std::string fingerprint =
+      coordinator_.ListTargets({}, {}).value().toolchain().fingerprint();
+  ASSERT_FALSE(fingerprint.empty());
+  request_.set_required_fingerprint(fingerprint);
+  EXPECT_EQ(
+      coordinator_.Compile(request_, {}).value().toolchain().fingerprint(),
+      fingerprint);
+
+  request_.set_required_fingerprint("another");
+  const absl::Status status = coordinator_.Compile(request_, {}).status();
+  EXPECT_TRUE(absl::IsFailedPrecondition(status)) << status;
+  EXPECT_THAT(std::string(status.message()), HasSubstr(fingerprint));
+}
+
+}  // namespace
+}  // namespace kiln

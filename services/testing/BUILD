@@ -1,0 +1,17 @@
+load("@rules_cc//cc:defs.bzl", "cc_library")
+
+package(default_visibility = ["//services:__subpackages__"])
+
+cc_library(
+    name = "fixtures",
+    testonly = True,
+    srcs = ["fixtures.cc"],
+    hdrs = ["fixtures.h"],
+    data = ["//:install"],
+    deps = [
+        "//protos:compiler",
+        "//services/pool",
+        "//services/worker:protocol",
+        "@system//:absl",
+    ],
+)

@@ -1,0 +1,35 @@
+// Requests and real workers for the services' tests.
+
+#ifndef KILN_SERVICES_TESTING_FIXTURES_H_
+#define KILN_SERVICES_TESTING_FIXTURES_H_
+
+#include <sys/types.h>
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "kiln/v1/compiler.pb.h"
+#include "services/pool/pool.h"
+
+namespace kiln {
+
+// One empty kernel called `name`, for gfx942.
+v1::CompileRequest QuickRequest(const std::string& name = "probe");
+
+// A module on which LLVM never finishes, for gfx942.
+v1::CompileRequest EndlessRequest();
+
+// Of the installed worker, unless the options name another. Aborts on failure.
+std::unique_ptr<Pool> StartPool(PoolOptions options);
+
+// This process's children, with those that are dead but not reaped.
+std::vector<pid_t> WorkerIds();
+
+// These wait for as long as it takes; the test's own time-out bounds them.
+pid_t AwaitBusyWorker();
+void AwaitReaped(pid_t worker);
+
+}  // namespace kiln
+
+#endif  // KILN_SERVICES_TESTING_FIXTURES_H_
