@@ -1,0 +1,44 @@
+load("@rules_python//python:defs.bzl", "py_library", "py_test")
+
+# main.py runs without Bazel: the machine with the GPU may have only Python.
+py_library(
+    name = "gpu",
+    testonly = True,
+    srcs = [
+        "case.py",
+        "cases.py",
+        "driver.py",
+        "main.py",
+        "prepare.py",
+        "runner.py",
+    ],
+    deps = [
+        "//tests/support:install",
+        "//tests/support:tools",
+    ],
+)
+
+py_test(
+    name = "gpu_test",
+    srcs = ["gpu_test.py"],
+    data = glob(["modules/*"]) + [
+        "//:install",
+        "//examples:saxpy.ll",
+        "//tests/e2e:llvm7",
+    ],
+    deps = [
+        ":gpu",
+        "//tests/support:binaries",
+        "//tests/support:junit",
+    ],
+)
+
+py_test(
+    name = "runner_test",
+    size = "small",
+    srcs = ["runner_test.py"],
+    deps = [
+        ":gpu",
+        "//tests/support:junit",
+    ],
+)

@@ -1,0 +1,122 @@
+"""Runs a prepared folder on the GPU. Needs Python's standard library and the driver, not Kiln."""
+
+import concurrent.futures
+import dataclasses
+import functools
+import json
+import multiprocessing
+import struct
+from collections.abc import Sequence
+from ctypes import c_void_p
+from pathlib import Path
+from typing import Any
+
+from tests.gpu.case import Buffer, Case
+from tests.gpu.driver import Attribute, Device, DriverError
+
+# A kiln.v1.Kernel in protobuf's JSON form.
+Description = dict[str, Any]
+
+
+@dataclasses.dataclass(frozen=True)
+class Prepared:
+    case: Case
+    cubin: bytes
+    kernel: Description
+
+
+def read_folder(folder: Path) -> list[Prepared]:
+    return [
+        Prepared(
+            Case.from_json(each["case"]), (folder / each["binary"]).read_bytes(), each["kernel"]
+        )
+        for each in json.loads((folder / "manifest.json").read_text())["entries"]
+    ]
+
+
+def parameter_block(kernel: Description, arguments: Sequence[bytes]) -> bytes:
+    """Places the arguments by Kiln's description alone."""
+    block = bytearray(kernel["parameterBytes"])
+    for parameter, argument in zip(kernel.get("parameters", []), arguments, strict=True):
+        start, size = parameter["offsetBytes"], parameter["sizeBytes"]
+        if (
+            len(argument) != size
+            or start % parameter["alignmentBytes"]
+            or start + size > len(block)
+        ):
+            raise ValueError(f"an argument of {len(argument)} bytes does not fit {parameter}")
+        block[start : start + size] = argument
+    return bytes(block)
+
+
+def _description_problems(device: Device, function: c_void_p, kernel: Description) -> list[str]:
+    parameters = [(each["offsetBytes"], each["sizeBytes"]) for each in kernel.get("parameters", [])]
+    attribute = functools.partial(device.attribute, function)
+    pairs = {
+        "parameters": (parameters, device.parameters(function)),
+        "registers": (kernel.get("registers"), attribute(Attribute.NUM_REGS)),
+        "shared bytes": (kernel.get("sharedBytes"), attribute(Attribute.SHARED_SIZE_BYTES)),
+    }
+    if not kernel.get("dynamicStack"):
+        pairs["stack bytes"] = (kernel.get("stackBytes"), attribute(Attribute.LOCAL_SIZE_BYTES))
+    if limit := kernel.get("launchBounds", {}).get("maxThreadsPerBlock"):
+        pairs["threads per block"] = (limit, attribute(Attribute.MAX_THREADS_PER_BLOCK))
+    return [
+        f"{name}: Kiln says {described}, the driver {actual}"
+        for name, (described, actual) in pairs.items()
+        if described != actual
+    ]
+
+
+def check(device: Device, prepared: Prepared) -> list[str]:
+    """Launches one case, and returns what is wrong with its description or its results."""
+    case = prepared.case
+    function = device.load(prepared.cubin, case.kernel)
+    problems = _description_problems(device, function, prepared.kernel)
+
+    buffers = {i: each for i, each in enumerate(case.arguments) if isinstance(each, Buffer)}
+    addresses = {i: device.upload(buffer.pack()) for i, buffer in buffers.items()}
+    arguments = [
+        struct.pack("<Q", addresses[i]) if i in buffers else each.pack()
+        for i, each in enumerate(case.arguments)
+    ]
+    block = parameter_block(prepared.kernel, arguments)
+    device.launch(function, case.grid, case.block, case.dynamic_shared_bytes, block)
+
+    for i, buffer in buffers.items():
+        if wrong := buffer.mismatches(device.download(addresses[i], len(buffer.pack()))):
+            problems.append(f"argument {i} has {len(wrong)} wrong: {'; '.join(wrong[:3])}")
+    return problems
+
+
+_device = functools.cache(Device)
+
+
+def _check_on_gpu(prepared: Prepared) -> list[str]:
+    return check(_device(), prepared)
+
+
+def _new_process() -> concurrent.futures.ProcessPoolExecutor:
+    return concurrent.futures.ProcessPoolExecutor(1, multiprocessing.get_context("spawn"))
+
+
+def run(folder: Path) -> bool:
+    """Prints a line for each case and the totals. Raises NoGpuError if there is no GPU."""
+    print(_device().summary())
+    cases = read_folder(folder)
+    failed = 0
+    # A kernel's fault spoils its process's context for good, so the next case gets a new process.
+    child = _new_process()
+    for prepared in cases:
+        try:
+            problems = child.submit(_check_on_gpu, prepared).result()
+        except (DriverError, ValueError, concurrent.futures.BrokenExecutor) as error:
+            problems = [str(error)]
+            child.shutdown()
+            child = _new_process()
+        failed += bool(problems)
+        verdict = "FAILED" if problems else "ok"
+        print(f"{verdict:6} {prepared.case.name}", *problems, sep="\n         ", flush=True)
+    child.shutdown()
+    print(f"{len(cases) - failed} passed, {failed} failed")
+    return bool(cases) and not failed

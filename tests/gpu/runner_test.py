@@ -1,0 +1,81 @@
+"""The runner notices what it should, shown on a device that Python plays."""
+
+import dataclasses
+import json
+import math
+import struct
+import unittest
+from unittest import mock
+
+from tests.gpu import cases, runner
+from tests.gpu.case import Buffer, Case, Value, output
+from tests.gpu.driver import Attribute, Device
+from tests.support import junit
+
+KERNEL = {
+    "parameters": [
+        {"offsetBytes": 0, "sizeBytes": 2, "alignmentBytes": 2},
+        {"offsetBytes": 8, "sizeBytes": 8, "alignmentBytes": 8},
+    ],
+    "parameterBytes": 16,
+    "registers": 10,
+    "sharedBytes": 0,
+    "stackBytes": 0,
+}
+CASE = Case("store", "store.ll", "store", [Value("h", [7]), output("i", [7])], (1, 1, 1))
+
+
+def device_that_stores(value: int) -> mock.Mock:
+    device: mock.Mock = mock.create_autospec(Device, instance=True)
+    device.parameters.return_value = [(0, 2), (8, 8)]
+    device.attribute.side_effect = lambda _, which: 10 if which == Attribute.NUM_REGS else 0
+    device.upload.return_value = 0xABCD
+    device.download.return_value = struct.pack("<i", value)
+    return device
+
+
+class RunnerTest(unittest.TestCase):
+    def test_right_result_passes_with_the_block_as_described(self) -> None:
+        device = device_that_stores(7)
+        self.assertEqual(runner.check(device, runner.Prepared(CASE, b"", KERNEL)), [])
+        self.assertEqual(device.launch.call_args.args[-1], struct.pack("<h6xQ", 7, 0xABCD))
+
+    def test_wrong_result_fails(self) -> None:
+        problems = runner.check(device_that_stores(8), runner.Prepared(CASE, b"", KERNEL))
+        self.assertEqual(problems, ["argument 1 has 1 wrong: [0] is 8, not 7"])
+
+    def test_wrong_description_fails(self) -> None:
+        prepared = runner.Prepared(CASE, b"", KERNEL | {"registers": 12})
+        problems = runner.check(device_that_stores(7), prepared)
+        self.assertEqual(problems, ["registers: Kiln says 12, the driver 10"])
+
+    def test_argument_of_another_size_is_refused(self) -> None:
+        with self.assertRaisesRegex(ValueError, "4 bytes"):
+            runner.parameter_block(KERNEL, [bytes(4), bytes(8)])
+
+    def test_comparison(self) -> None:
+        for got, want, tolerance, agrees in [
+            (0.1, 0.1, 0, True),
+            (1 + 2**-23, 1.0, 0, False),
+            (1 + 2**-23, 1.0, 2**-23, True),
+            (1 + 2**-22, 1.0, 2**-23, False),
+            (-0.0, 0.0, 0, False),
+            (math.nan, 1.0, 1, False),
+            (math.nan, math.nan, 0, True),
+            (1.0, math.inf, 1, False),
+            (math.inf, math.inf, 0, True),
+        ]:
+            with self.subTest(got=got, want=want, tolerance=tolerance):
+                buffer = output("f", [want], relative_tolerance=tolerance)
+                self.assertEqual(not buffer.mismatches(struct.pack("<f", got)), agrees)
+
+    def test_no_case_passes_if_its_kernel_does_nothing(self) -> None:
+        for case in cases.CASES:
+            with self.subTest(case.name):
+                travelled = Case.from_json(json.loads(json.dumps(dataclasses.asdict(case))))
+                buffers = [each for each in travelled.arguments if isinstance(each, Buffer)]
+                self.assertTrue(any(each.mismatches(each.pack()) for each in buffers))
+
+
+if __name__ == "__main__":
+    junit.main()
