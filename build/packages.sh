@@ -11,7 +11,7 @@ declare -A debian_packages=(
     libcli11-dev=2.1.* libgmock-dev=1.12.* libgrpc++-dev=1.51.* libgtest-dev=1.12.*
     libmimalloc-dev=2.0.* libprotobuf-dev=3.21.* libre2-dev=20220601* libssl-dev=3.0.*
     libzstd-dev=1.5.* protobuf-compiler=3.21.* protobuf-compiler-grpc=1.51.* python3=3.11.*
-    python3-grpcio=1.51.* python3-protobuf=3.21.* zlib1g-dev=1:1.2.*'
+    python3-grpcio=1.51.* python3-protobuf=3.21.* strace=6.1* zlib1g-dev=1:1.2.*'
   [KILN_RULES_CC]='bazel-rules-cc=0.0.4*'
   [KILN_BAZEL_SKYLIB]='bazel-skylib=1.0.3*'
 )
