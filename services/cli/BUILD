@@ -109,5 +109,6 @@ cc_binary(
         ":flags",
         ":format",
         "//services/base:constants",
+        "@system//:absl",
     ],
 )

@@ -1,9 +1,12 @@
 // kiln: the command-line front end.
 
+#include <malloc.h>
+
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
 
+#include "absl/synchronization/mutex.h"
 #include "services/base/constants.h"
 #include "services/cli/compile_command.h"
 #include "services/cli/console.h"
@@ -32,6 +35,11 @@ ExitStatus RunTargets(const Flags& flags, const Endpoint& endpoint,
 [[noreturn]] void Main(int argc, char** argv) {
   // If the parent ignores it, so would we, and lose how a worker ended.
   std::signal(SIGCHLD, SIG_DFL);
+  // Debian builds Abseil with this debugging aid on, which slows each of gRPC's
+  // locks.
+  absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
+  // A heap for each of gRPC's threads costs more to set up than it saves.
+  mallopt(M_ARENA_MAX, 1);
 
   Console console;
   const auto flags = ParseFlags(argc, argv);

@@ -1,6 +1,24 @@
 load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_library", "cc_test")
 load("//services/base:link.bzl", "QUICK_START_LINKOPTS")
 
+genrule(
+    name = "health_generate",
+    srcs = ["health.proto"],
+    outs = [
+        "health.pb.cc",
+        "health.pb.h",
+    ],
+    cmd = "$(location @system//:bin/protoc) --cpp_out=$(GENDIR) $<",
+    tools = ["@system//:bin/protoc"],
+)
+
+cc_library(
+    name = "health_descriptor",
+    srcs = [":health_generate"],
+    deps = ["@system//:protobuf"],
+    alwayslink = True,
+)
+
 cc_library(
     name = "probe",
     srcs = ["probe.cc"],
@@ -22,6 +40,7 @@ cc_library(
         "//tests:__subpackages__",
     ],
     deps = [
+        ":health_descriptor",
         ":probe",
         ":service",
         "//services/base:address",

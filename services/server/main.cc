@@ -10,6 +10,7 @@
 #include "CLI/Config.hpp"
 #include "CLI/Formatter.hpp"
 #include "absl/strings/str_cat.h"
+#include "absl/synchronization/mutex.h"
 #include "services/base/address.h"
 #include "services/base/constants.h"
 #include "services/base/text.h"
@@ -92,6 +93,9 @@ ExitStatus Main(int argc, char** argv) {
   }
 
   BoundTheHeap();
+  // Debian builds Abseil with this debugging aid on, which slows each of gRPC's
+  // locks.
+  absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
   const absl::Status status = Serve(listen, options);
   return status.ok() ? ExitStatus::kDone : Fail(status);
 }
