@@ -1,5 +1,5 @@
-load("@rules_cc//cc:defs.bzl", "cc_library")
-load("//build:plugin.bzl", "headers_only")
+load("@rules_cc//cc:defs.bzl", "cc_library", "cc_test")
+load("//build:plugin.bzl", "headers_only", "kiln_plugin")
 
 package(default_visibility = [
     "//services/worker:__pkg__",
@@ -304,5 +304,36 @@ cc_library(
         "//protos:compiler",
         "@llvm",
         "@system//:absl",
+    ],
+)
+
+[kiln_plugin(
+    name = name,
+    testonly = True,
+    srcs = ["testdata/foreign_plugin.cc"],
+    local_defines = [
+        "FOREIGN_INTERFACE=" + interface,
+        "FOREIGN_LLVM=" + llvm,
+    ],
+    plugin_name = name,
+    deps = [],
+) for name, interface, llvm in [
+    ("other_interface", "9999", "LLVM_VERSION_STRING"),
+    ("other_llvm", "kiln::kPluginInterfaceVersion", "'\"19.1.7\"'"),
+]]
+
+cc_test(
+    name = "target_registry_test",
+    size = "small",
+    srcs = ["target_registry_test.cc"],
+    data = [
+        ":other_interface",
+        ":other_llvm",
+        "//:install",
+    ],
+    deps = [
+        ":plugin_host",
+        ":target_registry",
+        "@system//:gtest_main",
     ],
 )

@@ -42,9 +42,9 @@ class Handler : public llvm::DiagnosticHandler {
       place = PlaceOf(*unsupported);
     } else if (const auto* limit =
                    llvm::dyn_cast<llvm::DiagnosticInfoResourceLimit>(&info)) {
-      message = Format("{0} ({1}) exceeds the limit ({2})",
-                       limit->getResourceName(), limit->getResourceSize(),
-                       limit->getResourceLimit());
+      message =
+          Format("{0} ({1}) exceeds the limit ({2})", limit->getResourceName(),
+                 limit->getResourceSize(), limit->getResourceLimit());
       place = kiln::PlaceOf(limit->getFunction());
     } else if (const auto* failure =
                    llvm::dyn_cast<llvm::DiagnosticInfoOptimizationFailure>(

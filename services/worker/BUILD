@@ -30,6 +30,7 @@ cc_binary(
     name = "kiln-worker",
     srcs = ["main.cc"],
     linkopts = ["-Wl,--build-id=sha1"],
+    malloc = "@system//:mimalloc",
     visibility = ["//:__pkg__"],
     deps = [
         ":channel",
@@ -41,5 +42,6 @@ cc_binary(
         "//core:target_registry",
         "//protos:worker",
         "@llvm",
+        "@system//:mimalloc",
     ],
 )

@@ -1,5 +1,6 @@
 // kiln-worker: the one program that links LLVM. See protocol.h.
 
+#include <mimalloc.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -96,6 +97,9 @@ bool Serve(const TargetRegistry& registry, const worker::v1::Job& job) {
 }
 
 int Main(std::span<char*> arguments) {
+  // Memory given back between jobs would be faulted in again by the next. The
+  // pool replaces a worker that has grown too large.
+  mi_option_disable(mi_option_allow_decommit);
   DieWithPool();
   StartRecordingProgress();
   // A crash is answered with a diagnostic; a core file would only delay that.
