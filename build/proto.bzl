@@ -30,7 +30,14 @@ def kiln_proto_library(name, src, deps = [], **kwargs):
     )
 
 def kiln_grpc_library(name, src, deps, **kwargs):
-    """The services of `src`, included as "kiln/v1/NAME.grpc.pb.h"."""
+    """The services of `src`, included as "kiln/v1/NAME.grpc.pb.h".
+
+    Args:
+      name: of the cc_library.
+      src: the .proto file.
+      deps: the library of its messages.
+      **kwargs: for cc_library.
+    """
     stem = src.removesuffix(".proto") + ".grpc"
     plugin = "@system//:bin/grpc_cpp_plugin"
     _generate(

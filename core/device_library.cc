@@ -9,6 +9,7 @@
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Linker/Linker.h"
+#include "llvm/Transforms/Utils/Local.h"
 
 namespace kiln {
 namespace {
@@ -30,13 +31,11 @@ absl::Status CheckType(const llvm::GlobalValue& declaration,
                            PlaceOfFirstUse(declaration));
 }
 
-// Links what `library` defines of `wanted`, and adds it to `linked`. Returns
-// whether there was anything.
+// Links what `library` defines of `wanted`. Returns whether there was anything.
 absl::StatusOr<bool> LinkLibrary(
     llvm::Module& module, const DeviceLibrary& library,
     const std::vector<const llvm::GlobalValue*>& wanted,
-    const std::string& unsupported, llvm::StringSet<>& linked,
-    Diagnostics& diagnostics) {
+    const std::string& unsupported, Diagnostics& diagnostics) {
   const auto lacks = [&](const llvm::GlobalValue* symbol) {
     return library.IsKnownToLack(symbol->getName());
   };
@@ -69,11 +68,8 @@ absl::StatusOr<bool> LinkLibrary(
        llvm::make_early_inc_range(source->named_metadata())) {
     source->eraseNamedMetadata(&node);
   }
-  if (llvm::Linker::linkModules(
-          module, std::move(source), llvm::Linker::LinkOnlyNeeded,
-          [&](llvm::Module&, const llvm::StringSet<>& names) {
-            linked.insert_range(names.keys());
-          })) {
+  if (llvm::Linker::linkModules(module, std::move(source),
+                                llvm::Linker::LinkOnlyNeeded)) {
     return absl::InternalError("cannot link " + library.path().string());
   }
   return true;
@@ -107,11 +103,15 @@ absl::StatusOr<std::unique_ptr<llvm::Module>> DeviceLibrary::Open(
   return std::move(*module);
 }
 
-absl::StatusOr<bool> LinkDeviceLibraries(llvm::Module& module,
-                                         const DeviceLibraries& libraries,
-                                         const TargetTraits& target,
-                                         Diagnostics& diagnostics) {
-  llvm::StringSet<> linked;
+absl::StatusOr<std::vector<llvm::GlobalValue*>> LinkDeviceLibraries(
+    llvm::Module& module, const DeviceLibraries& libraries,
+    const TargetTraits& target, Diagnostics& diagnostics) {
+  if (UndefinedSymbols(module, target).empty())
+    return std::vector<llvm::GlobalValue*>();
+  llvm::SmallPtrSet<const llvm::GlobalValue*, 32> own;
+  for (const llvm::GlobalValue& symbol : module.global_values()) {
+    if (!symbol.isDeclaration()) own.insert(&symbol);
+  }
   // Libraries call each other, so the search starts over after each link.
   for (bool progress = true; progress;) {
     progress = false;
@@ -120,17 +120,39 @@ absl::StatusOr<bool> LinkDeviceLibraries(llvm::Module& module,
     for (const DeviceLibrary* library : libraries.libraries) {
       KILN_ASSIGN_OR_RETURN(
           progress, LinkLibrary(module, *library, wanted, libraries.unsupported,
-                                linked, diagnostics));
+                                diagnostics));
       if (progress) break;
     }
   }
-  for (const llvm::StringRef name : linked.keys()) {
-    llvm::GlobalValue* symbol = module.getNamedValue(name);
-    if (symbol != nullptr && !symbol->isDeclaration()) {
-      symbol->setLinkage(llvm::GlobalValue::InternalLinkage);
+  std::vector<llvm::GlobalValue*> symbols;
+  for (llvm::GlobalValue& symbol : module.global_values()) {
+    if (own.contains(&symbol) || symbol.isDeclaration() ||
+        symbol.hasAppendingLinkage())
+      continue;
+    symbol.setLinkage(llvm::GlobalValue::InternalLinkage);
+    symbols.push_back(&symbol);
+  }
+  return symbols;
+}
+
+void PruneDeviceLibraries(std::vector<llvm::GlobalValue*> symbols) {
+  for (llvm::GlobalValue* symbol : symbols) {
+    auto* function = llvm::dyn_cast<llvm::Function>(symbol);
+    for (bool changed = function != nullptr; changed;) {
+      changed = false;
+      for (llvm::BasicBlock& block : *function) {
+        changed |= llvm::SimplifyInstructionsInBlock(&block);
+      }
+      changed |= llvm::removeUnreachableBlocks(*function);
     }
   }
-  return !linked.empty();
+  const auto erase_if_unused = [](llvm::GlobalValue* symbol) {
+    if (!symbol->use_empty()) return false;
+    symbol->eraseFromParent();
+    return true;
+  };
+  while (std::erase_if(symbols, erase_if_unused) != 0) {
+  }
 }
 
 }  // namespace kiln

@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "absl/status/statusor.h"
 #include "core/diagnostics.h"
@@ -14,6 +15,7 @@
 #include "llvm/Support/MemoryBuffer.h"
 
 namespace llvm {
+class GlobalValue;
 class LLVMContext;
 class Module;
 }  // namespace llvm
@@ -44,11 +46,14 @@ class DeviceLibrary {
 };
 
 // Copies into `module` what it needs of the libraries, with internal linkage.
-// Returns whether there was anything.
-absl::StatusOr<bool> LinkDeviceLibraries(llvm::Module& module,
-                                         const DeviceLibraries& libraries,
-                                         const TargetTraits& target,
-                                         Diagnostics& diagnostics);
+// Returns the symbols that it copied.
+absl::StatusOr<std::vector<llvm::GlobalValue*>> LinkDeviceLibraries(
+    llvm::Module& module, const DeviceLibraries& libraries,
+    const TargetTraits& target, Diagnostics& diagnostics);
+
+// Removes from those `symbols` the code that their control constants rule out.
+// It may be for another chip, so it has to go even where nothing is optimized.
+void PruneDeviceLibraries(std::vector<llvm::GlobalValue*> symbols);
 
 }  // namespace kiln
 

@@ -91,6 +91,7 @@ class Compilation::Pipeline {
   const TargetTraits& traits() const { return target().traits(); }
 
   absl::Status Start(std::string_view architecture) {
+    BeginStage("read");
     result_.set_architecture(ToUtf8(architecture));
     KILN_ASSIGN_OR_RETURN(architecture_,
                           registry_.Find(architecture, diagnostics_));
@@ -160,10 +161,13 @@ class Compilation::Pipeline {
 
   absl::StatusOr<bool> LinkLibraries() {
     BeginStage("link");
-    absl::StatusOr<bool> linked = LinkDeviceLibraries(
-        *module_, backend_->device_libraries(), traits(), diagnostics_);
+    KILN_ASSIGN_OR_RETURN(
+        const std::vector<llvm::GlobalValue*> linked,
+        LinkDeviceLibraries(*module_, backend_->device_libraries(), traits(),
+                            diagnostics_));
+    if (job_.optimization_level() == 0) PruneDeviceLibraries(linked);
     ApplyDenormalMode(*module_, job_.options);
-    return linked;
+    return !linked.empty();
   }
 
   bool ShouldOptimize(bool has_libraries) {
