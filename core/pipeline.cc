@@ -151,6 +151,8 @@ class Compilation::Pipeline {
 
   absl::Status Configure() {
     BeginStage("configure");
+    // Naming the values that passes make takes time, and changes no code.
+    context_.setDiscardValueNames(true);
     KILN_ASSIGN_OR_RETURN(backend_,
                           target().CreateBackend(job_, *module_, diagnostics_));
     result_.set_oldest_driver(backend_->oldest_driver());

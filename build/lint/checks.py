@@ -58,10 +58,12 @@ def all_checks() -> list[Check]:
             _command(buildifier, "-mode=check", "-lint=warn"),
             fix=_command(buildifier, "-mode=fix"),
         ),
-        Check("buf lint", ["*.proto"], _command(buf, "lint", "protos", file_prefix="--path=")),
+        Check(
+            "buf lint", ["protos/*.proto"], _command(buf, "lint", "protos", file_prefix="--path=")
+        ),
         Check(
             "buf format",
-            ["*.proto"],
+            ["protos/*.proto"],
             _command(buf, "format", "protos", "--diff", "--exit-code", file_prefix="--path="),
             fix=_command(buf, "format", "protos", "--write", file_prefix="--path="),
         ),

@@ -32,6 +32,10 @@ class Assembler {
   // Changes with the assembler, unless that is part of the plugin's own file.
   virtual std::string identity() const = 0;
 
+  // Says that Assemble is about to be called, so that it can get ready while
+  // LLVM works.
+  virtual void Anticipate() const {}
+
   // Refused PTX is an Output; a failed status means that the assembler broke.
   virtual absl::StatusOr<Output> Assemble(
       const std::string& ptx, const std::vector<std::string>& flags) const = 0;

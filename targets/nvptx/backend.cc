@@ -261,6 +261,7 @@ absl::StatusOr<std::unique_ptr<Backend>> CreateBackend(
   }
   KILN_ASSIGN_OR_RETURN(const Version ptx,
                         ChoosePtxVersion(tools, job, diagnostics));
+  if (job.WantsMachineCode()) tools.assembler.Anticipate();
   auto backend = std::make_unique<NvptxBackend>(tools, job, ptx);
   KILN_RETURN_IF_ERROR(
       backend->CreateMachine(HasShortPointers(module.getDataLayout())));

@@ -1,4 +1,5 @@
 #include <cstring>
+#include <future>
 
 #include "absl/cleanup/cleanup.h"
 #include "nvPTXCompiler.h"
@@ -33,9 +34,27 @@ class BuiltInAssembler final : public Assembler {
 
   std::string identity() const override { return ""; }
 
+  // The library's first run takes 10 ms longer, to set itself up and to fault
+  // its pages in. A worker that lives for one job would pay that in full.
+  void Anticipate() const override {
+    if (first_run_.valid()) return;
+    first_run_ = std::async(std::launch::async, [] {
+      Run(".version 7.0\n.target sm_80\n.address_size 64\n.entry k() { ret; }",
+          {"--gpu-name=sm_80"})
+          .IgnoreError();
+    });
+  }
+
   absl::StatusOr<Output> Assemble(
       const std::string& ptx,
       const std::vector<std::string>& flags) const override {
+    if (first_run_.valid()) first_run_.wait();
+    return Run(ptx, flags);
+  }
+
+ private:
+  static absl::StatusOr<Output> Run(const std::string& ptx,
+                                    const std::vector<std::string>& flags) {
     nvPTXCompilerHandle compiler = nullptr;
     if (nvPTXCompilerCreate(&compiler, ptx.size(), ptx.c_str()) !=
         NVPTXCOMPILE_SUCCESS) {
@@ -72,8 +91,8 @@ class BuiltInAssembler final : public Assembler {
     return output;
   }
 
- private:
   Version release_;
+  mutable std::future<void> first_run_;
 };
 
 }  // namespace

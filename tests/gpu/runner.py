@@ -59,7 +59,9 @@ def _description_problems(device: Device, function: c_void_p, kernel: Descriptio
     }
     if not kernel.get("dynamicStack"):
         pairs["stack bytes"] = (kernel.get("stackBytes"), attribute(Attribute.LOCAL_SIZE_BYTES))
-    if limit := kernel.get("launchBounds", {}).get("maxThreadsPerBlock"):
+    bounds = kernel.get("launchBounds", {})
+    # The driver enforces a required block size, but leaves it out of this attribute.
+    if (limit := bounds.get("maxThreadsPerBlock")) and "requiredBlockSize" not in bounds:
         pairs["threads per block"] = (limit, attribute(Attribute.MAX_THREADS_PER_BLOCK))
     return [
         f"{name}: Kiln says {described}, the driver {actual}"
