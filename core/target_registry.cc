@@ -11,7 +11,6 @@
 #include "core/plugin.h"
 #include "core/status_macros.h"
 #include "core/text.h"
-#include "llvm-c/Core.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/SHA256.h"
 
@@ -43,12 +42,6 @@ std::string NearestArchitecture(
     }
   }
   return nearest;
-}
-
-std::string LoadedLlvmVersion() {
-  unsigned major = 0, minor = 0, patch = 0;
-  LLVMGetVersion(&major, &minor, &patch);
-  return Format("{0}.{1}.{2}", major, minor, patch);
 }
 
 }  // namespace
@@ -121,15 +114,13 @@ absl::StatusOr<TargetRegistry::Architecture> TargetRegistry::Find(
 absl::StatusOr<v1::ListTargetsResponse> TargetRegistry::Describe() const {
   v1::ListTargetsResponse response;
   v1::Toolchain& toolchain = *response.mutable_toolchain();
-  *toolchain.add_components() = MakeComponent("llvm", LoadedLlvmVersion());
+  *toolchain.add_components() = MakeComponent("llvm", LLVM_VERSION_STRING);
 
+  // It holds core and LLVM.
   KILN_ASSIGN_OR_RETURN(
-      std::string core,
-      IdentifyLoadedObject(reinterpret_cast<const void*>(&LoadedLlvmVersion)));
-  KILN_ASSIGN_OR_RETURN(
-      std::string llvm,
-      IdentifyLoadedObject(reinterpret_cast<const void*>(&LLVMGetVersion)));
-  std::string identities = core + "\n" + llvm + "\n" + plugin_identities_;
+      std::string program,
+      IdentifyLoadedObject(reinterpret_cast<const void*>(&NumberIn)));
+  std::string identities = program + "\n" + plugin_identities_;
   for (const auto& target : targets_) {
     *response.add_targets() = target->Describe();
     for (v1::Component& component : target->Components()) {

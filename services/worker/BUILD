@@ -29,7 +29,11 @@ cc_library(
 cc_binary(
     name = "kiln-worker",
     srcs = ["main.cc"],
-    linkopts = ["-Wl,--build-id=sha1"],
+    linkopts = [
+        "-Wl,--build-id=sha1",
+        # At a fixed address it needs no relocation, of which LLVM has 160,000.
+        "-no-pie",
+    ],
     malloc = "@system//:mimalloc",
     visibility = ["//:__pkg__"],
     deps = [

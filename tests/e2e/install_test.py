@@ -99,8 +99,9 @@ class MovedInstallTest(KilnTest):
     def test_only_the_worker_links_llvm(self) -> None:
         [worker] = self.install.root.rglob("kiln-worker")
         for program in [self.install.program("kiln"), self.install.program("kilnd"), worker]:
+            self.assertEqual(b"LLVMContextCreate" in program.read_bytes(), program == worker)
             needed = process.run([tools.llvm("llvm-readelf"), "--needed-libs", program]).check()
-            self.assertEqual("libLLVM" in needed.stdout, program == worker, program)
+            self.assertNotIn("libLLVM", needed.stdout)
 
 
 class PluginTest(KilnTest):
