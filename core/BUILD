@@ -2,6 +2,7 @@ load("@rules_cc//cc:defs.bzl", "cc_library", "cc_test")
 load("//build:plugin.bzl", "headers_only", "kiln_plugin")
 
 package(default_visibility = [
+    "//core:__subpackages__",
     "//services/worker:__pkg__",
     "//tests:__subpackages__",
 ])
@@ -15,6 +16,7 @@ _PLUGIN_API = [
     ":job",
     ":kernels",
     ":llvm_options",
+    ":lowering",
     ":memory_file",
     ":plugin",
     ":status_macros",
@@ -65,6 +67,7 @@ cc_library(
     hdrs = ["device_library.h"],
     deps = [
         ":diagnostics",
+        ":link",
         ":status_macros",
         ":symbols",
         ":target",
@@ -176,6 +179,20 @@ cc_library(
 )
 
 cc_library(
+    name = "lowering",
+    srcs = ["lowering.cc"],
+    hdrs = ["lowering.h"],
+    deps = [
+        ":text",
+        "//protos:compiler",
+        "//protos:ir",
+        "@llvm",
+        "@system//:absl",
+    ],
+    alwayslink = True,
+)
+
+cc_library(
     name = "memory_file",
     srcs = ["memory_file.cc"],
     hdrs = ["memory_file.h"],
@@ -201,6 +218,7 @@ cc_library(
         ":float_options",
         ":job",
         ":kernels",
+        ":link",
         ":llvm_diagnostics",
         ":llvm_reader",
         ":optimize",
@@ -210,6 +228,9 @@ cc_library(
         ":target_registry",
         ":text",
         ":verify",
+        "//core/ir:source",
+        "//core/ir:validate",
+        "//core/lower",
         "//protos:compiler",
         "@llvm",
     ],
@@ -335,5 +356,19 @@ cc_test(
         ":plugin_host",
         ":target_registry",
         "@system//:gtest_main",
+    ],
+)
+
+cc_library(
+    name = "link",
+    srcs = ["link.cc"],
+    hdrs = ["link.h"],
+    deps = [
+        ":diagnostics",
+        ":status_macros",
+        ":symbols",
+        ":text",
+        "@llvm",
+        "@system//:absl",
     ],
 )

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "core/link.h"
 #include "core/status_macros.h"
 #include "core/symbols.h"
 #include "core/text.h"
@@ -13,23 +14,6 @@
 
 namespace kiln {
 namespace {
-
-// A call through another type than the definition's would be undefined.
-absl::Status CheckType(const llvm::GlobalValue& declaration,
-                       const llvm::GlobalValue& definition,
-                       Diagnostics& diagnostics) {
-  if (declaration.getValueType() == definition.getValueType() ||
-      !llvm::isa<llvm::Function>(definition)) {
-    return absl::OkStatus();
-  }
-  return diagnostics.Error(codes::kLinkError,
-                           Format("{0} is declared as '{1}', but the device "
-                                  "library defines it as '{2}'",
-                                  QuotedSymbol(declaration.getName()),
-                                  Printed(*declaration.getValueType()),
-                                  Printed(*definition.getValueType())),
-                           PlaceOfFirstUse(declaration));
-}
 
 // Links what `library` defines of `wanted`. Returns whether there was anything.
 absl::StatusOr<bool> LinkLibrary(
@@ -53,8 +37,9 @@ absl::StatusOr<bool> LinkLibrary(
                  QuotedSymbol(symbol->getName()), unsupported),
           PlaceOfFirstUse(*symbol));
     }
-    KILN_RETURN_IF_ERROR(CheckType(
-        *symbol, *source->getNamedValue(symbol->getName()), diagnostics));
+    KILN_RETURN_IF_ERROR(
+        CheckDeclaration(*symbol, *source->getNamedValue(symbol->getName()),
+                         "the device library", diagnostics));
   }
 
   // A library suits every layout of its target, and its module flags (the size

@@ -28,6 +28,9 @@ inline constexpr DiagnosticCode kIncompatibleLayout{"incompatible-layout"};
 inline constexpr DiagnosticCode kLinkError{"link-error"};
 inline constexpr DiagnosticCode kUndefinedSymbol{"undefined-symbol"};
 inline constexpr DiagnosticCode kNoDeviceLibrary{"no-device-library"};
+inline constexpr DiagnosticCode kInvalidKilnIr{"invalid-kiln-ir"};
+inline constexpr DiagnosticCode kNewerKilnIr{"newer-kiln-ir"};
+inline constexpr DiagnosticCode kInvalidBuiltin{"invalid-builtin"};
 inline constexpr DiagnosticCode kAssemblerError{"assembler-error"};
 inline constexpr DiagnosticCode kLlvmError{"llvm-error"};
 
@@ -45,6 +48,7 @@ inline constexpr DiagnosticCode kInternalError{"internal-error",
 inline constexpr DiagnosticCode kNoDebugInfo{"no-debug-info"};
 inline constexpr DiagnosticCode kInvalidDebugInfo{"invalid-debug-info"};
 inline constexpr DiagnosticCode kNoKernels{"no-kernels"};
+inline constexpr DiagnosticCode kConstructorsNotRun{"constructors-not-run"};
 inline constexpr DiagnosticCode kRegisterLimit{"register-limit"};
 inline constexpr DiagnosticCode kOptimizedAnyway{"optimized-anyway"};
 inline constexpr DiagnosticCode kAssemblerWarning{"assembler-warning"};

@@ -7,6 +7,7 @@
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Transforms/Utils/ModuleUtils.h"
 
 namespace kiln {
 namespace {
@@ -58,6 +59,18 @@ void Walk(const llvm::Function& function, CallTree& tree,
 bool IsKernel(const llvm::Function& function, const TargetTraits& target) {
   return function.getCallingConv() == target.kernel_convention &&
          !function.isDeclarationForLinker();
+}
+
+void KeepKernels(llvm::Module& module, const TargetTraits& target) {
+  std::vector<llvm::GlobalValue*> discardable;
+  for (llvm::Function& function : module) {
+    if (!IsKernel(function, target)) continue;
+    const std::string name =
+        llvm::GlobalValue::dropLLVMManglingEscape(function.getName()).str();
+    function.setName(name.empty() ? "kernel" : name);
+    if (function.isDiscardableIfUnused()) discardable.push_back(&function);
+  }
+  if (!discardable.empty()) llvm::appendToCompilerUsed(module, discardable);
 }
 
 std::vector<v1::Kernel> DescribeKernels(const llvm::Module& module,

@@ -19,6 +19,10 @@ namespace kiln {
 
 bool IsKernel(const llvm::Function& function, const TargetTraits& target);
 
+// The host may launch any kernel, so none is dropped for lack of uses, whatever
+// its linkage, and each has the name that its symbol will have.
+void KeepKernels(llvm::Module& module, const TargetTraits& target);
+
 // Each kernel's name, and the names, sizes and alignments of its parameters.
 std::vector<v1::Kernel> DescribeKernels(const llvm::Module& module,
                                         const TargetTraits& target);

@@ -67,7 +67,8 @@ class Handler : public llvm::DiagnosticHandler {
       info.print(printer);
     }
 
-    const llvm::StringRef trimmed = llvm::StringRef(message).trim();
+    llvm::StringRef trimmed = llvm::StringRef(message).trim();
+    trimmed.consume_front("<unknown>:0:0: ");
     if (is_error) {
       diagnostics_.Error(code, trimmed, place).IgnoreError();
     } else {

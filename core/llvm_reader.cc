@@ -37,7 +37,7 @@ int MatchNumber(llvm::StringRef pattern, llvm::StringRef text) {
 
 // LLVM's text format changes with each release, and a file does not state its
 // version. These are the traces that one leaves.
-std::string VersionAdvice(llvm::StringRef text) {
+std::string VersionAdvice(llvm::StringRef text, llvm::StringRef faulty_line) {
   const int producer =
       MatchNumber(R"("[^"]*[a-zM] version ([0-9]+)\.[0-9]+\.[0-9])", text);
   if (producer > LLVM_VERSION_MAJOR) {
@@ -48,7 +48,7 @@ std::string VersionAdvice(llvm::StringRef text) {
   }
   const bool typed_pointers =
       llvm::Regex(R"((i[0-9]+|float|double|half|addrspace\([0-9]+\))\*)")
-          .match(text);
+          .match(faulty_line.split(';').first);
   if (typed_pointers || (producer != 0 && producer < LLVM_VERSION_MAJOR)) {
     return Format(
         "\nthe text seems to come from an LLVM older than {0}; send bitcode "
@@ -64,13 +64,25 @@ absl::Status ReportSyntaxError(const std::string& name, llvm::StringRef text,
                                Diagnostics& diagnostics) {
   std::string message = error.getMessage().str();
   const char* at = error.getLoc().getPointer();
+  if (at >= text.begin() && at < text.end() && !llvm::isPrint(*at) &&
+      !llvm::isSpace(*at)) {
+    message +=
+        Format("; here is a character that is not plain ASCII (byte {0:x2})",
+               static_cast<unsigned>(static_cast<uint8_t>(*at)));
+  } else if (!llvm::Regex(
+                  "(^|\n)[ \t]*(define|declare|target|source_filename)[ \t]")
+                  .match(text)) {
+    message +=
+        "; the text does not look like LLVM IR or Kiln IR, which are what Kiln "
+        "reads";
+  }
   const bool in_last_line =
       at >= text.begin() && at <= text.end() &&
       !llvm::StringRef(at, text.end() - at).contains('\n');
   if (in_last_line && (at == text.end() || !text.ends_with("}"))) {
     message += "; the file ends here, so it may have been cut off";
   }
-  std::string advice = VersionAdvice(text);
+  std::string advice = VersionAdvice(text, error.getLineContents());
   if (advice.empty() && error.getMessage().contains("no longer supported")) {
     advice = "\nthis is an older LLVM's syntax; send bitcode instead";
   }

@@ -10,10 +10,14 @@
 #include "core/debug_info.h"
 #include "core/device_library.h"
 #include "core/float_options.h"
+#include "core/ir/source.h"
+#include "core/ir/validate.h"
 #include "core/job.h"
 #include "core/kernels.h"
+#include "core/link.h"
 #include "core/llvm_diagnostics.h"
 #include "core/llvm_reader.h"
+#include "core/lower/lower.h"
 #include "core/optimize.h"
 #include "core/retarget.h"
 #include "core/status_macros.h"
@@ -23,7 +27,6 @@
 #include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/IR/LLVMContext.h"
 #include "llvm/IR/Module.h"
-#include "llvm/Linker/Linker.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 
 namespace kiln {
@@ -104,6 +107,37 @@ class Compilation::Pipeline {
   // Returns a valid module for the target. The first one chooses the layout.
   absl::StatusOr<std::unique_ptr<llvm::Module>> Read(const v1::Module& source) {
     BeginStage("read");
+    KILN_ASSIGN_OR_RETURN(std::unique_ptr<llvm::Module> module,
+                          ir::Source::Recognizes(source) ? ReadKilnIr(source)
+                                                         : ReadLlvmIr(source));
+    KILN_RETURN_IF_ERROR(
+        AdoptLayout(*module, source.name(),
+                    module_ ? module_->getDataLayout()
+                            : target().ChooseLayout(module->getDataLayout()),
+                    diagnostics_));
+    KeepKernels(*module, traits());
+    return module;
+  }
+
+  absl::StatusOr<std::unique_ptr<llvm::Module>> ReadKilnIr(
+      const v1::Module& source) {
+    KILN_ASSIGN_OR_RETURN(const ir::Source input,
+                          ir::Source::Read(source, diagnostics_));
+    BeginStage("validate");
+    KILN_RETURN_IF_ERROR(ir::Validate(input, diagnostics_));
+    BeginStage("lower");
+    KILN_ASSIGN_OR_RETURN(
+        std::unique_ptr<llvm::Module> module,
+        lower::Lower(input, target(), job_, context_, diagnostics_));
+    // It knows the ranges of the intrinsics' immediates.
+    BeginStage("verify");
+    const auto no_text = [](llvm::AsmParserContext&) { return nullptr; };
+    KILN_RETURN_IF_ERROR(Verify(*module, source, no_text, diagnostics_));
+    return module;
+  }
+
+  absl::StatusOr<std::unique_ptr<llvm::Module>> ReadLlvmIr(
+      const v1::Module& source) {
     const llvm::DataLayout default_layout =
         module_ ? module_->getDataLayout()
                 : llvm::DataLayout(traits().triple.computeDataLayout());
@@ -123,11 +157,7 @@ class Compilation::Pipeline {
       return copy;
     };
     KILN_RETURN_IF_ERROR(Verify(*module, source, reread, diagnostics_));
-    KILN_RETURN_IF_ERROR(
-        AdoptLayout(*module, source.name(),
-                    module_ ? default_layout
-                            : target().ChooseLayout(module->getDataLayout()),
-                    diagnostics_));
+
     return module;
   }
 
@@ -135,9 +165,8 @@ class Compilation::Pipeline {
     for (const v1::Module& source : request_.link_modules()) {
       KILN_ASSIGN_OR_RETURN(std::unique_ptr<llvm::Module> module, Read(source));
       BeginStage("link");
-      if (llvm::Linker::linkModules(*module_, std::move(module))) {
-        return absl::InternalError("cannot link " + source.name());
-      }
+      KILN_RETURN_IF_ERROR(
+          LinkModule(*module_, std::move(module), source.name(), diagnostics_));
     }
     if (module_->global_values().empty() &&
         module_->getModuleInlineAsm().empty()) {
@@ -224,6 +253,7 @@ class Compilation::Pipeline {
     if (!wants_text && !job_.WantsMachineCode()) return absl::OkStatus();
 
     BeginStage("codegen");
+    backend_->PrepareCodegen(*module_);
     const llvm::CodeGenFileType type =
         job_.WantsMachineCode() ? traits().assembler_input : kText;
     // The machine code comes from the original whatever else is asked for.

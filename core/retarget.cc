@@ -6,6 +6,7 @@
 #include "core/text.h"
 #include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/IR/Constants.h"
+#include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -82,7 +83,7 @@ class LayoutComparison {
 
   void VisitType(llvm::Type* type, bool padding_matters = true) {
     if (type == nullptr || !type->isSized() || type->isScalableTy() ||
-        !seen_.insert(type).second) {
+        (padding_matters && !seen_.insert(type).second)) {
       return;
     }
     for (llvm::Type* part : type->subtypes()) VisitType(part);
@@ -151,6 +152,52 @@ void MoveToAddressSpace(llvm::AllocaInst& old, unsigned address_space) {
   old.eraseFromParent();
 }
 
+// byval stands for a copy on the stack, and so cannot be said of a generic
+// pointer. The callee makes the copy instead.
+void ExpandGenericByVal(llvm::Function& function) {
+  const auto is_generic = [](const llvm::Value* pointer) {
+    return pointer->getType()->isPointerTy() &&
+           pointer->getType()->getPointerAddressSpace() == 0;
+  };
+  for (llvm::Instruction& instruction : llvm::instructions(function)) {
+    auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction);
+    for (unsigned i = 0; call != nullptr && i < call->arg_size(); ++i) {
+      if (!call->isByValArgument(i) || !is_generic(call->getArgOperand(i)))
+        continue;
+      call->removeParamAttr(i, llvm::Attribute::ByVal);
+      call->removeParamAttr(i, llvm::Attribute::Alignment);
+      // The callee now reads the caller's stack.
+      if (auto* plain = llvm::dyn_cast<llvm::CallInst>(call))
+        plain->setTailCall(false);
+    }
+  }
+  for (llvm::Argument& argument : function.args()) {
+    llvm::Type* type =
+        is_generic(&argument) ? argument.getParamByValType() : nullptr;
+    if (type == nullptr || !type->isSized() || function.hasKernelCallingConv())
+      continue;
+    if (!function.isDeclaration()) {
+      llvm::IRBuilder<> b(&function.getEntryBlock(),
+                          function.getEntryBlock().begin());
+      llvm::AllocaInst* copy = b.CreateAlloca(type, /*AddrSpace=*/0U);
+      copy->setAlignment(
+          std::max(copy->getAlign(), argument.getParamAlign().valueOrOne()));
+      argument.replaceAllUsesWith(copy);
+      b.CreateMemCpy(copy, copy->getAlign(), &argument, llvm::Align(1),
+                     function.getDataLayout().getTypeAllocSize(type));
+      for (llvm::Instruction& instruction : llvm::instructions(function)) {
+        auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
+        if (call != nullptr) call->setTailCall(false);
+      }
+    }
+    for (const auto kind :
+         {llvm::Attribute::ByVal, llvm::Attribute::Alignment,
+          llvm::Attribute::ReadNone, llvm::Attribute::WriteOnly}) {
+      argument.removeAttr(kind);
+    }
+  }
+}
+
 }  // namespace
 
 absl::Status CheckTarget(const llvm::Module& module, const std::string& name,
@@ -201,6 +248,7 @@ void AdoptTriple(llvm::Module& module, const TargetTraits& target) {
   if (stack_space == 0) return;
   llvm::SmallVector<llvm::AllocaInst*> generic;
   for (llvm::Function& function : module) {
+    ExpandGenericByVal(function);
     for (llvm::Instruction& instruction : llvm::instructions(function)) {
       auto* alloca = llvm::dyn_cast<llvm::AllocaInst>(&instruction);
       if (alloca != nullptr && alloca->getAddressSpace() == 0) {

@@ -24,8 +24,8 @@ absl::Status CheckTarget(const llvm::Module& module, const std::string& name,
                          const TargetRegistry& registry,
                          Diagnostics& diagnostics);
 
-// Sets the triple, and moves stack allocations into the address space where the
-// target has its stack. `module` need not be valid.
+// Sets the triple, and moves stack allocations and byval copies into the
+// address space where the target has its stack. `module` need not be valid.
 void AdoptTriple(llvm::Module& module, const TargetTraits& target);
 
 // Gives the valid `module` the target's `layout`. Refuses only if that changes

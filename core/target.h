@@ -27,6 +27,7 @@ class TargetMachine;
 namespace kiln {
 
 class DeviceLibrary;
+class Lowering;
 
 // Facts that hold for all of a target's architectures.
 struct TargetTraits {
@@ -63,6 +64,9 @@ class Backend {
   virtual llvm::TargetMachine& machine() const = 0;
   virtual DeviceLibraries device_libraries() const = 0;
   virtual std::string oldest_driver() const = 0;
+
+  // The target's last changes to the optimized module.
+  virtual void PrepareCodegen(llvm::Module& module) const {}
 
   // Mends the assembly text that LLVM has printed.
   virtual void FinishAssembly(std::string& assembly) const {}
@@ -102,6 +106,11 @@ class Target {
   virtual llvm::DataLayout ChooseLayout(const llvm::DataLayout& layout) const {
     return llvm::DataLayout(traits().triple.computeDataLayout());
   }
+
+  // For the job's modules of Kiln IR, which take the triple's default layout.
+  // `job` outlives the result.
+  virtual absl::StatusOr<std::unique_ptr<Lowering>> CreateLowering(
+      const Job& job, Diagnostics& diagnostics) const = 0;
 
   // Checks the job's options, settles what they leave to `module`, and records
   // the result in the module's attributes and flags. `job` outlives the

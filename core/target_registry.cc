@@ -24,7 +24,7 @@ int64_t NumberIn(llvm::StringRef name) {
   return name.consumeInteger(10, number) ? 0 : number;
 }
 
-std::string NearestArchitecture(
+std::string SuggestArchitecture(
     llvm::StringRef name, const std::vector<std::unique_ptr<Target>>& targets) {
   name = name.split(':').first;
   std::string nearest;
@@ -41,7 +41,10 @@ std::string NearestArchitecture(
       nearest = known.name();
     }
   }
-  return nearest;
+  // As for a product's name, which is no misspelling.
+  const bool is_far =
+      2 * least.first > std::max(name.size(), nearest.size()) + 1;
+  return is_far ? "" : Format(" did you mean '{0}'?", nearest);
 }
 
 }  // namespace
@@ -105,10 +108,9 @@ absl::StatusOr<TargetRegistry::Architecture> TargetRegistry::Find(
   }
   return diagnostics.Error(
       codes::kUnknownArchitecture,
-      Format("unknown architecture '{0}'; did you mean '{1}'? `kiln targets` "
-             "lists them all",
+      Format("unknown architecture '{0}';{1} `kiln targets` lists them all",
              name.substr(0, kLongestName),
-             NearestArchitecture(lower, targets_)));
+             SuggestArchitecture(lower, targets_)));
 }
 
 absl::StatusOr<v1::ListTargetsResponse> TargetRegistry::Describe() const {

@@ -18,6 +18,15 @@ kiln_proto_library(
 )
 
 kiln_proto_library(
+    name = "ir",
+    src = "kiln/v1/ir.proto",
+    deps = [
+        ":diagnostic",
+        ":kernel",
+    ],
+)
+
+kiln_proto_library(
     name = "options",
     src = "kiln/v1/options.proto",
 )
@@ -32,6 +41,7 @@ kiln_proto_library(
     src = "kiln/v1/compiler.proto",
     deps = [
         ":diagnostic",
+        ":ir",
         ":kernel",
         ":options",
         ":toolchain",

@@ -8,6 +8,7 @@ kiln_plugin(
     visibility = ["//:__pkg__"],
     deps = [
         ":backend",
+        ":lowering",
         ":rocm_libraries",
         ":settings",
         ":target_id",
@@ -75,5 +76,12 @@ cc_library(
     name = "target_id",
     srcs = ["target_id.cc"],
     hdrs = ["target_id.h"],
+    deps = ["//core:plugin_api"],
+)
+
+cc_library(
+    name = "lowering",
+    srcs = ["lowering.cc"],
+    hdrs = ["lowering.h"],
     deps = ["//core:plugin_api"],
 )

@@ -19,25 +19,8 @@ namespace {
 
 constexpr size_t kMaxCachedMachines = 16;
 
-absl::StatusOr<llvm::TargetMachine*> FindMachine(const Tools& tools,
-                                                 const Job& job,
-                                                 const Settings& settings) {
-  const std::string features = settings.Features();
-  const std::string key = Format("{0} {1} {2}", settings.id.processor.name(),
-                                 features, MachineOptionsKey(job));
-  if (const auto found = tools.machines.find(key);
-      found != tools.machines.end()) {
-    return found->second.get();
-  }
-  if (tools.machines.size() == kMaxCachedMachines) tools.machines.clear();
-  KILN_ASSIGN_OR_RETURN(
-      auto machine,
-      CreateTargetMachine(tools.traits.triple, settings.id.processor.name(),
-                          features, job));
-  // The comments give each kernel's registers and occupancy.
-  machine->Options.MCOptions.AsmVerbose = true;
-  return (tools.machines[key] = std::move(machine)).get();
-}
+// With fewer, LLVM's register allocator gives up on ordinary kernels.
+constexpr uint32_t kLeastRegisters = 16;
 
 // A function's own processor and features override the code generator's, which
 // would put one chip's instructions into another's code object. So the request
@@ -62,9 +45,10 @@ void SetProcessor(llvm::Function& function,
 void LimitRegisters(llvm::Function& function, uint32_t limit,
                     const llvm::TargetMachine& machine) {
   constexpr llvm::StringLiteral kAttribute = "amdgpu-num-vgpr";
+  limit = std::max(limit, kLeastRegisters);
   // Where accumulators share the register file, LLVM doubles the number.
   if (machine.getMCSubtargetInfo()->checkFeatures("+gfx90a-insts")) {
-    limit = std::max(limit / 2, 1U);
+    limit /= 2;
   }
   for (const uint32_t own : NumbersInAttribute(function, kAttribute)) {
     if (own != 0) limit = std::min(limit, own);
@@ -106,11 +90,31 @@ class AmdgpuBackend final : public Backend {
 
 }  // namespace
 
+absl::StatusOr<llvm::TargetMachine*> FindMachine(const Tools& tools,
+                                                 const Job& job,
+                                                 const Settings& settings) {
+  const std::string features = settings.Features();
+  const std::string key = Format("{0} {1} {2}", settings.id.processor.name(),
+                                 features, MachineOptionsKey(job));
+  if (const auto found = tools.machines.find(key);
+      found != tools.machines.end()) {
+    return found->second.get();
+  }
+  if (tools.machines.size() == kMaxCachedMachines) tools.machines.clear();
+  KILN_ASSIGN_OR_RETURN(
+      auto machine,
+      CreateTargetMachine(tools.traits.triple, settings.id.processor.name(),
+                          features, job));
+  // The comments give each kernel's registers and occupancy.
+  machine->Options.MCOptions.AsmVerbose = true;
+  return (tools.machines[key] = std::move(machine)).get();
+}
+
 absl::StatusOr<std::unique_ptr<Backend>> CreateBackend(
     const Tools& tools, const Job& job, llvm::Module& module,
     Diagnostics& diagnostics) {
   KILN_ASSIGN_OR_RETURN(const Settings settings,
-                        Settings::Choose(job, module, diagnostics));
+                        Settings::Choose(job, &module, diagnostics));
   KILN_ASSIGN_OR_RETURN(llvm::TargetMachine * machine,
                         FindMachine(tools, job, settings));
   module.setModuleFlag(llvm::Module::Error, "amdhsa_code_object_version",

@@ -8,6 +8,7 @@
 #include "absl/status/statusor.h"
 #include "core/target.h"
 #include "targets/amdgpu/rocm_libraries.h"
+#include "targets/amdgpu/settings.h"
 
 namespace kiln::amdgpu {
 
@@ -22,6 +23,11 @@ struct Tools {
   const RocmLibraries& libraries;
   MachineCache& machines;
 };
+
+// Valid until the next call.
+absl::StatusOr<llvm::TargetMachine*> FindMachine(const Tools& tools,
+                                                 const Job& job,
+                                                 const Settings& settings);
 
 absl::StatusOr<std::unique_ptr<Backend>> CreateBackend(
     const Tools& tools, const Job& job, llvm::Module& module,

@@ -10,6 +10,7 @@
 #include "llvm/Support/TargetSelect.h"
 #include "llvm/Target/TargetMachine.h"
 #include "targets/amdgpu/backend.h"
+#include "targets/amdgpu/lowering.h"
 #include "targets/amdgpu/rocm_libraries.h"
 #include "targets/amdgpu/settings.h"
 #include "targets/amdgpu/target_id.h"
@@ -55,6 +56,16 @@ class AmdgpuTarget final : public Target {
       std::string_view name) const override {
     KILN_ASSIGN_OR_RETURN(const TargetId id, TargetId::Parse(name));
     return id.ToString();
+  }
+
+  absl::StatusOr<std::unique_ptr<Lowering>> CreateLowering(
+      const Job& job, Diagnostics& diagnostics) const override {
+    KILN_ASSIGN_OR_RETURN(const Settings settings,
+                          Settings::Choose(job, nullptr, diagnostics));
+    KILN_ASSIGN_OR_RETURN(
+        const llvm::TargetMachine* machine,
+        FindMachine({traits_, libraries_, machines_}, job, settings));
+    return amdgpu::CreateLowering(*machine->getMCSubtargetInfo());
   }
 
   absl::StatusOr<std::unique_ptr<Backend>> CreateBackend(

@@ -24,7 +24,7 @@ unsigned StatedWaveSize(const llvm::Function& function) {
 // states one cannot be given another.
 absl::StatusOr<unsigned> ChooseWaveSize(const Processor& processor,
                                         unsigned requested,
-                                        const llvm::Module& module,
+                                        const llvm::Module* module,
                                         Diagnostics& diagnostics) {
   const std::vector<unsigned> sizes = processor.wave_sizes();
   const std::string supported =
@@ -35,8 +35,9 @@ absl::StatusOr<unsigned> ChooseWaveSize(const Processor& processor,
         codes::kInvalidOption,
         Format("the wave size cannot be {0}: {1}", requested, supported));
   }
+  if (module == nullptr) return requested != 0 ? requested : sizes.front();
   unsigned chosen = requested;
-  for (const llvm::Function& function : module) {
+  for (const llvm::Function& function : *module) {
     const unsigned stated =
         function.isDeclaration() ? 0 : StatedWaveSize(function);
     if (stated == 0 || stated == chosen) continue;
@@ -59,7 +60,7 @@ absl::StatusOr<unsigned> ChooseWaveSize(const Processor& processor,
 
 absl::StatusOr<unsigned> ChooseCodeObjectVersion(const Processor& processor,
                                                  unsigned requested,
-                                                 const llvm::Module& module,
+                                                 const llvm::Module* module,
                                                  Diagnostics& diagnostics) {
   if (requested != 0 && requested != 5 && requested != 6) {
     return diagnostics.Error(
@@ -72,12 +73,14 @@ absl::StatusOr<unsigned> ChooseCodeObjectVersion(const Processor& processor,
         Format("the generic target {0} needs code object version 6",
                processor.name()));
   }
+  if (module == nullptr)
+    return requested != 0 ? requested : kDefaultCodeObjectVersion;
   const auto* flag = llvm::mdconst::dyn_extract_or_null<llvm::ConstantInt>(
-      module.getModuleFlag("amdhsa_code_object_version"));
+      module->getModuleFlag("amdhsa_code_object_version"));
   const uint64_t stated = flag == nullptr ? 0 : flag->getLimitedValue() / 100;
   // 5 and 6 lay the implicit kernel arguments out alike, and 4 does not.
   const llvm::Function* implicit =
-      module.getFunction("llvm.amdgcn.implicitarg.ptr");
+      module->getFunction("llvm.amdgcn.implicitarg.ptr");
   if (stated != 0 && stated < 5 && implicit != nullptr &&
       !implicit->use_empty()) {
     return diagnostics.Error(
@@ -95,7 +98,7 @@ absl::StatusOr<unsigned> ChooseCodeObjectVersion(const Processor& processor,
 }  // namespace
 
 absl::StatusOr<Settings> Settings::Choose(const Job& job,
-                                          const llvm::Module& module,
+                                          const llvm::Module* module,
                                           Diagnostics& diagnostics) {
   const v1::AmdgpuOptions& options = job.options.amdgpu();
   KILN_ASSIGN_OR_RETURN(TargetId id, TargetId::Parse(job.architecture));

@@ -18,8 +18,9 @@ inline constexpr unsigned kDefaultCodeObjectVersion = 6;
 
 // What a job compiles for: from its options, else the module, else the default.
 struct Settings {
+  // `module` is null for one that has yet to be made.
   static absl::StatusOr<Settings> Choose(const Job& job,
-                                         const llvm::Module& module,
+                                         const llvm::Module* module,
                                          Diagnostics& diagnostics);
 
   // For LLVM, such as "+wavefrontsize64,-xnack".

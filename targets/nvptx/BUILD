@@ -12,6 +12,7 @@ kiln_plugin(
         ":architectures",
         ":assembler",
         ":backend",
+        ":lowering",
     ],
 )
 
@@ -58,6 +59,7 @@ cc_library(
         ":assembler",
         ":assembler_log",
         ":describe",
+        ":exact_null",
         "//core:plugin_api",
     ],
 )
@@ -68,6 +70,32 @@ cc_library(
     hdrs = ["describe.h"],
     deps = [
         ":assembler_log",
+        "//core:plugin_api",
+    ],
+)
+
+cc_library(
+    name = "atomics",
+    srcs = ["atomics.cc"],
+    hdrs = ["atomics.h"],
+    deps = ["//core:plugin_api"],
+)
+
+cc_library(
+    name = "exact_null",
+    srcs = ["exact_null.cc"],
+    hdrs = ["exact_null.h"],
+    deps = ["//core:plugin_api"],
+)
+
+cc_library(
+    name = "lowering",
+    srcs = ["lowering.cc"],
+    hdrs = ["lowering.h"],
+    deps = [
+        ":architectures",
+        ":atomics",
+        ":exact_null",
         "//core:plugin_api",
     ],
 )

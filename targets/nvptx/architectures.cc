@@ -100,6 +100,26 @@ const Architecture* FindArchitecture(std::string_view name) {
   return found == std::end(kArchitectures) ? nullptr : found;
 }
 
+std::optional<bool> HasFeature(const Architecture& architecture, Version ptx,
+                               std::string_view feature) {
+  llvm::StringRef suffix = feature;
+  int number = 0;
+  if (suffix.consume_front("ptx") && llvm::to_integer(suffix, number, 10)) {
+    return ptx >= Version{number / 10, number % 10};
+  }
+  if (!suffix.consume_front("sm_") || suffix.consumeInteger(10, number)) {
+    return std::nullopt;
+  }
+  llvm::StringRef own_suffix = architecture.name.substr(sizeof "sm_" - 1);
+  int own = 0;
+  own_suffix.consumeInteger(10, own);
+  if (suffix.empty()) return own >= number;
+  if (suffix == "a") return architecture.name == feature;
+  if (suffix == "f")
+    return !own_suffix.empty() && own >= number && own / 10 == number / 10;
+  return std::nullopt;
+}
+
 Version PtxOfRelease(Version cuda) {
   const auto* later =
       std::ranges::upper_bound(kReleases, cuda, {}, &Release::cuda);

@@ -35,6 +35,12 @@ std::span<const Architecture> Architectures();
 // Null if there is none of that name.
 const Architecture* FindArchitecture(std::string_view name);
 
+// Whether code for `architecture` in that PTX version has a feature: "sm_80"
+// and "ptx83" mean that or later, "sm_100f" that or later in its family, and
+// "sm_90a" exactly that. Nothing if `feature` has no such form.
+std::optional<bool> HasFeature(const Architecture& architecture, Version ptx,
+                               std::string_view feature);
+
 // The highest PTX version that the assembler of a CUDA release takes.
 Version PtxOfRelease(Version cuda);
 

@@ -18,6 +18,7 @@
 #include "llvm/Support/NVPTXAddrSpace.h"
 #include "targets/nvptx/assembler_log.h"
 #include "targets/nvptx/describe.h"
+#include "targets/nvptx/exact_null.h"
 
 namespace kiln::nvptx {
 namespace {
@@ -46,39 +47,6 @@ const std::vector<Version>& LlvmPtxVersions(const llvm::Triple& triple) {
   return versions;
 }
 
-absl::StatusOr<Version> ChoosePtxVersion(const Tools& tools, const Job& job,
-                                         Diagnostics& diagnostics) {
-  const Architecture& architecture = tools.architecture;
-  Version limit = PtxOfRelease(tools.assembler.release());
-  if (architecture.last_ptx) limit = std::min(limit, *architecture.last_ptx);
-  std::vector<Version> usable;
-  for (const Version version : LlvmPtxVersions(tools.traits.triple)) {
-    if (version >= architecture.first_ptx && version <= limit) {
-      usable.push_back(version);
-    }
-  }
-  if (usable.empty()) {
-    return diagnostics.Error(
-        codes::kInvalidOption,
-        Format(
-            "{0} needs PTX {1}, but the assembler (CUDA {2}) takes at most {3}",
-            architecture.name, architecture.first_ptx.ToString(),
-            tools.assembler.release().ToString(), limit.ToString()));
-  }
-  const std::string& requested = job.options.nvptx().ptx_version();
-  if (requested.empty()) return usable.back();
-  const std::optional<Version> version = Version::Parse(requested);
-  if (version && llvm::is_contained(usable, *version)) return *version;
-  return diagnostics.Error(
-      codes::kInvalidOption,
-      Format(
-          "the PTX version '{0}' cannot be used for {1} with the assembler of "
-          "CUDA {2}; choose one of {3}",
-          requested, architecture.name, tools.assembler.release().ToString(),
-          llvm::join(llvm::map_range(usable, std::mem_fn(&Version::ToString)),
-                     ", ")));
-}
-
 // The assembler's -maxrregcount would be ignored for a kernel with launch
 // bounds.
 void LimitRegisters(llvm::Function& kernel, uint32_t limit) {
@@ -89,15 +57,27 @@ void LimitRegisters(llvm::Function& kernel, uint32_t limit) {
   kernel.addFnAttr(kAttribute, std::to_string(std::min(limit, kMaxRegisters)));
 }
 
+std::string ValidName(llvm::StringRef name) {
+  std::string valid;
+  for (const char c : name) {
+    valid +=
+        llvm::isAlnum(c) || c == '_' || c == '$' ? std::string(1, c) : "_$_";
+  }
+  return valid;
+}
+
 void PrepareModule(llvm::Module& module, const Tools& tools,
                    const v1::CompileOptions& options) {
   for (llvm::Function& function : module) {
     // The request decides these.
     function.removeFnAttr("target-cpu");
     function.removeFnAttr("target-features");
-    if (options.max_registers() != 0 && IsKernel(function, tools.traits)) {
+    if (!IsKernel(function, tools.traits)) continue;
+    if (options.max_registers() != 0)
       LimitRegisters(function, options.max_registers());
-    }
+    // LLVM would do this itself, but after the kernel has been described.
+    if (function.hasLocalLinkage())
+      function.setName(ValidName(function.getName()));
   }
   if (options.has_flush_to_zero()) {
     // libdevice's __CUDA_FTZ.
@@ -146,6 +126,10 @@ class NvptxBackend final : public Backend {
                                                    : ReleaseOfPtx(ptx_));
   }
 
+  void PrepareCodegen(llvm::Module& module) const override {
+    HideNulls(module);
+  }
+
   // LLVM marks the target as "debug" for line tables too, and the assembler
   // then stops optimizing.
   void FinishAssembly(std::string& ptx) const override {
@@ -165,6 +149,14 @@ class NvptxBackend final : public Backend {
         tools_.assembler.Assemble(ptx, AssemblerFlags(module)));
     const AssemblerLog log = AssemblerLog::Parse(output.log);
     Report(log, ptx, diagnostics);
+    for (const char* name : {"nvptx$device$init", "nvptx$device$fini"}) {
+      if (module.getFunction(name) == nullptr) continue;
+      diagnostics.Warning(
+          codes::kConstructorsNotRun,
+          Format("NVIDIA's driver runs no global constructors or destructors; "
+                 "the host has to set up and launch the kernel {0}",
+                 name));
+    }
     KILN_RETURN_IF_ERROR(diagnostics.status());
     if (!output.succeeded) {
       return absl::InternalError("NVIDIA's assembler failed: " + output.log);
@@ -243,6 +235,39 @@ class NvptxBackend final : public Backend {
 };
 
 }  // namespace
+
+absl::StatusOr<Version> ChoosePtxVersion(const Tools& tools, const Job& job,
+                                         Diagnostics& diagnostics) {
+  const Architecture& architecture = tools.architecture;
+  Version limit = PtxOfRelease(tools.assembler.release());
+  if (architecture.last_ptx) limit = std::min(limit, *architecture.last_ptx);
+  std::vector<Version> usable;
+  for (const Version version : LlvmPtxVersions(tools.traits.triple)) {
+    if (version >= architecture.first_ptx && version <= limit) {
+      usable.push_back(version);
+    }
+  }
+  if (usable.empty()) {
+    return diagnostics.Error(
+        codes::kInvalidOption,
+        Format(
+            "{0} needs PTX {1}, but the assembler (CUDA {2}) takes at most {3}",
+            architecture.name, architecture.first_ptx.ToString(),
+            tools.assembler.release().ToString(), limit.ToString()));
+  }
+  const std::string& requested = job.options.nvptx().ptx_version();
+  if (requested.empty()) return usable.back();
+  const std::optional<Version> version = Version::Parse(requested);
+  if (version && llvm::is_contained(usable, *version)) return *version;
+  return diagnostics.Error(
+      codes::kInvalidOption,
+      Format(
+          "the PTX version '{0}' cannot be used for {1} with the assembler of "
+          "CUDA {2}; choose one of {3}",
+          requested, architecture.name, tools.assembler.release().ToString(),
+          llvm::join(llvm::map_range(usable, std::mem_fn(&Version::ToString)),
+                     ", ")));
+}
 
 bool HasShortPointers(const llvm::DataLayout& layout) {
   return layout.getPointerSizeInBits(llvm::NVPTXAS::ADDRESS_SPACE_SHARED) == 32;

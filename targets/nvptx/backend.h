@@ -19,6 +19,10 @@ struct Tools {
   const DeviceLibrary& libdevice;
 };
 
+// The one that the job names, else the highest that suits it.
+absl::StatusOr<Version> ChoosePtxVersion(const Tools& tools, const Job& job,
+                                         Diagnostics& diagnostics);
+
 // Whether `layout` has 32-bit pointers to shared, constant and local memory.
 bool HasShortPointers(const llvm::DataLayout& layout);
 

@@ -15,6 +15,7 @@
 #include "targets/nvptx/architectures.h"
 #include "targets/nvptx/assembler.h"
 #include "targets/nvptx/backend.h"
+#include "targets/nvptx/lowering.h"
 
 namespace kiln::nvptx {
 namespace {
@@ -90,9 +91,24 @@ class NvptxTarget final : public Target {
         HasShortPointers(layout) ? "shortptr" : ""));
   }
 
+  absl::StatusOr<std::unique_ptr<Lowering>> CreateLowering(
+      const Job& job, Diagnostics& diagnostics) const override {
+    KILN_ASSIGN_OR_RETURN(const Tools tools, ChooseTools(job, diagnostics));
+    KILN_ASSIGN_OR_RETURN(const Version ptx,
+                          ChoosePtxVersion(tools, job, diagnostics));
+    return nvptx::CreateLowering(tools.architecture, ptx);
+  }
+
   absl::StatusOr<std::unique_ptr<Backend>> CreateBackend(
       const Job& job, llvm::Module& module,
       Diagnostics& diagnostics) const override {
+    KILN_ASSIGN_OR_RETURN(const Tools tools, ChooseTools(job, diagnostics));
+    return nvptx::CreateBackend(tools, job, module, diagnostics);
+  }
+
+ private:
+  absl::StatusOr<Tools> ChooseTools(const Job& job,
+                                    Diagnostics& diagnostics) const {
     const std::string& name = job.options.nvptx().assembler();
     const auto named = named_.find(name);
     if (!name.empty() && named == named_.end()) {
@@ -104,13 +120,10 @@ class NvptxTarget final : public Target {
                      : "there are: " +
                            llvm::join(llvm::make_first_range(named_), ", ")));
     }
-    return nvptx::CreateBackend(
-        {traits_, *nvptx::FindArchitecture(job.architecture),
-         name.empty() ? *built_in_ : *named->second, libdevice_},
-        job, module, diagnostics);
+    return Tools{traits_, *nvptx::FindArchitecture(job.architecture),
+                 name.empty() ? *built_in_ : *named->second, libdevice_};
   }
 
- private:
   const TargetTraits traits_ = {
       .name = "nvptx",
       .vendor = "NVIDIA",

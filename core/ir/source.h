@@ -1,0 +1,49 @@
+#ifndef KILN_CORE_IR_SOURCE_H_
+#define KILN_CORE_IR_SOURCE_H_
+
+#include <memory>
+#include <string_view>
+
+#include "absl/status/statusor.h"
+#include "core/diagnostics.h"
+#include "kiln/v1/compiler.pb.h"
+
+namespace kiln::ir {
+
+// A part of a module, by its indices. -1 where it is not in one.
+struct Location {
+  int structure = -1;
+  int global = -1;
+  int function = -1;
+  int block = -1;
+  int operation = -1;
+};
+
+// A Kiln IR module, and the text that it was read from if there is one.
+class Source {
+ public:
+  // Whether `module` is Kiln IR: as a message, or as a file in any of its forms.
+  static bool Recognizes(const v1::Module& module);
+
+  // `module` must outlive the result, which has not been validated.
+  static absl::StatusOr<Source> Read(const v1::Module& module,
+                                     Diagnostics& diagnostics);
+
+  const v1::IrModule& module() const {
+    return parsed_ != nullptr ? *parsed_ : input_->kiln_ir();
+  }
+
+  // Reports a fault. The diagnostic names the function, the block and the
+  // operation, and has the position in the text, or else the one that the module
+  // states. Finding it may read the text again, so stop after a few.
+  absl::Status Error(DiagnosticCode code, const Location& location,
+                     std::string_view message, Diagnostics& diagnostics) const;
+
+ private:
+  const v1::Module* input_ = nullptr;
+  std::shared_ptr<const v1::IrModule> parsed_;
+};
+
+}  // namespace kiln::ir
+
+#endif  // KILN_CORE_IR_SOURCE_H_

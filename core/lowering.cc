@@ -1,0 +1,54 @@
+#include "core/lowering.h"
+
+#include "core/text.h"
+
+namespace kiln {
+
+llvm::Value* Lowering::Atomic(Builder& b, const AtomicUpdate& update) const {
+  llvm::AtomicRMWInst* atomic = b.CreateAtomicRMW(
+      update.operation, update.pointer, update.value, update.alignment,
+      update.ordering, SyncScope(b.getContext(), update.scope));
+  atomic->setVolatile(update.is_volatile);
+  return atomic;
+}
+
+llvm::Value* Lowering::ShuffleRelative(Builder& b, v1::Op op,
+                                       llvm::Value* value,
+                                       llvm::Value* distance,
+                                       llvm::Value* mask) const {
+  llvm::Value* self = LaneId(b);
+  if (op == v1::OP_WAVE_SHUFFLE_XOR) {
+    return Shuffle(b, value, b.CreateXor(self, distance), mask);
+  }
+  llvm::Value* other = op == v1::OP_WAVE_SHUFFLE_UP
+                           ? b.CreateSub(self, distance)
+                           : b.CreateAdd(self, distance);
+  llvm::Value* inside = b.CreateICmpULT(other, b.getInt32(traits().wave_size));
+  return Shuffle(b, value, b.CreateSelect(inside, other, self), mask);
+}
+
+llvm::Value* Lowering::PermuteBytes(Builder& b, llvm::Value* low,
+                                    llvm::Value* high,
+                                    llvm::Value* selector) const {
+  llvm::Type* wide = b.getInt64Ty();
+  llvm::Value* upper = b.CreateShl(b.CreateZExt(high, wide), 32);
+  llvm::Value* bytes = b.CreateOr(upper, b.CreateZExt(low, wide));
+  llvm::Value* result = b.getInt32(0);
+  for (uint64_t i = 0; i < 4; ++i) {
+    llvm::Value* index = b.CreateAnd(b.CreateLShr(selector, 4 * i), 7);
+    llvm::Value* shifted =
+        b.CreateLShr(bytes, b.CreateZExt(b.CreateShl(index, 3), wide));
+    llvm::Value* byte =
+        b.CreateAnd(b.CreateTrunc(shifted, b.getInt32Ty()), 0xff);
+    result = b.CreateOr(result, b.CreateShl(byte, 8 * i));
+  }
+  return result;
+}
+
+absl::StatusOr<llvm::Value*> Lowering::CallBuiltin(
+    Builder&, std::string_view name, llvm::Type*,
+    llvm::ArrayRef<llvm::Value*>) const {
+  return absl::NotFoundError(Format("the target has no builtin '{0}'", name));
+}
+
+}  // namespace kiln

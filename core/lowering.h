@@ -1,0 +1,126 @@
+// What a target contributes to turning Kiln IR into LLVM IR. docs/ir.md says
+// what each operation must do.
+
+#ifndef KILN_CORE_LOWERING_H_
+#define KILN_CORE_LOWERING_H_
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "kiln/v1/compiler.pb.h"
+#include "kiln/v1/ir.pb.h"
+#include "llvm/IR/IRBuilder.h"
+
+namespace kiln {
+
+using Builder = llvm::IRBuilder<>;
+
+struct LoweringTraits {
+  // LLVM's numbers for the spaces. They differ from each other and from 0,
+  // which is the generic space.
+  unsigned global_space;
+  unsigned shared_space;
+  unsigned constant_space;
+  unsigned private_space;
+
+  unsigned wave_size;
+
+  // Whether addrspacecast itself maps Kiln's null to null. If not, core tests
+  // for it.
+  bool casts_keep_null;
+
+  // How a kernel gets a parameter that is not a plain number or a pointer: as a
+  // pointer into this space, with this attribute (ByVal or ByRef).
+  unsigned parameter_space;
+  llvm::Attribute::AttrKind parameter_attribute;
+};
+
+struct AtomicUpdate {
+  llvm::AtomicRMWInst::BinOp operation;
+  llvm::Value* pointer;
+  llvm::Value* value;
+  llvm::Align alignment;
+  llvm::AtomicOrdering ordering;
+  v1::Scope scope;
+  bool is_volatile;
+};
+
+// For one job. The methods that take a Builder emit code at its position, the
+// end of an unfinished block, and may leave it at the end of a new one. Their
+// operands have been validated. A `mask` is an i64, all ones if the operation
+// has none.
+class Lowering {
+ public:
+  virtual ~Lowering() = default;
+
+  virtual const LoweringTraits& traits() const = 0;
+
+  // For TargetCondition.features. Nothing if no architecture of the target has
+  // a feature of that name.
+  virtual std::optional<bool> HasFeature(std::string_view name) const = 0;
+
+  // Adds the target's attributes, such as launch bounds, to a function that is
+  // about to be defined. A kernel has its calling convention already.
+  virtual void AnnotateFunction(llvm::Function& function,
+                                const v1::Function& source) const = 0;
+
+  // `op` is OP_THREAD_ID, OP_BLOCK_ID, OP_BLOCK_SIZE or OP_GRID_SIZE, and
+  // `axis` 0 to 2.
+  virtual llvm::Value* ReadGrid(Builder& b, v1::Op op, unsigned axis) const = 0;
+  virtual llvm::Value* LaneId(Builder& b) const = 0;
+  virtual llvm::Value* Clock(Builder& b) const = 0;
+
+  virtual llvm::SyncScope::ID SyncScope(llvm::LLVMContext& context,
+                                        v1::Scope scope) const = 0;
+  // Returns the old value. The default is an atomicrmw.
+  virtual llvm::Value* Atomic(Builder& b, const AtomicUpdate& update) const;
+
+  virtual void Barrier(Builder& b) const = 0;
+  virtual void WaveBarrier(Builder& b, llvm::Value* mask) const = 0;
+  // Returns an i64 with bits for the lanes in `mask` alone.
+  virtual llvm::Value* Ballot(Builder& b, llvm::Value* predicate,
+                              llvm::Value* mask) const = 0;
+  // `value` is an i32, and `lane` less than the wave size.
+  virtual llvm::Value* Shuffle(Builder& b, llvm::Value* value,
+                               llvm::Value* lane, llvm::Value* mask) const = 0;
+  // `op` is OP_WAVE_SHUFFLE_UP, _DOWN or _XOR, and `distance` less than the
+  // wave size. The default works the lane out, and calls Shuffle.
+  virtual llvm::Value* ShuffleRelative(Builder& b, v1::Op op,
+                                       llvm::Value* value,
+                                       llvm::Value* distance,
+                                       llvm::Value* mask) const;
+
+  // The default uses shifts.
+  virtual llvm::Value* PermuteBytes(Builder& b, llvm::Value* low,
+                                    llvm::Value* high,
+                                    llvm::Value* selector) const;
+
+  // The device library's symbol for the C function `name` ("exp", "fmod", or
+  // "rsqrt") on a float or a double.
+  virtual std::string MathFunction(std::string_view name,
+                                   llvm::Type* type) const = 0;
+
+  // Each of `arguments` is an i32, an i64, a double or a generic pointer.
+  virtual void Print(Builder& b, std::string_view format,
+                     llvm::ArrayRef<llvm::Value*> arguments) const = 0;
+
+  // Calls a builtin or an intrinsic, whose type must be that of `arguments` and
+  // `result`: void, or a literal struct for several values. A failed status
+  // holds the message for the user. The default knows no name.
+  virtual absl::StatusOr<llvm::Value*> CallBuiltin(
+      Builder& b, std::string_view name, llvm::Type* result,
+      llvm::ArrayRef<llvm::Value*> arguments) const;
+
+  // Those that the job's architecture has, in the order of their names.
+  virtual std::vector<v1::Builtin> ListBuiltins() const { return {}; }
+
+  // Sees the whole module last.
+  virtual void Finish(llvm::Module& module) const {}
+};
+
+}  // namespace kiln
+
+#endif  // KILN_CORE_LOWERING_H_
