@@ -6,26 +6,20 @@
 
 #include "absl/status/statusor.h"
 #include "core/diagnostics.h"
+#include "core/ir/location.h"
 #include "kiln/v1/compiler.pb.h"
 
 namespace kiln::ir {
 
-// A part of a module, by its indices. -1 where it is not in one.
-struct Location {
-  int structure = -1;
-  int global = -1;
-  int function = -1;
-  int block = -1;
-  int operation = -1;
-};
-
 // A Kiln IR module, and the text that it was read from if there is one.
 class Source {
  public:
-  // Whether `module` is Kiln IR: as a message, or as a file in any of its forms.
+  // Whether `module` is Kiln IR: as a message, or as a file in any of its
+  // forms.
   static bool Recognizes(const v1::Module& module);
 
-  // `module` must outlive the result, which has not been validated.
+  // `module` must outlive the result, which holds no unknown field or enum
+  // value and nests at most kMaxNesting deep, but has not been validated.
   static absl::StatusOr<Source> Read(const v1::Module& module,
                                      Diagnostics& diagnostics);
 
@@ -34,8 +28,8 @@ class Source {
   }
 
   // Reports a fault. The diagnostic names the function, the block and the
-  // operation, and has the position in the text, or else the one that the module
-  // states. Finding it may read the text again, so stop after a few.
+  // operation, and has the position in the text, or else the one that the
+  // module states. Finding it may read the text again, so stop after a few.
   absl::Status Error(DiagnosticCode code, const Location& location,
                      std::string_view message, Diagnostics& diagnostics) const;
 

@@ -1,0 +1,114 @@
+#include "core/ir/source.h"
+
+#include <optional>
+#include <string>
+
+#include "core/ir/binary_reader.h"
+#include "core/ir/form.h"
+#include "core/ir/json_reader.h"
+#include "core/ir/text_reader.h"
+#include "core/ir/unknowns.h"
+#include "google/protobuf/arena.h"
+
+namespace kiln::ir {
+namespace {
+
+std::optional<ReadError> Parse(std::string_view data, v1::IrModule& module) {
+  const Form form = FormOf(data);
+  if (form == Form::kBinary) return ReadBinary(data, module);
+  std::string storage;
+  const std::string_view text = DecodeText(data, storage);
+  return form == Form::kJson ? ReadJson(text, module) : ReadText(text, module);
+}
+
+TextPosition Find(std::string_view data, const Location& location) {
+  const Form form = FormOf(data);
+  if (form != Form::kText && form != Form::kJson) return {};
+  std::string storage;
+  const std::string_view text = DecodeText(data, storage);
+  return form == Form::kJson ? FindInJson(text, location)
+                             : FindInText(text, location);
+}
+
+// As much of `location` as is in a module whose reading was given up.
+Location Existing(const v1::IrModule& module, Location location) {
+  if (location.structure >= module.structs_size() ||
+      location.global >= module.globals_size() ||
+      location.function >= module.functions_size()) {
+    return {};
+  }
+  if (location.block < 0) return location;
+  const v1::Function& function = module.functions(location.function);
+  if (location.block >= function.blocks_size())
+    return {.function = location.function};
+  if (location.operation >= function.blocks(location.block).operations_size())
+    location.operation = -1;
+  return location;
+}
+
+// At `position` in the file named `name`, or else where the module says.
+Place PlaceOf(const v1::IrModule& module, const Location& location,
+              const std::string& name, TextPosition position) {
+  Place place{name, position.line, position.column};
+  if (location.function < 0) return place;
+  const v1::Function& function = module.functions(location.function);
+  place.function = function.name();
+  if (position.line != 0) return place;
+  const auto adopt = [&](const v1::SourcePosition& stated) {
+    if (stated.line() == 0) return;
+    const std::string& file =
+        stated.file().empty() ? function.position().file() : stated.file();
+    place = {file.empty() ? name : file, stated.line(), stated.column(),
+             function.name()};
+  };
+  adopt(function.position());
+  if (location.operation >= 0) {
+    adopt(function.blocks(location.block)
+              .operations(location.operation)
+              .position());
+  }
+  return place;
+}
+
+}  // namespace
+
+bool Source::Recognizes(const v1::Module& module) {
+  return module.has_kiln_ir() || FormOf(module.data()) != Form::kNotKilnIr;
+}
+
+absl::StatusOr<Source> Source::Read(const v1::Module& module,
+                                    Diagnostics& diagnostics) {
+  Source source;
+  source.input_ = &module;
+  if (!module.has_kiln_ir()) {
+    const auto arena = std::make_shared<google::protobuf::Arena>();
+    auto* parsed =
+        google::protobuf::Arena::CreateMessage<v1::IrModule>(arena.get());
+    source.parsed_ = {arena, parsed};
+    if (const std::optional<ReadError> error = Parse(module.data(), *parsed)) {
+      const Location location = Existing(*parsed, error->location);
+      return diagnostics.Error(
+          error->unknown ? codes::kNewerKilnIr : codes::kSyntaxError,
+          Describe(*parsed, location) + error->message,
+          PlaceOf(*parsed, location, module.name(), error->position));
+    }
+  }
+  if (const std::optional<ReadError> error = FindUnknown(source.module())) {
+    return source.Error(
+        error->unknown ? codes::kNewerKilnIr : codes::kSyntaxError,
+        error->location, error->message, diagnostics);
+  }
+  return source;
+}
+
+absl::Status Source::Error(DiagnosticCode code, const Location& location,
+                           std::string_view message,
+                           Diagnostics& diagnostics) const {
+  const TextPosition position =
+      location == Location() ? TextPosition() : Find(input_->data(), location);
+  return diagnostics.Error(
+      code, Describe(module(), location).append(message),
+      PlaceOf(module(), location, input_->name(), position));
+}
+
+}  // namespace kiln::ir
