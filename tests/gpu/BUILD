@@ -1,18 +1,26 @@
 load("@rules_python//python:defs.bzl", "py_library", "py_test")
 
+py_library(
+    name = "case",
+    testonly = True,
+    srcs = ["case.py"],
+    visibility = ["//tests:__subpackages__"],
+)
+
 # main.py runs without Bazel: the machine with the GPU may have only Python.
 py_library(
     name = "gpu",
     testonly = True,
     srcs = [
-        "case.py",
         "cases.py",
         "driver.py",
         "main.py",
         "prepare.py",
         "runner.py",
     ],
+    visibility = ["//tests:__subpackages__"],
     deps = [
+        ":case",
         "//tests/support:install",
         "//tests/support:tools",
     ],
