@@ -1,4 +1,11 @@
-exports_files(
-    ["saxpy.ll"],
-    visibility = ["//tests:__subpackages__"],
+package(default_visibility = ["//visibility:public"])
+
+exports_files(glob([
+    "*.ll",
+    "*.txtpb",
+]))
+
+filegroup(
+    name = "examples",
+    srcs = glob(["*.txtpb"]),
 )

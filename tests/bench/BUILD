@@ -40,6 +40,7 @@ py_library(
 py_library(
     name = "machine_code",
     srcs = ["machine_code.py"],
+    visibility = ["//tests:__subpackages__"],
     deps = ["//tests/support:tools"],
 )
 
