@@ -1,6 +1,6 @@
 # Reads Kiln IR and validates it.
 
-load("@rules_cc//cc:defs.bzl", "cc_library")
+load("@rules_cc//cc:defs.bzl", "cc_library", "cc_test")
 
 cc_library(
     name = "binary_reader",
@@ -200,6 +200,23 @@ cc_library(
 )
 
 cc_library(
+    name = "testing",
+    testonly = True,
+    srcs = ["testing.cc"],
+    hdrs = ["testing.h"],
+    deps = [
+        ":source",
+        ":validate",
+        "//core:diagnostics",
+        "//core:text",
+        "//protos:compiler",
+        "@llvm",
+        "@system//:absl",
+        "@system//:gtest_main",
+    ],
+)
+
+cc_library(
     name = "text_reader",
     srcs = ["text_reader.cc"],
     hdrs = ["text_reader.h"],
@@ -286,5 +303,27 @@ cc_library(
         ":spelling",
         ":use",
         "//core:status_macros",
+    ],
+)
+
+cc_test(
+    name = "ir_test",
+    size = "small",
+    srcs = [
+        "graph_test.cc",
+        "operation_rules_test.cc",
+        "source_test.cc",
+        "validate_test.cc",
+    ],
+    deps = [
+        ":graph",
+        ":op_table",
+        ":source",
+        ":testing",
+        "//core:text",
+        "@llvm",
+        "@system//:absl",
+        "@system//:gtest_main",
+        "@system//:protobuf",
     ],
 )
