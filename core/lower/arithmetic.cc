@@ -128,6 +128,18 @@ Value* SafeDivisor(Builder& b, Value* dividend, Value* divisor,
   return b.CreateSelect(undefined, Number(divisor, 1), divisor);
 }
 
+// In at least 32 bits: at O0, AMD's code generator merges a narrower division
+// and its remainder into a node that it cannot select.
+Value* Divide(Builder& b, llvm::Instruction::BinaryOps op, Operands x,
+              bool is_signed) {
+  llvm::Type* type = x[0]->getType();
+  llvm::Type* wide = type->getWithNewBitWidth(std::max(Width(x[0]), 32U));
+  Value* dividend = b.CreateIntCast(x[0], wide, is_signed);
+  Value* divisor =
+      b.CreateIntCast(SafeDivisor(b, x[0], x[1], is_signed), wide, is_signed);
+  return b.CreateTrunc(b.CreateBinOp(op, dividend, divisor), type);
+}
+
 Value* WideProduct(Builder& b, Operands x, bool is_signed) {
   llvm::Type* wide = x[0]->getType()->getExtendedType();
   Value* left = b.CreateIntCast(x[0], wide, is_signed);
@@ -211,13 +223,13 @@ Value* EmitInteger(Builder& b, v1::Op op, Operands x, bool no_overflow) {
     case v1::OP_ABS:
       return b.CreateBinaryIntrinsic(intrinsic::abs, x[0], b.getFalse());
     case v1::OP_DIV_S:
-      return b.CreateSDiv(x[0], SafeDivisor(b, x[0], x[1], true));
+      return Divide(b, llvm::Instruction::SDiv, x, true);
     case v1::OP_DIV_U:
-      return b.CreateUDiv(x[0], SafeDivisor(b, x[0], x[1], false));
+      return Divide(b, llvm::Instruction::UDiv, x, false);
     case v1::OP_REM_S:
-      return b.CreateSRem(x[0], SafeDivisor(b, x[0], x[1], true));
+      return Divide(b, llvm::Instruction::SRem, x, true);
     case v1::OP_REM_U:
-      return b.CreateURem(x[0], SafeDivisor(b, x[0], x[1], false));
+      return Divide(b, llvm::Instruction::URem, x, false);
     case v1::OP_MUL_WIDE_S:
       return WideProduct(b, x, true);
     case v1::OP_MUL_WIDE_U:

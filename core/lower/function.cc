@@ -61,7 +61,8 @@ class FunctionLowering {
       const std::string& name = source_.parameters(i).name();
       argument->setName(NameForLlvm(name));
       values_[name] = argument;
-      if (llvm::Type* type = argument->getPointeeInMemoryValueType()) {
+      if (argument->hasPointeeInMemoryValueAttr()) {
+        llvm::Type* type = c_.types.Lower(source_.parameters(i).type());
         values_[name] =
             b_.CreateAlignedLoad(type, argument, argument->getParamAlign());
       }

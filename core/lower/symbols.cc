@@ -78,9 +78,18 @@ llvm::GlobalObject* Symbols::Declare(const v1::Function& source) {
     if (parameter.no_alias()) builder.addAttribute(llvm::Attribute::NoAlias);
     if (source.kernel()) builder.addAttribute(llvm::Attribute::NoUndef);
     if (source.kernel() && IsPassedInMemory(type)) {
-      // Only so can the alignment be stated.
+      // Only so can the alignment be stated. NVIDIA's parameter block may start
+      // at any multiple of 16, so a greater one would give offsets that depend
+      // on the chip. Bytes keep LLVM from raising it again.
+      constexpr llvm::Align kMost = llvm::Align::Constant<16>();
+      const llvm::Align alignment = types_.AlignmentOf(type);
+      if (alignment > kMost) {
+        type = llvm::ArrayType::get(
+            llvm::Type::getInt8Ty(context),
+            module_.getDataLayout().getTypeAllocSize(type));
+      }
       builder.addTypeAttr(traits.parameter_attribute, type);
-      builder.addAlignmentAttr(types_.AlignmentOf(type));
+      builder.addAlignmentAttr(std::min(alignment, kMost));
       type = llvm::PointerType::get(context, traits.parameter_space);
     }
     types.push_back(type);
