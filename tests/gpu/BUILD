@@ -1,4 +1,4 @@
-load("@rules_python//python:defs.bzl", "py_library", "py_test")
+load("@rules_python//python:defs.bzl", "py_binary", "py_library", "py_test")
 
 py_library(
     name = "case",
@@ -26,9 +26,10 @@ py_library(
     ],
 )
 
-py_test(
-    name = "gpu_test",
-    srcs = ["gpu_test.py"],
+py_library(
+    name = "suite",
+    testonly = True,
+    srcs = ["suite.py"],
     data = glob(["modules/*"]) + [
         "//:install",
         "//examples:saxpy.ll",
@@ -36,6 +37,25 @@ py_test(
     ],
     deps = [
         ":gpu",
+        "//tests/examples:cases",
+        "//tests/ir:programs",
+    ],
+)
+
+py_binary(
+    name = "main",
+    testonly = True,
+    srcs = ["main.py"],
+    deps = [":suite"],
+)
+
+py_test(
+    name = "gpu_test",
+    srcs = ["gpu_test.py"],
+    deps = [
+        ":gpu",
+        ":suite",
+        "//tests/ir:programs",
         "//tests/support:binaries",
         "//tests/support:junit",
     ],

@@ -2,9 +2,10 @@
 
 import dataclasses
 import math
+import re
 import struct
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 
 @dataclasses.dataclass(frozen=True)
@@ -18,12 +19,28 @@ class Value:
         return struct.pack("<" + self.layout, *self.fields)
 
 
+class Check(NamedTuple):
+    """The `size` bytes at `offset`, as an unsigned number, lie in one of the closed `ranges`."""
+
+    label: str
+    offset: int
+    size: int
+    ranges: Sequence[Sequence[int]]
+
+    def mismatch(self, content: bytes) -> str | None:
+        got = int.from_bytes(content[self.offset : self.offset + self.size], "little")
+        if any(low <= got <= high for low, high in self.ranges):
+            return None
+        wanted = [hex(low) + f"..{high:#x}" * (high != low) for low, high in self.ranges]
+        return f"{self.label} is {got:#x}, not {' or '.join(wanted)}"
+
+
 @dataclasses.dataclass(frozen=True)
 class Buffer:
     """An argument that points to device memory, whose elements have the `struct` layout `element`.
 
     Without `expected`, the kernel must leave it as it is. Tolerances add up; with none, the sign
-    of a zero counts too.
+    of a zero counts too. With `checks`, they alone say what is right.
     """
 
     element: str
@@ -31,6 +48,7 @@ class Buffer:
     expected: Sequence[float] | None = None
     relative_tolerance: float = 0
     absolute_tolerance: float = 0
+    checks: Sequence[Check] = ()
 
     def _layout(self) -> str:
         return "<" + self.element * (len(self.initial) // len(self.element))
@@ -39,6 +57,8 @@ class Buffer:
         return struct.pack(self._layout(), *self.initial)
 
     def mismatches(self, content: bytes) -> list[str]:
+        if self.checks:
+            return [text for check in self.checks if (text := check.mismatch(content))]
         wanted = self.initial if self.expected is None else self.expected
         rounded = struct.unpack(self._layout(), struct.pack(self._layout(), *wanted))
         pairs = zip(struct.unpack(self._layout(), content), rounded, strict=True)
@@ -57,14 +77,25 @@ class Buffer:
         return got == want and math.copysign(1, got) == math.copysign(1, want)
 
 
-def output(element: str, expected: Sequence[float], **tolerances: float) -> Buffer:
+def _sample(mismatches: Sequence[str]) -> str:
+    """The first few of each kind, so that one faulty operation does not hide the others."""
+    kinds: dict[str, list[str]] = {}
+    for text in mismatches:
+        kinds.setdefault(re.split(r"[(\[]", text)[0], []).append(text)
+    return ";\n".join(text for texts in kinds.values() for text in texts[:3])
+
+
+def output(element: str, expected: Sequence[float], **tolerances: Any) -> Buffer:
     """A buffer that starts with a value that no case expects."""
     return Buffer(element, [-77] * len(expected), expected, **tolerances)
 
 
 @dataclasses.dataclass(frozen=True)
 class Case:
-    """One launch. `module` and `link` are paths in the repository; `options` are kiln's flags."""
+    """One launch. `module` and `link` are paths in the repository; `options` are kiln's flags.
+
+    The kernel must print exactly `printed`. If it `traps`, its buffers are not looked at.
+    """
 
     name: str
     module: str
@@ -75,11 +106,27 @@ class Case:
     dynamic_shared_bytes: int = 0
     options: Sequence[str] = ()
     link: Sequence[str] = ()
+    printed: str = ""
+    traps: bool = False
+
+    def problems(self, buffers: Sequence[bytes], printed: str, trapped: bool) -> list[str]:
+        """What is wrong with a launch that left `buffers`, one for each Buffer argument."""
+        if trapped or self.traps:
+            return [] if trapped == self.traps else ["it trapped" if trapped else "it did not trap"]
+        found = [] if printed == self.printed else [f"it printed {printed!r}, not {self.printed!r}"]
+        arguments = [(i, each) for i, each in enumerate(self.arguments) if isinstance(each, Buffer)]
+        for (index, buffer), content in zip(arguments, buffers, strict=True):
+            if wrong := buffer.mismatches(content):
+                found.append(f"argument {index} has {len(wrong)} wrong: {_sample(wrong)}")
+        return found
 
     @staticmethod
     def from_json(fields: dict[str, Any]) -> "Case":
         """The inverse of dataclasses.asdict."""
-        arguments = [
-            Buffer(**each) if "element" in each else Value(**each) for each in fields["arguments"]
+        arguments: Any = [
+            Buffer(**each | {"checks": [Check(*check) for check in each["checks"]]})
+            if "element" in each
+            else Value(**each)
+            for each in fields["arguments"]
         ]
         return Case(**{**fields, "arguments": arguments})

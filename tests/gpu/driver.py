@@ -8,6 +8,8 @@ from ctypes import byref, c_char_p, c_int, c_size_t, c_uint, c_uint64, c_void_p
 _ERROR_INVALID_VALUE = 1
 _ERROR_STUB_LIBRARY = 34
 _ERROR_NO_DEVICE = 100
+# Which of ILLEGAL_INSTRUCTION and LAUNCH_FAILED a trap gives depends on the chip.
+_ERRORS_OF_A_TRAP = (715, 719)
 _COMPUTE_CAPABILITY_MAJOR = 75
 _COMPUTE_CAPABILITY_MINOR = 76
 _LAUNCH_PARAM_END, _LAUNCH_PARAM_BUFFER_POINTER, _LAUNCH_PARAM_BUFFER_SIZE = range(3)
@@ -29,6 +31,10 @@ class DriverError(Exception):
 
 class NoGpuError(DriverError):
     """The machine has no NVIDIA driver or no device, as opposed to a broken one."""
+
+
+class TrapError(DriverError):
+    """The kernel aborted. The process cannot use the GPU any more."""
 
 
 class Device:
@@ -132,4 +138,5 @@ class Device:
         if status != 0:
             text = c_char_p()
             self._cuda.cuGetErrorName(status, byref(text))
-            raise DriverError(f"{name}: {(text.value or b'unknown error').decode()} ({status})")
+            error = TrapError if status in _ERRORS_OF_A_TRAP else DriverError
+            raise error(f"{name}: {(text.value or b'unknown error').decode()} ({status})")

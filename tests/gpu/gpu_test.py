@@ -1,24 +1,29 @@
-"""Prepares every case on any machine, and runs them where there is a GPU."""
+"""Runs the suite where there is a GPU, and prepares on any machine what no other test compiles."""
 
 import tempfile
 import unittest
+from collections.abc import Sequence
 from pathlib import Path
 
-from tests.gpu import cases, driver, prepare, runner
-from tests.gpu.case import Buffer
+from tests.gpu import cases, driver, prepare, runner, suite
+from tests.gpu.case import Buffer, Case
+from tests.ir import nvidia_cases
 from tests.support import binaries, junit
 from tests.support.install import Install
 
 
 class GpuTest(unittest.TestCase):
-    def prepared_for(self, arch: str) -> Path:
-        folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
-        prepare.prepare(cases.for_architecture(arch), folder, arch, Install())
-        return folder
+    def setUp(self) -> None:
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
 
-    def test_every_case_compiles_and_its_arguments_fit(self) -> None:
-        prepared = runner.read_folder(self.prepared_for("sm_90"))
-        self.assertEqual([each.case.name for each in prepared], [case.name for case in cases.CASES])
+    def prepared(self, chosen: Sequence[Case], arch: str) -> Path:
+        prepare.prepare(chosen, self.folder, arch, Install())
+        return self.folder
+
+    def test_cases_compile_and_their_arguments_fit(self) -> None:
+        chosen = cases.CASES + nvidia_cases.program().write(self.folder)
+        prepared = runner.read_folder(self.prepared(chosen, "sm_90"))
+        self.assertEqual([each.case.name for each in prepared], [case.name for case in chosen])
         for each in prepared:
             with self.subTest(each.case.name):
                 self.assertIn(each.case.kernel, binaries.kernel_names(each.cubin))
@@ -33,7 +38,7 @@ class GpuTest(unittest.TestCase):
             arch = driver.Device().architecture()
         except driver.NoGpuError as error:
             self.skipTest(str(error))
-        self.assertTrue(runner.run(self.prepared_for(arch)))
+        self.assertTrue(runner.run(self.prepared(suite.for_architecture(arch, self.folder), arch)))
 
 
 if __name__ == "__main__":

@@ -2,16 +2,17 @@
 
 From the repository's root:
 
+    ./dev bazel build //tests/gpu:main
     source third_party/locations.sh
-    python3 -m tests.gpu.main prepare FOLDER    # where Kiln is built
-    python3 -m tests.gpu.main run FOLDER        # where the GPU is
+    bazel-bin/tests/gpu/main prepare FOLDER     # where Kiln is built
+    python3 -S -m tests.gpu.main run FOLDER     # where the GPU is
 """
 
 import argparse
 import sys
 from pathlib import Path
 
-from tests.gpu import cases, driver, prepare, runner
+from tests.gpu import driver, prepare, runner
 from tests.support.install import Install
 
 
@@ -28,7 +29,10 @@ def main() -> None:
     arguments = parser.parse_args()
 
     if arguments.command == "prepare":
-        chosen = cases.for_architecture(arguments.arch)
+        # It needs protobuf, which the machine with the GPU may lack.
+        from tests.gpu import suite
+
+        chosen = suite.for_architecture(arguments.arch, arguments.folder / "modules")
         prepare.prepare(chosen, arguments.folder, arguments.arch, Install(arguments.dist))
         print(f"{len(chosen)} cases prepared in {arguments.folder}")
         return

@@ -1,18 +1,25 @@
 """Runs a prepared folder on the GPU. Needs Python's standard library and the driver, not Kiln."""
 
 import concurrent.futures
+import contextlib
+import ctypes
 import dataclasses
 import functools
+import gzip
 import json
 import multiprocessing
+import os
 import struct
-from collections.abc import Sequence
+import tempfile
+from collections.abc import Iterator, Sequence
 from ctypes import c_void_p
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from tests.gpu.case import Buffer, Case
-from tests.gpu.driver import Attribute, Device, DriverError
+from tests.gpu.driver import Attribute, Device, DriverError, TrapError
+
+MANIFEST = "manifest.json.gz"
 
 # A kiln.v1.Kernel in protobuf's JSON form.
 Description = dict[str, Any]
@@ -30,13 +37,13 @@ def read_folder(folder: Path) -> list[Prepared]:
         Prepared(
             Case.from_json(each["case"]), (folder / each["binary"]).read_bytes(), each["kernel"]
         )
-        for each in json.loads((folder / "manifest.json").read_text())["entries"]
+        for each in json.loads(gzip.decompress((folder / MANIFEST).read_bytes()))["entries"]
     ]
 
 
 def parameter_block(kernel: Description, arguments: Sequence[bytes]) -> bytes:
     """Places the arguments by Kiln's description alone."""
-    block = bytearray(kernel["parameterBytes"])
+    block = bytearray(kernel.get("parameterBytes", 0))
     for parameter, argument in zip(kernel.get("parameters", []), arguments, strict=True):
         start, size = parameter["offsetBytes"], parameter["sizeBytes"]
         if (
@@ -70,6 +77,19 @@ def _description_problems(device: Device, function: c_void_p, kernel: Descriptio
     ]
 
 
+@contextlib.contextmanager
+def _standard_output_to(file: IO[bytes]) -> Iterator[None]:
+    """The driver prints a kernel's text through C's stdout."""
+    original = os.dup(1)
+    os.dup2(file.fileno(), 1)
+    try:
+        yield
+    finally:
+        ctypes.CDLL(None).fflush(None)
+        os.dup2(original, 1)
+        os.close(original)
+
+
 def check(device: Device, prepared: Prepared) -> list[str]:
     """Launches one case, and returns what is wrong with its description or its results."""
     case = prepared.case
@@ -83,12 +103,18 @@ def check(device: Device, prepared: Prepared) -> list[str]:
         for i, each in enumerate(case.arguments)
     ]
     block = parameter_block(prepared.kernel, arguments)
-    device.launch(function, case.grid, case.block, case.dynamic_shared_bytes, block)
-
-    for i, buffer in buffers.items():
-        if wrong := buffer.mismatches(device.download(addresses[i], len(buffer.pack()))):
-            problems.append(f"argument {i} has {len(wrong)} wrong: {'; '.join(wrong[:3])}")
-    return problems
+    with tempfile.TemporaryFile() as file:
+        try:
+            with _standard_output_to(file):
+                device.launch(function, case.grid, case.block, case.dynamic_shared_bytes, block)
+        except TrapError:
+            if not case.traps:
+                raise
+            return problems
+        file.seek(0)
+        printed = file.read().decode(errors="replace")
+    contents = [device.download(addresses[i], len(each.pack())) for i, each in buffers.items()]
+    return problems + case.problems(contents, printed, trapped=False)
 
 
 _device = functools.cache(Device)
@@ -110,10 +136,12 @@ def run(folder: Path) -> bool:
     # A kernel's fault spoils its process's context for good, so the next case gets a new process.
     child = _new_process()
     for prepared in cases:
+        spoiled = prepared.case.traps
         try:
             problems = child.submit(_check_on_gpu, prepared).result()
         except (DriverError, ValueError, concurrent.futures.BrokenExecutor) as error:
-            problems = [str(error)]
+            problems, spoiled = [str(error)], True
+        if spoiled:
             child.shutdown()
             child = _new_process()
         failed += bool(problems)

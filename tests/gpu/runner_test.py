@@ -3,13 +3,14 @@
 import dataclasses
 import json
 import math
+import os
 import struct
 import unittest
 from unittest import mock
 
 from tests.gpu import cases, runner
-from tests.gpu.case import Buffer, Case, Value, output
-from tests.gpu.driver import Attribute, Device
+from tests.gpu.case import Buffer, Case, Check, Value, output
+from tests.gpu.driver import Attribute, Device, TrapError
 from tests.support import junit
 
 KERNEL = {
@@ -48,6 +49,29 @@ class RunnerTest(unittest.TestCase):
         prepared = runner.Prepared(CASE, b"", KERNEL | {"registers": 12})
         problems = runner.check(device_that_stores(7), prepared)
         self.assertEqual(problems, ["registers: Kiln says 12, the driver 10"])
+
+    def test_printed_text_is_compared(self) -> None:
+        device = device_that_stores(7)
+        device.launch.side_effect = lambda *_: os.write(1, b"hello")
+        for printed, problems in [("hello", []), ("bye", ["it printed 'hello', not 'bye'"])]:
+            case = dataclasses.replace(CASE, printed=printed)
+            self.assertEqual(runner.check(device, runner.Prepared(case, b"", KERNEL)), problems)
+
+    def test_trap_passes_only_where_it_is_expected(self) -> None:
+        device = device_that_stores(7)
+        trapping = runner.Prepared(dataclasses.replace(CASE, traps=True), b"", KERNEL)
+        self.assertEqual(runner.check(device, trapping), ["it did not trap"])
+        device.launch.side_effect = TrapError
+        self.assertEqual(runner.check(device, trapping), [])
+        with self.assertRaises(TrapError):
+            runner.check(device, runner.Prepared(CASE, b"", KERNEL))
+
+    def test_check_names_what_is_outside_its_ranges(self) -> None:
+        buffer = Buffer("B", [0, 0, 0], checks=[Check("add(1, 2)", 1, 2, [(3, 3), (256, 258)])])
+        self.assertEqual(buffer.mismatches(bytes([9, 2, 1])), [])
+        self.assertEqual(
+            buffer.mismatches(bytes([3, 4, 0])), ["add(1, 2) is 0x4, not 0x3 or 0x100..0x102"]
+        )
 
     def test_argument_of_another_size_is_refused(self) -> None:
         with self.assertRaisesRegex(ValueError, "4 bytes"):

@@ -1,4 +1,4 @@
-load("@rules_python//python:defs.bzl", "py_library")
+load("@rules_python//python:defs.bzl", "py_library", "py_test")
 
 py_library(
     name = "builder",
@@ -10,3 +10,51 @@ py_library(
     visibility = ["//tests:__subpackages__"],
     deps = ["//protos:python"],
 )
+
+py_library(
+    name = "programs",
+    testonly = True,
+    srcs = glob(["*_cases.py"]) + [
+        "arithmetic.py",
+        "layout.py",
+        "probe.py",
+        "programs.py",
+    ],
+    visibility = ["//tests:__subpackages__"],
+    deps = [
+        ":builder",
+        "//tests/gpu",
+    ],
+)
+
+py_library(
+    name = "compiling",
+    testonly = True,
+    srcs = ["compiling.py"],
+    data = ["//:install"],
+    deps = [
+        ":builder",
+        "//protos:python",
+        "//tests/cpu:runner",
+        "//tests/support:server",
+    ],
+)
+
+[
+    py_test(
+        name = source.removesuffix(".py"),
+        srcs = [source],
+        deps = [
+            ":builder",
+            ":compiling",
+            ":programs",
+            "//protos:python",
+            "//tests/cpu:runner",
+            "//tests/gpu",
+            "//tests/support:binaries",
+            "//tests/support:junit",
+            "//tests/support:tools",
+        ],
+    )
+    for source in glob(["*_test.py"])
+]

@@ -45,8 +45,9 @@ class Block:
         return ir_pb2.Edge(block=self.message.name, args=[a.name for a in arguments], cases=cases)
 
 
-# None is zero or null, a string holds bits, bytes are `data`, and a Value is a symbol.
-Literal = None | int | float | str | bytes | Value | Sequence["Literal"] | ir_pb2.Constant
+# A number, a list of literals or a Constant. None is zero or null, a string holds bits, bytes are
+# `data`, and a Value is a symbol.
+Literal = Any
 UNDEFINED = ir_pb2.Constant(undefined=True)
 
 
@@ -64,8 +65,8 @@ def constant(literal: Literal) -> ir_pb2.Constant:
             return ir_pb2.Constant(bits=literal)
         case bytes():
             return ir_pb2.Constant(data=literal)
-        case Value(name):
-            return ir_pb2.Constant(symbol=name)
+        case Value():
+            return ir_pb2.Constant(symbol=literal.name)
         case list() | tuple():
             return ir_pb2.Constant(list={"elements": [constant(each) for each in literal]})
     return literal

@@ -1,0 +1,37 @@
+"""The programs that every target must compile, and run to the same results."""
+
+import functools
+
+from tests.ir import (
+    aggregate_cases,
+    atomic_cases,
+    control_cases,
+    conversion_cases,
+    float_cases,
+    integer_cases,
+    memory_cases,
+    null_cases,
+    thread_cases,
+)
+from tests.ir.probe import Program
+
+
+@functools.cache
+def _for_any_wave() -> list[Program]:
+    return [
+        integer_cases.program(),
+        float_cases.program(),
+        float_cases.math_program(),
+        conversion_cases.program(),
+        aggregate_cases.program(),
+        memory_cases.program(),
+        null_cases.program(),
+        atomic_cases.program(),
+        control_cases.program(),
+        control_cases.linked_program(),
+    ]
+
+
+@functools.cache
+def portable(wave_size: int) -> list[Program]:
+    return [*_for_any_wave(), thread_cases.program(wave_size)]
