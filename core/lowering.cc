@@ -20,10 +20,12 @@ llvm::Value* Lowering::ShuffleRelative(Builder& b, v1::Op op,
   if (op == v1::OP_WAVE_SHUFFLE_XOR) {
     return Shuffle(b, value, b.CreateXor(self, distance), mask);
   }
-  llvm::Value* other = op == v1::OP_WAVE_SHUFFLE_UP
-                           ? b.CreateSub(self, distance)
-                           : b.CreateAdd(self, distance);
-  llvm::Value* inside = b.CreateICmpULT(other, b.getInt32(traits().wave_size));
+  const bool up = op == v1::OP_WAVE_SHUFFLE_UP;
+  llvm::Value* other =
+      up ? b.CreateSub(self, distance) : b.CreateAdd(self, distance);
+  llvm::Value* inside =
+      up ? b.CreateICmpUGE(self, distance)
+         : b.CreateICmpULT(other, b.getInt32(traits().wave_size));
   return Shuffle(b, value, b.CreateSelect(inside, other, self), mask);
 }
 

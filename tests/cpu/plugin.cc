@@ -20,7 +20,7 @@ struct Architecture {
 
 constexpr Architecture kArchitectures[] = {{"cpu", 32}, {"cpu-wave64", 64}};
 
-#define KILN_NAMES(name) "KilnMath_" #name "_f32", "KilnMath_" #name "_f64",
+#define KILN_NAMES(name) ("KilnMath_" #name "_f32"), ("KilnMath_" #name "_f64"),
 constexpr std::string_view kRuntimeSymbols[] = {
     "KilnReadGrid",
     "KilnLaneId",

@@ -53,8 +53,7 @@ def run(binary: Path, kernel: Description, case: Case) -> Result:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         library = folder / "kernels.so"
-        link = [tools.llvm("ld.lld"), "-shared", "--threads=1", binary, "-o", library]
-        process.run(link).check()
+        process.run([tools.llvm("ld.lld"), "-shared", "--threads=1", binary, "-o", library]).check()
 
         arguments = [
             bytes(_POINTER_BYTES) if isinstance(each, Buffer) else each.pack()
