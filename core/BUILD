@@ -22,6 +22,7 @@ _PLUGIN_API = [
     ":status_macros",
     ":target",
     ":text",
+    "//core/builtins",
 ]
 
 headers_only(

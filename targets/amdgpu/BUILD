@@ -83,5 +83,8 @@ cc_library(
     name = "lowering",
     srcs = ["lowering.cc"],
     hdrs = ["lowering.h"],
-    deps = ["//core:plugin_api"],
+    deps = [
+        "//core:plugin_api",
+        "//targets/amdgpu/builtins:catalog",
+    ],
 )

@@ -10,6 +10,7 @@
 #include "llvm/Support/AMDGPUAddrSpace.h"
 #include "llvm/TargetParser/TargetParser.h"
 #include "llvm/Transforms/Utils/AMDGPUEmitPrintf.h"
+#include "targets/amdgpu/builtins/catalog.h"
 
 namespace kiln::amdgpu {
 namespace {
@@ -192,6 +193,18 @@ class AmdgpuLowering final : public Lowering {
                                                                    : "agent");
   }
 
+  // The hardware's atomics may not work on the host's or a peer's memory, so
+  // without these promises LLVM makes many of them compare-exchange loops.
+  Value* Atomic(Builder& b, const AtomicUpdate& update) const override {
+    auto* atomic = llvm::cast<llvm::Instruction>(Lowering::Atomic(b, update));
+    if (update.scope != v1::SCOPE_SYSTEM) {
+      llvm::MDNode* empty = llvm::MDNode::get(b.getContext(), {});
+      atomic->setMetadata("amdgpu.no.fine.grained.memory", empty);
+      atomic->setMetadata("amdgpu.no.remote.memory", empty);
+    }
+    return atomic;
+  }
+
   void Barrier(Builder& b) const override {
     FencedBarrier(b, intrinsic::amdgcn_s_barrier, "workgroup");
   }
@@ -242,6 +255,17 @@ class AmdgpuLowering final : public Lowering {
         b.getPtrTy())};
     llvm::append_range(all, arguments);
     llvm::emitAMDGPUPrintfCall(b, all, /*isBuffered=*/false);
+  }
+
+  absl::StatusOr<Value*> CallBuiltin(
+      Builder& b, std::string_view name, llvm::Type* result,
+      llvm::ArrayRef<Value*> arguments) const override {
+    return builtins::CallBuiltin(OfferBuiltins(*this, chip_), b, name, result,
+                                 arguments);
+  }
+
+  std::vector<v1::Builtin> ListBuiltins() const override {
+    return builtins::ListBuiltins(OfferBuiltins(*this, chip_));
   }
 
  private:

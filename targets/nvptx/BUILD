@@ -97,5 +97,6 @@ cc_library(
         ":atomics",
         ":exact_null",
         "//core:plugin_api",
+        "//targets/nvptx/builtins:catalog",
     ],
 )

@@ -8,6 +8,7 @@
 #include "llvm/IR/Module.h"
 #include "llvm/Support/NVPTXAddrSpace.h"
 #include "targets/nvptx/atomics.h"
+#include "targets/nvptx/builtins/catalog.h"
 #include "targets/nvptx/exact_null.h"
 
 namespace kiln::nvptx {
@@ -173,6 +174,17 @@ class NvptxLowering final : public Lowering {
   }
 
   void Finish(llvm::Module& module) const override { RequireExactNull(module); }
+
+  absl::StatusOr<Value*> CallBuiltin(
+      Builder& b, std::string_view name, llvm::Type* result,
+      llvm::ArrayRef<Value*> arguments) const override {
+    return builtins::CallBuiltin(OfferBuiltins(*this, architecture_.name), b,
+                                 name, result, arguments);
+  }
+
+  std::vector<v1::Builtin> ListBuiltins() const override {
+    return builtins::ListBuiltins(OfferBuiltins(*this, architecture_.name));
+  }
 
  private:
   const Architecture& architecture_;

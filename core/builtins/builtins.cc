@@ -1,0 +1,194 @@
+#include "core/builtins/builtins.h"
+
+#include <optional>
+#include <string>
+
+#include "core/builtins/intrinsic.h"
+#include "core/builtins/requirement.h"
+#include "core/builtins/signature.h"
+#include "core/builtins/unknown_name.h"
+#include "core/status_macros.h"
+#include "core/text.h"
+#include "llvm/ADT/SmallVectorExtras.h"
+
+namespace kiln::builtins {
+namespace {
+
+using llvm::Type;
+using llvm::Value;
+
+// A builtin that Kiln can lower.
+struct Resolved {
+  Signature signature;
+  Recipe recipe;
+  // Of the recipe's intrinsic, if it has one.
+  std::optional<Signature> intrinsic;
+};
+
+// clang's types differ from an intrinsic's where C has none that fits, as with
+// integers for bf16, and it returns two like values as a vector. No conversion
+// loses a bit.
+bool Convertible(Type* from, Type* to) {
+  auto* record = llvm::dyn_cast<llvm::StructType>(from);
+  if (record != nullptr && record->containsHomogeneousTypes() &&
+      llvm::VectorType::isValidElementType(record->getElementType(0))) {
+    return to == llvm::FixedVectorType::get(record->getElementType(0),
+                                            record->getNumElements());
+  }
+  return from == to || llvm::CastInst::isBitCastable(from, to);
+}
+
+Value* Convert(Builder& b, Value* value, Type* to) {
+  if (!value->getType()->isStructTy()) return b.CreateBitCast(value, to);
+  Value* vector = llvm::PoisonValue::get(to);
+  for (unsigned i = 0; i < value->getType()->getStructNumElements(); ++i) {
+    vector = b.CreateInsertElement(vector, b.CreateExtractValue(value, i), i);
+  }
+  return vector;
+}
+
+std::optional<Resolved> Resolve(const Offer& offer, const Entry& entry,
+                                llvm::LLVMContext& context) {
+  std::optional<Signature> signature =
+      ParseClangSignature(entry.signature, context);
+  if (!signature) return std::nullopt;
+  llvm::FunctionType* type = signature->type;
+  for (Type* each : type->subtypes()) {
+    if (!each->isVoidTy() && !ToKilnType(each, offer.target.traits())) {
+      return std::nullopt;
+    }
+  }
+  const Recipe recipe = offer.catalog.RecipeOf(entry);
+  if (recipe.emit != nullptr) return Resolved{*signature, recipe};
+  if (recipe.intrinsic == llvm::Intrinsic::not_intrinsic) return std::nullopt;
+
+  const std::optional<Signature> intrinsic =
+      IntrinsicSignature(recipe.intrinsic, type);
+  if (!intrinsic ||
+      !Convertible(intrinsic->type->getReturnType(), type->getReturnType()) ||
+      !llvm::equal(type->params(), intrinsic->type->params(), Convertible)) {
+    return std::nullopt;
+  }
+  signature->immediate |= intrinsic->immediate;
+  return Resolved{*signature, recipe, intrinsic};
+}
+
+absl::Status CheckAvailable(const Offer& offer, std::string_view name,
+                            const Entry& entry) {
+  const std::string unmet = Unmet(entry.requirement, offer.has_feature);
+  if (unmet.empty()) return absl::OkStatus();
+  return absl::FailedPreconditionError(
+      Format("{0} is not available on {1} (needs {2})", name,
+             offer.architecture, unmet));
+}
+
+// LLVM records no requirements for intrinsics, so those of its builtins stand
+// in: the builtins with the call's type, or all if none has it.
+absl::Status CheckIntrinsicAvailable(const Offer& offer, std::string_view name,
+                                     llvm::Intrinsic::ID id,
+                                     llvm::FunctionType* call) {
+  llvm::ArrayRef<const Entry*> entries = offer.catalog.BuiltinsOf(id);
+  const auto alike = llvm::filter_to_vector(entries, [&](const Entry* entry) {
+    const std::optional<Signature> signature =
+        ParseClangSignature(entry->signature, call->getContext());
+    return signature && signature->type == call;
+  });
+  if (!alike.empty()) entries = alike;
+  absl::Status first;
+  for (const Entry* entry : entries) {
+    absl::Status status = CheckAvailable(offer, name, *entry);
+    if (status.ok()) return status;
+    first.Update(status);
+  }
+  return first;
+}
+
+absl::Status NotOffered(const Catalog& catalog, const Entry& entry) {
+  const llvm::Intrinsic::ID id = catalog.RecipeOf(entry).intrinsic;
+  return absl::UnimplementedError(Format(
+      "{0} is a builtin of clang's that Kiln IR does not offer; call the "
+      "intrinsic by its name, {1}",
+      entry.name,
+      id == llvm::Intrinsic::not_intrinsic
+          ? Format("which starts with llvm.{0}.", catalog.prefix())
+          : llvm::Intrinsic::getBaseName(id).str()));
+}
+
+absl::StatusOr<Value*> CallEntry(const Offer& offer, const Entry& entry,
+                                 const Call& call) {
+  KILN_RETURN_IF_ERROR(CheckAvailable(offer, entry.name, entry));
+  const std::optional<Resolved> builtin =
+      Resolve(offer, entry, call.b.getContext());
+  if (!builtin) return NotOffered(offer.catalog, entry);
+
+  const auto& [signature, recipe, intrinsic] = *builtin;
+  llvm::FunctionType* found = TypeOfCall(call.result, call.arguments);
+  if (found != signature.type) {
+    const LoweringTraits& traits = offer.target.traits();
+    return CheckCall(entry.name, Expect(signature.type, traits), found, traits);
+  }
+  KILN_RETURN_IF_ERROR(
+      CheckImmediates(entry.name, signature.immediate, call.arguments));
+  if (!intrinsic) return recipe.emit(call);
+
+  llvm::SmallVector<Value*> operands;
+  for (const auto [argument, type] :
+       llvm::zip(call.arguments, intrinsic->type->params())) {
+    operands.push_back(Convert(call.b, argument, type));
+  }
+  KILN_ASSIGN_OR_RETURN(Value * value,
+                        EmitIntrinsic(call.b, entry.name, recipe.intrinsic,
+                                      *intrinsic, operands));
+  return Convert(call.b, value, call.result);
+}
+
+v1::Builtin Describe(const Entry& entry, const Signature& signature,
+                     const LoweringTraits& traits) {
+  v1::Builtin builtin;
+  builtin.set_name(std::string(entry.name));
+  builtin.set_required_features(entry.requirement);
+  if (auto result = ToKilnType(signature.type->getReturnType(), traits)) {
+    *builtin.mutable_result() = *std::move(result);
+  }
+  for (const auto [i, type] : llvm::enumerate(signature.type->params())) {
+    v1::BuiltinParameter& parameter = *builtin.add_parameters();
+    *parameter.mutable_type() = ToKilnType(type, traits).value_or(v1::Type());
+    parameter.set_immediate(signature.immediate[i]);
+  }
+  return builtin;
+}
+
+}  // namespace
+
+absl::StatusOr<Value*> CallBuiltin(const Offer& offer, Builder& b,
+                                   std::string_view name, Type* result,
+                                   llvm::ArrayRef<Value*> arguments) {
+  if (const Entry* entry = offer.catalog.Find(name)) {
+    return CallEntry(offer, *entry, {b, offer.target, name, result, arguments});
+  }
+  const llvm::Intrinsic::ID id = offer.catalog.OwnsIntrinsic(name)
+                                     ? llvm::Intrinsic::lookupIntrinsicID(name)
+                                     : llvm::Intrinsic::not_intrinsic;
+  if (id == llvm::Intrinsic::not_intrinsic) {
+    return absl::NotFoundError(
+        ExplainUnknownName(offer.catalog, offer.architecture, name));
+  }
+  KILN_RETURN_IF_ERROR(
+      CheckIntrinsicAvailable(offer, name, id, TypeOfCall(result, arguments)));
+  return CallIntrinsic(b, offer.target.traits(), name, id, result, arguments);
+}
+
+std::vector<v1::Builtin> ListBuiltins(const Offer& offer) {
+  llvm::LLVMContext context;
+  std::vector<v1::Builtin> builtins;
+  for (const Entry& entry : offer.catalog.entries()) {
+    if (!Unmet(entry.requirement, offer.has_feature).empty()) continue;
+    if (const auto builtin = Resolve(offer, entry, context)) {
+      builtins.push_back(
+          Describe(entry, builtin->signature, offer.target.traits()));
+    }
+  }
+  return builtins;
+}
+
+}  // namespace kiln::builtins

@@ -1,0 +1,37 @@
+// OP_BUILTIN for a target that has a Catalog. docs/builtins.md gives the rules.
+
+#ifndef KILN_CORE_BUILTINS_BUILTINS_H_
+#define KILN_CORE_BUILTINS_BUILTINS_H_
+
+#include <functional>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "core/builtins/catalog.h"
+#include "core/lowering.h"
+#include "kiln/v1/compiler.pb.h"
+
+namespace kiln::builtins {
+
+// A vendor's builtins as one architecture has them.
+struct Offer {
+  const Catalog& catalog;
+  const Lowering& target;
+  // For messages.
+  std::string_view architecture;
+  // For the names in an Entry's requirement.
+  std::function<bool(std::string_view feature)> has_feature;
+};
+
+// As Lowering::CallBuiltin.
+absl::StatusOr<llvm::Value*> CallBuiltin(
+    const Offer& offer, Builder& b, std::string_view name, llvm::Type* result,
+    llvm::ArrayRef<llvm::Value*> arguments);
+
+// As Lowering::ListBuiltins.
+std::vector<v1::Builtin> ListBuiltins(const Offer& offer);
+
+}  // namespace kiln::builtins
+
+#endif  // KILN_CORE_BUILTINS_BUILTINS_H_

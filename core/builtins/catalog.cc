@@ -1,0 +1,85 @@
+#include "core/builtins/catalog.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "core/text.h"
+#include "llvm/Support/GlobPattern.h"
+
+namespace kiln::builtins {
+
+namespace intrinsic = llvm::Intrinsic;
+
+void Correct(std::vector<Entry>& entries, std::string_view prefix,
+             std::span<const Correction> corrections) {
+  const auto term = [](llvm::StringRef text) {
+    return text.contains('|') ? Format("({0})", text) : text.str();
+  };
+  for (const auto& [pattern, requirement] : corrections) {
+    const auto glob = llvm::cantFail(
+        llvm::GlobPattern::create(pattern, /*MaxSubPatterns=*/64));
+    const auto matches = [&](const Entry& entry) {
+      llvm::StringRef name = entry.name;
+      return name.consume_front(prefix) && glob.match(name);
+    };
+    if (requirement.empty()) std::erase_if(entries, matches);
+    for (Entry& entry : llvm::make_filter_range(entries, matches)) {
+      entry.requirement =
+          entry.requirement.empty()
+              ? std::string(requirement)
+              : term(entry.requirement) + "," + term(requirement);
+    }
+  }
+}
+
+Catalog::Catalog(std::string_view prefix, std::vector<Entry> entries,
+                 RecipeFinder find_recipe)
+    : prefix_(prefix),
+      intrinsic_prefix_(Format("llvm.{0}.", prefix)),
+      entries_(std::move(entries)),
+      find_recipe_(find_recipe) {
+  std::ranges::sort(entries_, {}, &Entry::name);
+}
+
+const Entry* Catalog::Find(std::string_view name) const {
+  const auto found = std::ranges::lower_bound(entries_, name, {}, &Entry::name);
+  return found != entries_.end() && found->name == name ? &*found : nullptr;
+}
+
+Recipe Catalog::RecipeOf(const Entry& entry) const {
+  const intrinsic::ID id =
+      intrinsic::getIntrinsicForClangBuiltin(prefix_, entry.name);
+  return id != intrinsic::not_intrinsic ? Recipe{id}
+                                        : find_recipe_(*this, entry.name);
+}
+
+intrinsic::ID Catalog::IntrinsicNamed(llvm::StringRef words) const {
+  if (intrinsics_.empty()) {
+    for (intrinsic::ID id = 1; id < intrinsic::num_intrinsics; ++id) {
+      llvm::StringRef name = intrinsic::getBaseName(id);
+      if (!name.consume_front(intrinsic_prefix_)) continue;
+      std::string key = name.str();
+      std::ranges::replace(key, '.', '_');
+      intrinsics_[key] = id;
+    }
+  }
+  return intrinsics_.lookup(words);
+}
+
+llvm::ArrayRef<const Entry*> Catalog::BuiltinsOf(
+    intrinsic::ID intrinsic) const {
+  if (users_.empty()) {
+    for (const Entry& entry : entries_) {
+      users_[RecipeOf(entry).intrinsic].push_back(&entry);
+    }
+  }
+  const auto found = users_.find(intrinsic);
+  if (found == users_.end()) return {};
+  return found->second;
+}
+
+bool Catalog::OwnsIntrinsic(llvm::StringRef name) const {
+  return name.starts_with(intrinsic_prefix_);
+}
+
+}  // namespace kiln::builtins
