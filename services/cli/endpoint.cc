@@ -32,6 +32,10 @@ class EmbeddedEndpoint final : public Endpoint {
   absl::StatusOr<v1::ListTargetsResponse> ListTargets() const override {
     return coordinator_.ListTargets({}, context_);
   }
+  absl::StatusOr<v1::ListBuiltinsResponse> ListBuiltins(
+      const v1::ListBuiltinsRequest& request) const override {
+    return coordinator_.ListBuiltins(request, context_);
+  }
   int parallelism() const override { return coordinator_.parallelism(); }
 
  private:
@@ -56,6 +60,10 @@ class RemoteEndpoint final : public Endpoint {
   }
   absl::StatusOr<v1::ListTargetsResponse> ListTargets() const override {
     return client_.ListTargets(options_);
+  }
+  absl::StatusOr<v1::ListBuiltinsResponse> ListBuiltins(
+      const v1::ListBuiltinsRequest& request) const override {
+    return client_.ListBuiltins(request, options_);
   }
   int parallelism() const override { return parallelism_; }
 

@@ -22,6 +22,8 @@ class Endpoint {
   virtual absl::StatusOr<v1::CompileResponse> Compile(
       const v1::CompileRequest& request) const = 0;
   virtual absl::StatusOr<v1::ListTargetsResponse> ListTargets() const = 0;
+  virtual absl::StatusOr<v1::ListBuiltinsResponse> ListBuiltins(
+      const v1::ListBuiltinsRequest& request) const = 0;
 
   // How many requests to keep in flight.
   virtual int parallelism() const = 0;

@@ -91,6 +91,26 @@ uint32_t ParseCount(const std::string& flag, const std::string& text,
   return count;
 }
 
+void AddVendorFlags(CLI::App& command, v1::CompileOptions& options) {
+  command.option_defaults()->group("NVIDIA");
+  AddValue(command, "--ptx-version", "X.Y", "PTX ISA version",
+           [&](const std::string& text) {
+             options.mutable_nvptx()->set_ptx_version(ValidUtf8(text));
+           });
+  AddValue(command, "--assembler", "NAME", "An assembler named with --ptxas",
+           [&](const std::string& text) {
+             options.mutable_nvptx()->set_assembler(ValidUtf8(text));
+           });
+
+  command.option_defaults()->group("AMD");
+  AddChoice(command, "--wave-size", kWaveSizes, "Threads in a wave",
+            [&](int value) { options.mutable_amdgpu()->set_wave_size(value); });
+  AddChoice(command, "--code-object-version", kCodeObjectVersions,
+            "Version of the hsaco format", [&](int value) {
+              options.mutable_amdgpu()->set_code_object_version(value);
+            });
+}
+
 void AddOptionFlags(CLI::App& command, v1::CompileOptions& options) {
   command.option_defaults()->group("Code generation");
   AddChoice(command, "-O", kLevels, "Optimization level (default 3)",
@@ -134,23 +154,7 @@ void AddOptionFlags(CLI::App& command, v1::CompileOptions& options) {
               options.set_sqrt_precision(static_cast<v1::Precision>(value));
             });
 
-  command.option_defaults()->group("NVIDIA");
-  AddValue(command, "--ptx-version", "X.Y", "PTX ISA version",
-           [&](const std::string& text) {
-             options.mutable_nvptx()->set_ptx_version(ValidUtf8(text));
-           });
-  AddValue(command, "--assembler", "NAME", "An assembler named with --ptxas",
-           [&](const std::string& text) {
-             options.mutable_nvptx()->set_assembler(ValidUtf8(text));
-           });
-
-  command.option_defaults()->group("AMD");
-  AddChoice(command, "--wave-size", kWaveSizes, "Threads in a wave",
-            [&](int value) { options.mutable_amdgpu()->set_wave_size(value); });
-  AddChoice(command, "--code-object-version", kCodeObjectVersions,
-            "Version of the hsaco format", [&](int value) {
-              options.mutable_amdgpu()->set_code_object_version(value);
-            });
+  AddVendorFlags(command, options);
 }
 
 void AddServiceFlags(CLI::App& command, Flags& flags) {
@@ -167,7 +171,8 @@ void AddCompileFlags(CLI::App& command, Flags& flags) {
   v1::CompileRequest& request = flags.request;
   command
       .add_option("FILE", flags.inputs,
-                  "LLVM text or bitcode; - is standard input")
+                  "Kiln IR (binary, text or JSON), or LLVM text or bitcode; "
+                  "- is standard input")
       ->type_name("")
       ->required();
   AddValue(
@@ -214,6 +219,18 @@ void AddCompileFlags(CLI::App& command, Flags& flags) {
            });
 }
 
+void AddBuiltinsFlags(CLI::App& command, Flags& flags) {
+  AddValue(command, "--arch", "ARCH",
+           "Such as sm_90 or gfx942; see `kiln targets`",
+           [&](const std::string& text) {
+             flags.builtins.set_architecture(ValidUtf8(text));
+           })
+      ->required();
+  command.add_flag("--json", flags.json, "Print the response as JSON");
+  AddVendorFlags(command, *flags.builtins.mutable_options());
+  AddServiceFlags(command, flags);
+}
+
 absl::Status CheckCombinations(const CLI::App& command, const Flags& flags) {
   for (const char* name : {"--plugin", "--ptxas", "--job-timeout"}) {
     const CLI::Option* option = command.get_option_no_throw(name);
@@ -242,7 +259,9 @@ absl::StatusOr<Flags> ParseFlags(int argc, const char* const* argv) {
   Flags flags;
   if (const char* server = std::getenv("KILN_SERVER")) flags.server = server;
 
-  CLI::App app("Compiles LLVM IR to binaries for NVIDIA and AMD GPUs.", "kiln");
+  CLI::App app(
+      "Compiles Kiln IR and LLVM IR to binaries for NVIDIA and AMD GPUs.",
+      "kiln");
   app.set_version_flag("--version", absl::StrCat("kiln ", kVersion));
   app.require_subcommand(0, 1);
   CLI::App& compile = *app.add_subcommand("compile", "Compile modules");
@@ -251,26 +270,29 @@ absl::StatusOr<Flags> ParseFlags(int argc, const char* const* argv) {
       "targets", "List the architectures and the toolchain");
   targets.add_flag("--json", flags.json, "Print the response as JSON");
   AddServiceFlags(targets, flags);
+  CLI::App& builtins = *app.add_subcommand(
+      "builtins", "List the vendor builtins that Kiln IR can call");
+  AddBuiltinsFlags(builtins, flags);
   try {
     app.parse(argc, argv);
   } catch (const CLI::Success& help_or_version) {
     app.exit(help_or_version);
     return flags;
   } catch (const CLI::ParseError& error) {
-    return absl::InvalidArgumentError(absl::StrCat(error.what(), " (see kiln ",
-                                                   compile   ? "compile "
-                                                   : targets ? "targets "
-                                                             : "",
-                                                   "--help)"));
+    const std::vector<CLI::App*> named = app.get_subcommands();
+    return absl::InvalidArgumentError(absl::StrCat(
+        error.what(), " (see kiln ",
+        named.empty() ? "" : named[0]->get_name() + " ", "--help)"));
   }
-  if (!compile && !targets) {
+  if (app.get_subcommands().empty()) {
     return absl::InvalidArgumentError(
-        "name a command, compile or targets (see kiln --help)");
+        "name a command: compile, targets or builtins (see kiln --help)");
   }
-  flags.command = compile ? Flags::Command::kCompile : Flags::Command::kTargets;
+  flags.command = compile   ? Flags::Command::kCompile
+                  : targets ? Flags::Command::kTargets
+                            : Flags::Command::kBuiltins;
   flags.pool.max_workers = flags.jobs;
-  if (absl::Status status =
-          CheckCombinations(compile ? compile : targets, flags);
+  if (absl::Status status = CheckCombinations(*app.get_subcommands()[0], flags);
       !status.ok()) {
     return status;
   }

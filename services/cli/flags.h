@@ -14,13 +14,16 @@ namespace kiln {
 // The command line of `kiln`.
 struct Flags {
   // kNone: help or the version has been printed.
-  enum class Command { kNone, kCompile, kTargets };
+  enum class Command { kNone, kCompile, kTargets, kBuiltins };
   Command command = Command::kNone;
 
   std::string server;  // Empty: compile in this process's own pool.
   PoolOptions pool;
   std::chrono::duration<double> timeout{0};  // 0: none.
   bool json = false;
+
+  // For `kiln builtins`.
+  v1::ListBuiltinsRequest builtins;
 
   // The rest is for `kiln compile`.
   std::vector<std::string> inputs;

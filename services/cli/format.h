@@ -27,6 +27,9 @@ std::string FormatFigures(absl::string_view input,
 
 std::string FormatTargets(const v1::ListTargetsResponse& response);
 
+// "name(i32, immediate i1) -> i64" for each, with the features that it needs.
+std::string FormatBuiltins(const v1::ListBuiltinsResponse& response);
+
 // Protobuf's JSON form, on one line.
 std::string FormatJson(const google::protobuf::Message& message);
 

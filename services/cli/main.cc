@@ -32,6 +32,14 @@ ExitStatus RunTargets(const Flags& flags, const Endpoint& endpoint,
                                   : FormatTargets(*targets));
 }
 
+ExitStatus RunBuiltins(const Flags& flags, const Endpoint& endpoint,
+                       Console& console) {
+  const auto builtins = endpoint.ListBuiltins(flags.builtins);
+  if (!builtins.ok()) return console.Fail(builtins.status());
+  return console.Print(flags.json ? FormatJson(*builtins)
+                                  : FormatBuiltins(*builtins));
+}
+
 [[noreturn]] void Main(int argc, char** argv) {
   // If the parent ignores it, so would we, and lose how a worker ended.
   std::signal(SIGCHLD, SIG_DFL);
@@ -49,9 +57,10 @@ ExitStatus RunTargets(const Flags& flags, const Endpoint& endpoint,
   // First, so that a worker loads while the inputs are read.
   const auto endpoint = Endpoint::Open(*flags);
   if (!endpoint.ok()) Exit(console.Fail(endpoint.status()));
-  Exit(flags->command == Flags::Command::kCompile
-           ? RunCompile(*flags, **endpoint, console)
-           : RunTargets(*flags, **endpoint, console));
+  const auto run = flags->command == Flags::Command::kCompile   ? RunCompile
+                   : flags->command == Flags::Command::kTargets ? RunTargets
+                                                                : RunBuiltins;
+  Exit(run(*flags, **endpoint, console));
 }
 
 }  // namespace

@@ -192,4 +192,14 @@ absl::StatusOr<v1::ListTargetsResponse> Client::ListTargets(
   return response;
 }
 
+absl::StatusOr<v1::ListBuiltinsResponse> Client::ListBuiltins(
+    const v1::ListBuiltinsRequest& request, const CallOptions& options) const {
+  Call call(options);
+  v1::ListBuiltinsResponse response;
+  const grpc::Status status =
+      impl_->stub->ListBuiltins(call.context(), request, &response);
+  if (!status.ok()) return FromGrpc(status, impl_->address);
+  return response;
+}
+
 }  // namespace kiln

@@ -1,12 +1,11 @@
 // Kiln's C++ client.
 //
-//   absl::StatusOr<kiln::Client> client =
-//   kiln::Client::Create("127.0.0.1:7447"); if (!client.ok()) return
-//   client.status(); kiln::v1::CompileRequest request;
-//   request.mutable_module()->set_data(llvm_ir);
+//   auto client = kiln::Client::Create("127.0.0.1:7447");
+//   if (!client.ok()) return client.status();
+//   kiln::v1::CompileRequest request;
+//   *request.mutable_module()->mutable_kiln_ir() = module;
 //   request.add_architectures("sm_90");
-//   absl::StatusOr<kiln::v1::CompileResponse> response =
-//   client->Compile(request);
+//   auto response = client->Compile(request);
 //
 // An error has one of the gRPC codes that compiler.proto lists. A faulty module
 // is not an error: look at each result's outcome and diagnostics.
@@ -61,6 +60,10 @@ class Client {
                    const CallOptions& options = {}) const;
 
   absl::StatusOr<v1::ListTargetsResponse> ListTargets(
+      const CallOptions& options = {}) const;
+
+  absl::StatusOr<v1::ListBuiltinsResponse> ListBuiltins(
+      const v1::ListBuiltinsRequest& request,
       const CallOptions& options = {}) const;
 
  private:

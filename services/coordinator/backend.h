@@ -30,6 +30,11 @@ class Backend {
   virtual absl::StatusOr<std::shared_ptr<const v1::ListTargetsResponse>>
   Targets(const CallContext& context) = 0;
 
+  // INVALID_ARGUMENT if the architecture is unknown or an option does not suit
+  // it, and UNAVAILABLE if the compiler fails.
+  virtual absl::StatusOr<v1::ListBuiltinsResponse> ListBuiltins(
+      const v1::ListBuiltinsRequest& request, const CallContext& context) = 0;
+
   // How many calls of Compile make progress at once.
   virtual int parallelism() const = 0;
 };

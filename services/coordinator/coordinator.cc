@@ -76,6 +76,19 @@ absl::StatusOr<v1::ListTargetsResponse> Coordinator::ListTargets(
   return **targets;
 }
 
+absl::StatusOr<v1::ListBuiltinsResponse> Coordinator::ListBuiltins(
+    const v1::ListBuiltinsRequest& request, const CallContext& context) const {
+  if (absl::Status status = RefuseUnknownFields(request); !status.ok()) {
+    return status;
+  }
+  if (request.architecture().empty()) {
+    return absl::InvalidArgumentError(
+        "the request has no architecture: set it to one that ListTargets "
+        "gives");
+  }
+  return backend_.ListBuiltins(request, context);
+}
+
 absl::Status Coordinator::CheckFingerprint(absl::string_view required,
                                            const CallContext& context) const {
   if (required.empty()) return absl::OkStatus();

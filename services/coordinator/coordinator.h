@@ -23,6 +23,9 @@ class Coordinator {
   absl::StatusOr<v1::ListTargetsResponse> ListTargets(
       const v1::ListTargetsRequest& request, const CallContext& context) const;
 
+  absl::StatusOr<v1::ListBuiltinsResponse> ListBuiltins(
+      const v1::ListBuiltinsRequest& request, const CallContext& context) const;
+
   // How many jobs make progress at once.
   int parallelism() const { return backend_.parallelism(); }
 

@@ -86,6 +86,38 @@ TEST_F(CoordinatorTest, RefusesUnknownFieldsAtAnyDepth) {
   ExpectRefused(request_, "kiln.v1.NvptxOptions has field number 99");
 }
 
+TEST_F(CoordinatorTest, UnknownFieldsOfKilnIrReachTheValidator) {
+  v1::Function& function =
+      *request_.mutable_module()->mutable_kiln_ir()->add_functions();
+  function.set_name("probe");
+  function.set_kernel(true);
+  v1::Block& block = *function.add_blocks();
+  block.set_name("entry");
+  v1::Operation* operation = block.add_operations();
+  operation->set_op(v1::OP_RETURN);
+  EXPECT_EQ(coordinator_.Compile(request_, {}).value().results(0).outcome(),
+            v1::OUTCOME_SUCCEEDED);
+
+  operation->GetReflection()->MutableUnknownFields(operation)->AddVarint(99, 1);
+  const v1::CompileResult result =
+      coordinator_.Compile(request_, {}).value().results(0);
+  ASSERT_EQ(result.outcome(), v1::OUTCOME_INVALID_INPUT);
+  EXPECT_EQ(result.diagnostics(0).function(), "probe");
+  EXPECT_THAT(result.diagnostics(0).message(), HasSubstr("99"));
+}
+
+TEST_F(CoordinatorTest, ListsBuiltinsForAKnownArchitectureOnly) {
+  v1::ListBuiltinsRequest request;
+  EXPECT_TRUE(
+      absl::IsInvalidArgument(coordinator_.ListBuiltins(request, {}).status()));
+  request.set_architecture("gfx943");
+  const absl::Status status = coordinator_.ListBuiltins(request, {}).status();
+  EXPECT_TRUE(absl::IsInvalidArgument(status)) << status;
+  EXPECT_THAT(std::string(status.message()), HasSubstr("did you mean"));
+  request.set_architecture("gfx942");
+  EXPECT_GT(coordinator_.ListBuiltins(request, {}).value().builtins_size(), 0);
+}
+
 TEST_F(CoordinatorTest, RefusesUnknownEnumValues) {
   request_.mutable_options()->set_debug_info(static_cast<v1::DebugInfo>(77));
   ExpectRefused(request_, "debug_info has the value 77");

@@ -41,6 +41,9 @@ absl::Status CheckValue(const Message& message, const FieldDescriptor* field,
 }  // namespace
 
 absl::Status RefuseUnknownFields(const Message& message) {
+  if (message.GetDescriptor() == v1::IrModule::descriptor()) {
+    return absl::OkStatus();
+  }
   const Reflection& reflection = *message.GetReflection();
   if (const auto& unknown = reflection.GetUnknownFields(message);
       !unknown.empty()) {
@@ -69,12 +72,12 @@ absl::Status ValidateRequest(const v1::CompileRequest& request) {
   }
   if (request.module().content_case() == v1::Module::CONTENT_NOT_SET) {
     return absl::InvalidArgumentError(
-        "the request has no module: set module.data");
+        "the request has no module: set module.data or module.kiln_ir");
   }
   for (int i = 0; i < request.link_modules_size(); ++i) {
     if (request.link_modules(i).content_case() == v1::Module::CONTENT_NOT_SET) {
-      return absl::InvalidArgumentError(
-          absl::StrCat("link_modules[", i, "] has no content: set its data"));
+      return absl::InvalidArgumentError(absl::StrCat(
+          "link_modules[", i, "] has no content: set its data or kiln_ir"));
     }
   }
   if (request.architectures().empty()) {

@@ -53,6 +53,17 @@ absl::StatusOr<std::shared_ptr<const v1::ListTargetsResponse>> Pool::Targets(
   return targets_;
 }
 
+absl::StatusOr<v1::ListBuiltinsResponse> Pool::ListBuiltins(
+    const v1::ListBuiltinsRequest& request, const CallContext& context) {
+  absl::StatusOr<v1::ListBuiltinsResponse> list;
+  const absl::Status status = WithWorker(context, [&](Worker& worker) {
+    list = worker.ListBuiltins(request, context);
+    return list.status();
+  });
+  if (!status.ok()) return status;
+  return list;
+}
+
 absl::Status Pool::WithWorker(const CallContext& context,
                               absl::FunctionRef<absl::Status(Worker&)> use) {
   absl::StatusOr<Slot> acquired = Acquire(context);

@@ -41,6 +41,9 @@ class Pool final : public Backend {
       const CallContext& context) override;
   absl::StatusOr<std::shared_ptr<const v1::ListTargetsResponse>> Targets(
       const CallContext& context) override;
+  absl::StatusOr<v1::ListBuiltinsResponse> ListBuiltins(
+      const v1::ListBuiltinsRequest& request,
+      const CallContext& context) override;
   int parallelism() const override { return options_.max_workers; }
 
  private:

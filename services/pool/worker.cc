@@ -5,7 +5,6 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
-#include "kiln/worker/v1/worker.pb.h"
 #include "services/pool/connection.h"
 
 namespace kiln {
@@ -13,19 +12,6 @@ namespace {
 
 // For a worker to load, and to take a job off its socket.
 constexpr std::chrono::seconds kResponseTimeout(120);
-
-absl::Status SendJob(const Connection& connection,
-                     const v1::CompileRequest& request,
-                     absl::string_view architecture) {
-  worker::v1::Job job;
-  job.set_architecture(std::string(architecture));
-  // Lent and only read, since a copy would copy every module.
-  job.unsafe_arena_set_allocated_request(
-      const_cast<v1::CompileRequest*>(&request));
-  absl::Status status = connection.Send(job);
-  job.unsafe_arena_release_request();
-  return status;
-}
 
 bool IsWorkersFault(const absl::Status& failure) {
   return failure.code() == Connection::kPeerGone ||
@@ -53,8 +39,41 @@ absl::Status Worker::AwaitHello(const CallContext& context) {
 absl::StatusOr<v1::CompileResult> Worker::Compile(
     const v1::CompileRequest& request, absl::string_view architecture,
     const CallContext& context) {
-  absl::Status status = SendJob(
-      Connection(*process_, context, kResponseTimeout), request, architecture);
+  worker::v1::Job job;
+  job.set_architecture(std::string(architecture));
+  // Lent and only read, since a copy would copy every module.
+  job.unsafe_arena_set_allocated_request(
+      const_cast<v1::CompileRequest*>(&request));
+  absl::StatusOr<worker::v1::JobResult> answer = Run(job, context);
+  job.unsafe_arena_release_request();
+  if (!answer.ok()) return answer.status();
+  return std::move(*answer->mutable_result());
+}
+
+absl::StatusOr<v1::ListBuiltinsResponse> Worker::ListBuiltins(
+    const v1::ListBuiltinsRequest& request, const CallContext& context) {
+  worker::v1::Job job;
+  job.set_list_builtins(true);
+  job.set_architecture(request.architecture());
+  *job.mutable_request()->mutable_options() = request.options();
+  absl::StatusOr<worker::v1::JobResult> answer = Run(job, context);
+  if (!answer.ok()) return answer.status();
+  const v1::CompileResult& result = answer->result();
+  for (const v1::Diagnostic& diagnostic : result.diagnostics()) {
+    if (diagnostic.severity() != v1::SEVERITY_ERROR) continue;
+    // The message may travel in a header, whose size gRPC limits.
+    const std::string message = diagnostic.message().substr(0, 1024);
+    return result.outcome() == v1::OUTCOME_INVALID_OPTIONS
+               ? absl::InvalidArgumentError(message)
+               : absl::UnavailableError(message);
+  }
+  return std::move(*answer->mutable_builtins());
+}
+
+absl::StatusOr<worker::v1::JobResult> Worker::Run(const worker::v1::Job& job,
+                                                  const CallContext& context) {
+  absl::Status status =
+      Connection(*process_, context, kResponseTimeout).Send(job);
   // A worker that has hung up may have left its reason in its Hello.
   if (status.ok() || IsWorkersFault(status)) {
     if (absl::Status hello = AwaitHello(context); !hello.ok()) return hello;
@@ -65,12 +84,18 @@ absl::StatusOr<v1::CompileResult> Worker::Compile(
         std::chrono::ceil<CallContext::Clock::duration>(options_.job_timeout);
     status = Connection(*process_, context, limit).Receive(answer);
   }
-  if (!status.ok()) return FailJob(status, architecture);
+  if (!status.ok()) {
+    absl::StatusOr<v1::CompileResult> failed =
+        FailJob(status, job.architecture());
+    if (!failed.ok()) return failed.status();
+    *answer.mutable_result() = *std::move(failed);
+    return answer;
+  }
 
   reusable_ = !answer.retiring() &&
               answer.resident_bytes() <= options_.max_resident_bytes;
   process_->ClearRecords();
-  return std::move(*answer.mutable_result());
+  return answer;
 }
 
 absl::Status Worker::FailStart(const absl::Status& failure) {

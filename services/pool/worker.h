@@ -7,6 +7,7 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
 #include "kiln/v1/compiler.pb.h"
+#include "kiln/worker/v1/worker.pb.h"
 #include "services/base/call_context.h"
 #include "services/pool/pool_options.h"
 #include "services/pool/process.h"
@@ -32,6 +33,10 @@ class Worker {
                                             absl::string_view architecture,
                                             const CallContext& context);
 
+  // As Backend::ListBuiltins.
+  absl::StatusOr<v1::ListBuiltinsResponse> ListBuiltins(
+      const v1::ListBuiltinsRequest& request, const CallContext& context);
+
   // What the Hello said. Null until it has come.
   const std::shared_ptr<const v1::ListTargetsResponse>& targets() const {
     return targets_;
@@ -45,6 +50,10 @@ class Worker {
   bool died_idle() const { return died_idle_; }
 
  private:
+  // A crash or a time-out is an answer too.
+  absl::StatusOr<worker::v1::JobResult> Run(const worker::v1::Job& job,
+                                            const CallContext& context);
+
   // These two end the process after a Connection's `failure`, and explain it.
   absl::Status FailStart(const absl::Status& failure);
   absl::StatusOr<v1::CompileResult> FailJob(const absl::Status& failure,

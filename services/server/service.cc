@@ -153,6 +153,14 @@ class CompilerService final : public v1::Compiler::Service {
     return Reply(coordinator_.ListTargets(*request, call.context()), *response);
   }
 
+  grpc::Status ListBuiltins(grpc::ServerContext* context,
+                            const v1::ListBuiltinsRequest* request,
+                            v1::ListBuiltinsResponse* response) override {
+    const Call call(*context, stopping_);
+    return Reply(coordinator_.ListBuiltins(*request, call.context()),
+                 *response);
+  }
+
  private:
   const Coordinator& coordinator_;
   const std::atomic<bool>& stopping_;

@@ -7,6 +7,19 @@ cc_library(
 )
 
 cc_library(
+    name = "builtins",
+    srcs = ["builtins.cc"],
+    hdrs = ["builtins.h"],
+    deps = [
+        "//core:job",
+        "//core:lowering",
+        "//core:status_macros",
+        "//core:target_registry",
+        "//protos:worker",
+    ],
+)
+
+cc_library(
     name = "channel",
     srcs = ["channel.cc"],
     hdrs = ["channel.h"],
@@ -37,6 +50,7 @@ cc_binary(
     malloc = "@system//:mimalloc",
     visibility = ["//:__pkg__"],
     deps = [
+        ":builtins",
         ":channel",
         ":progress",
         "//core:diagnostics",

@@ -20,6 +20,7 @@
 #include "kiln/worker/v1/worker.pb.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/ErrorHandling.h"
+#include "services/worker/builtins.h"
 #include "services/worker/channel.h"
 #include "services/worker/progress.h"
 
@@ -71,7 +72,16 @@ uint64_t ResidentBytes() {
   return resident_pages * getpagesize();
 }
 
+bool ServeBuiltins(const TargetRegistry& registry, const worker::v1::Job& job) {
+  RecordStage("builtins");
+  worker::v1::JobResult reply = ListBuiltins(registry, job);
+  reply.set_resident_bytes(ResidentBytes());
+  RecordStage("");
+  return SendToPool(reply);
+}
+
 bool Serve(const TargetRegistry& registry, const worker::v1::Job& job) {
+  if (job.list_builtins()) return ServeBuiltins(registry, job);
   struct Running {
     worker::v1::JobResult reply;
     Compilation* compilation;
