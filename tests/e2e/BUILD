@@ -29,6 +29,7 @@ py_library(
     testonly = True,
     srcs = ["harness.py"],
     data = ["//:install"],
+    visibility = ["//tests:__subpackages__"],
     deps = [
         "//protos:python",
         "//tests/support:install",
