@@ -6,7 +6,7 @@ import unittest
 from google.protobuf import json_format, text_format
 from kiln.v1 import compiler_pb2
 
-from tests.ir import compiling, control_cases
+from tests.ir import compiling, memory_cases
 from tests.ir.builder import Module
 from tests.ir.datatypes import F32, GLOBAL
 from tests.support import binaries, junit, tools
@@ -43,7 +43,7 @@ def located_instructions(binary: bytes) -> list[tuple[str, int, str]]:
 
 class SourceTest(unittest.TestCase):
     def test_every_form_gives_the_same_bytes(self) -> None:
-        for module in [positioned(), control_cases.program().module]:
+        for module in [positioned(), memory_cases.program().module]:
             forms = {
                 "binary": module.message.SerializeToString(),
                 "text": text_format.MessageToString(module.message).encode(),
