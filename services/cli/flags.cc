@@ -54,7 +54,8 @@ CLI::Option* AddValue(CLI::App& command, const std::string& name,
 
 CLI::Option* AddChoice(CLI::App& command, const std::string& name,
                        absl::Span<const Choice> choices,
-                       const std::string& help, std::function<void(int)> take) {
+                       const std::string& help,
+                       const std::function<void(int)>& take) {
   const std::string names = absl::StrJoin(
       choices, "|",
       [](std::string* out, Choice choice) { *out += choice.name; });

@@ -32,7 +32,7 @@ absl::StatusOr<v1::CompileResult> Pool::Compile(
     const v1::CompileRequest& request, absl::string_view architecture,
     const CallContext& context) {
   absl::StatusOr<v1::CompileResult> result;
-  const absl::Status status = WithWorker(context, [&](Worker& worker) {
+  absl::Status status = WithWorker(context, [&](Worker& worker) {
     result = worker.Compile(request, architecture, context);
     return result.status();
   });
@@ -45,7 +45,7 @@ absl::StatusOr<std::shared_ptr<const v1::ListTargetsResponse>> Pool::Targets(
   std::unique_lock lock(mutex_);
   if (targets_ == nullptr) {
     lock.unlock();
-    const absl::Status status = WithWorker(
+    absl::Status status = WithWorker(
         context, [&](Worker& worker) { return worker.AwaitHello(context); });
     if (!status.ok()) return status;
     lock.lock();
@@ -56,7 +56,7 @@ absl::StatusOr<std::shared_ptr<const v1::ListTargetsResponse>> Pool::Targets(
 absl::StatusOr<v1::ListBuiltinsResponse> Pool::ListBuiltins(
     const v1::ListBuiltinsRequest& request, const CallContext& context) {
   absl::StatusOr<v1::ListBuiltinsResponse> list;
-  const absl::Status status = WithWorker(context, [&](Worker& worker) {
+  absl::Status status = WithWorker(context, [&](Worker& worker) {
     list = worker.ListBuiltins(request, context);
     return list.status();
   });

@@ -24,8 +24,9 @@ grpc::Status ToGrpc(const absl::Status& status) {
 
 template <typename Response>
 grpc::Status Reply(absl::StatusOr<Response> answer, Response& response) {
-  if (answer.ok()) response = *std::move(answer);
-  return ToGrpc(answer.status());
+  if (!answer.ok()) return ToGrpc(answer.status());
+  response = *std::move(answer);
+  return grpc::Status::OK;
 }
 
 // The CallContext of one gRPC call.
