@@ -30,6 +30,7 @@ cc_library(
         ":linker",
         ":rocm_libraries",
         ":settings",
+        ":workarounds",
         "//core:plugin_api",
     ],
 )
@@ -87,4 +88,11 @@ cc_library(
         "//core:plugin_api",
         "//targets/amdgpu/builtins:catalog",
     ],
+)
+
+cc_library(
+    name = "workarounds",
+    srcs = ["workarounds.cc"],
+    hdrs = ["workarounds.h"],
+    deps = ["//core:plugin_api"],
 )

@@ -13,6 +13,7 @@
 #include "targets/amdgpu/describe.h"
 #include "targets/amdgpu/linker.h"
 #include "targets/amdgpu/settings.h"
+#include "targets/amdgpu/workarounds.h"
 
 namespace kiln::amdgpu {
 namespace {
@@ -71,6 +72,10 @@ class AmdgpuBackend final : public Backend {
 
   std::string oldest_driver() const override {
     return OldestRuntime(code_object_version_);
+  }
+
+  void PrepareCodegen(llvm::Module& module) const override {
+    AvoidCodegenFaults(module, *machine_.getMCSubtargetInfo());
   }
 
   absl::StatusOr<std::string> Assemble(

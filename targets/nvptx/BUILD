@@ -60,6 +60,7 @@ cc_library(
         ":assembler_log",
         ":describe",
         ":exact_null",
+        ":wild_accesses",
         "//core:plugin_api",
     ],
 )
@@ -99,4 +100,11 @@ cc_library(
         "//core:plugin_api",
         "//targets/nvptx/builtins:catalog",
     ],
+)
+
+cc_library(
+    name = "wild_accesses",
+    srcs = ["wild_accesses.cc"],
+    hdrs = ["wild_accesses.h"],
+    deps = ["//core:plugin_api"],
 )

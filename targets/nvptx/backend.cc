@@ -19,6 +19,7 @@
 #include "targets/nvptx/assembler_log.h"
 #include "targets/nvptx/describe.h"
 #include "targets/nvptx/exact_null.h"
+#include "targets/nvptx/wild_accesses.h"
 
 namespace kiln::nvptx {
 namespace {
@@ -127,6 +128,7 @@ class NvptxBackend final : public Backend {
   }
 
   void PrepareCodegen(llvm::Module& module) const override {
+    TrapWildAccesses(module);
     HideNulls(module);
   }
 
