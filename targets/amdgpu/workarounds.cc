@@ -20,20 +20,19 @@ void MarkEndAfter(llvm::Instruction& trap) {
       .CreateIntrinsic(llvm::Intrinsic::amdgcn_unreachable, {});
 }
 
-// LLVM merges such a conversion with a store of its result, into a truncating
-// store that it cannot select.
-void SplitOddConversion(llvm::FPTruncInst& conversion) {
+// LLVM merges a conversion between vectors of 5 to 7 floats with a load or a
+// store beside it, into one that it cannot select.
+void SplitOddConversion(llvm::CastInst& conversion) {
   auto* type = llvm::dyn_cast<llvm::FixedVectorType>(conversion.getType());
-  if (type == nullptr ||
-      (type->getNumElements() != 5 && type->getNumElements() != 7))
+  if (type == nullptr || type->getNumElements() < 5 ||
+      type->getNumElements() > 7)
     return;
   llvm::IRBuilder<> b(&conversion);
   llvm::Value* result = llvm::PoisonValue::get(type);
   for (uint64_t i = 0; i < type->getNumElements(); ++i) {
     llvm::Value* element = b.CreateExtractElement(conversion.getOperand(0), i);
     result = b.CreateInsertElement(
-        result,
-        b.CreateFPTruncFMF(element, type->getElementType(), &conversion), i);
+        result, b.CreateFPCast(element, type->getElementType()), i);
   }
   conversion.replaceAllUsesWith(result);
   conversion.eraseFromParent();
@@ -48,8 +47,8 @@ void AvoidCodegenFaults(llvm::Module& module,
   for (llvm::Function& function : module) {
     for (llvm::Instruction& instruction :
          llvm::make_early_inc_range(llvm::instructions(function))) {
-      if (auto* conversion = llvm::dyn_cast<llvm::FPTruncInst>(&instruction)) {
-        SplitOddConversion(*conversion);
+      if (llvm::isa<llvm::FPExtInst, llvm::FPTruncInst>(instruction)) {
+        SplitOddConversion(llvm::cast<llvm::CastInst>(instruction));
       } else if (auto* call =
                      llvm::dyn_cast<llvm::IntrinsicInst>(&instruction)) {
         if (simulates_traps && call->getIntrinsicID() == llvm::Intrinsic::trap)

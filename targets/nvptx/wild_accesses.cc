@@ -4,9 +4,21 @@
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
+#include "llvm/IR/PatternMatch.h"
+#include "llvm/Support/NVPTXAddrSpace.h"
 
 namespace kiln::nvptx {
 namespace {
+
+// Address 0 is valid in shared memory, where null is all ones.
+bool IsNull(const llvm::Value* pointer) {
+  namespace pattern = llvm::PatternMatch;
+  if (pointer->getType()->getPointerAddressSpace() ==
+      llvm::NVPTXAS::ADDRESS_SPACE_SHARED) {
+    return pattern::match(pointer, pattern::m_IntToPtr(pattern::m_AllOnes()));
+  }
+  return llvm::isa<llvm::ConstantPointerNull>(pointer);
+}
 
 bool IsWild(const llvm::Instruction& instruction) {
   const bool updates =
@@ -15,9 +27,7 @@ bool IsWild(const llvm::Instruction& instruction) {
       updates ? instruction.getOperand(0)
               : llvm::getLoadStorePointerOperand(&instruction);
   if (pointer == nullptr) return false;
-  if (updates && llvm::isa<llvm::ConstantPointerNull>(pointer)) {
-    return pointer->getType()->getPointerAddressSpace() == 0;
-  }
+  if (updates && IsNull(pointer)) return true;
   return llvm::isa<llvm::Function>(llvm::getUnderlyingObject(pointer));
 }
 

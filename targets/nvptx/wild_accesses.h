@@ -7,9 +7,9 @@ class Module;
 
 namespace kiln::nvptx {
 
-// Turns an access to a function's code, or an atomic update through the generic
-// null, into a trap. Both are undefined only if they run, but NVIDIA's
-// assembler refuses the first and can crash on the second.
+// Turns an access to a function's code, or an atomic update through null, into
+// a trap. Both are undefined only if they run, but NVIDIA's assembler refuses
+// the first, and crashes on the second if it is of a 16-bit float.
 void TrapWildAccesses(llvm::Module& module);
 
 }  // namespace kiln::nvptx

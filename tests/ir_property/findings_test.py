@@ -5,7 +5,7 @@ import unittest
 from kiln.v1 import compiler_pb2
 
 from tests.ir import builder
-from tests.ir.datatypes import F16, F32, GENERIC, GLOBAL, I32, Vector
+from tests.ir.datatypes import F16, F32, GENERIC, GLOBAL, I32, SHARED, Vector
 from tests.support import junit
 from tests.support.server import Server
 
@@ -27,7 +27,7 @@ class FindingsTest(unittest.TestCase):
         for level in ["O0", "O3"]:
             request = compiler_pb2.CompileRequest(
                 module={"kiln_ir": self.module.message},
-                architectures=["sm_90", "gfx942", "gfx1100"],
+                architectures=["sm_90", "sm_120", "gfx942", "gfx1100"],
                 options={"optimization_level": f"OPTIMIZATION_LEVEL_{level}"},
             )
             for result in self.server.stub.Compile(request).results:
@@ -43,11 +43,12 @@ class FindingsTest(unittest.TestCase):
         k.do("call", k.load(GENERIC, self.memory))
         self.assert_compiles()
 
-    def test_storing_a_narrowed_vector_of_odd_length(self) -> None:
-        for length in [5, 7]:
-            wide = self.k.load(Vector(F32, length), self.memory)
-            narrow = self.k.op("convert", wide, type=Vector(F16, length))
-            self.k.store(self.memory, narrow, access={"volatile": True})
+    def test_converting_vectors_of_5_to_7_floats_in_memory(self) -> None:
+        for length in [5, 6, 7]:
+            for source, target in [(F32, F16), (F16, F32)]:
+                value = self.k.load(Vector(source, length), self.memory)
+                value = self.k.op("convert", value, type=Vector(target, length))
+                self.k.store(self.memory, value, access={"volatile": True})
         self.assert_compiles()
 
     def test_a_store_to_a_function_that_may_never_run(self) -> None:
@@ -57,17 +58,12 @@ class FindingsTest(unittest.TestCase):
             self.k.store(function.address, self.number, access={"volatile": True})
         self.assert_compiles()
 
-    def test_an_atomic_through_null_that_may_never_run(self) -> None:
-        k = self.k
-        with k.when(k.op("eq", self.number, k.i32(0))):
-            access = builder.atomically("acquire", "block")
-            k.op(
-                "atomic",
-                k.constant(GENERIC),
-                k.load(F16, self.memory),
-                combine="add",
-                access=access,
-            )
+    def test_atomics_through_null_that_may_never_run(self) -> None:
+        k, access = self.k, builder.atomically("acquire", "block")
+        for case, space in enumerate([GENERIC, GLOBAL, SHARED]):
+            with k.when(k.op("eq", self.number, k.i32(case))):
+                value = k.load(F16, self.memory)
+                k.op("atomic", k.constant(space), value, combine="add", access=access)
         self.assert_compiles()
 
 

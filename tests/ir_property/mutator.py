@@ -45,7 +45,7 @@ def _change(choose: random.Random, module: ir_pb2.IrModule) -> None:
         if choose.random() < 0.4
         else list(dict.fromkeys(each.DESCRIPTOR for each in messages))
     )
-    alike = [each for each in messages if each.DESCRIPTOR == kind]
+    alike = [each for each in messages if kind == each.DESCRIPTOR]
     message = choose.choice(alike)
     present = [field for field, _ in message.ListFields()]
     field = choose.choice(present if present and choose.random() < 0.7 else kind.fields)
@@ -57,7 +57,7 @@ def _change(choose: random.Random, module: ir_pb2.IrModule) -> None:
     elif repeated and value and choose.random() < 0.4:
         del value[choose.randrange(len(value))]
     elif field.message_type is not None:
-        donors = [m.SerializeToString() for m in messages if m.DESCRIPTOR == field.message_type]
+        donors = [m.SerializeToString() for m in messages if field.message_type == m.DESCRIPTOR]
         if repeated:
             value = choose.choice([*value, None]) or value.add()
         value.ParseFromString(choose.choice([*donors, b""]))

@@ -96,7 +96,9 @@ class Operations:
     def _memory(self) -> Value:
         """Each thread's own in half of the cases: AMD compiles uniform values another way."""
         base = self.f.parameters[0]
-        index = self.f.thread_id() if self.choose.chance(0.5) else self.choose.randrange(64)
+        index = (
+            self.f.thread_id() if self.choose.chance(0.5) else self.f.i32(self.choose.randrange(64))
+        )
         return self.f.element(I128, base, index)
 
     def _pointer(self, spaces: Sequence[Pointer] = POINTERS) -> Value:
@@ -189,7 +191,8 @@ class Operations:
         return self.f.op(op, self.value(type), combine=self._combiner(type, "mul"))
 
     def allocate(self, op: str) -> Value:
-        count = self._values(I32, self.choose.chance(0.4))
+        # A count that turns out constant has to fit the stack.
+        count = [self.f.op("and", self.value(I32), self.f.i32(15))][: self.choose.chance(0.4)]
         access = {"alignment_bytes": self.choose.choice([0, 1, 64])}
         return self.f.op(op, *count, type=self.choose.memory_type(), access=access)
 
@@ -304,5 +307,19 @@ _EMITTERS = {op: emit for ops, emit in _GROUPS.items() for op in ops.split()}
 
 OPS = list(_EMITTERS)
 # Those with the most combinations of types and fields.
-VARIED_OPS = """select convert convert_s convert_u bitcast extract insert allocate load store
-    atomic compare_exchange call eq""".split()
+VARIED_OPS = [
+    "select",
+    "convert",
+    "convert_s",
+    "convert_u",
+    "bitcast",
+    "extract",
+    "insert",
+    "allocate",
+    "load",
+    "store",
+    "atomic",
+    "compare_exchange",
+    "call",
+    "eq",
+]
