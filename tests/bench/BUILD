@@ -73,11 +73,28 @@ py_library(
     ],
 )
 
+py_library(
+    name = "kiln_ir",
+    srcs = ["kiln_ir.py"],
+    data = [
+        "//:install",
+        "//examples",
+    ],
+    deps = [
+        ":recipe",
+        ":table",
+        "//protos:python",
+        "//tests/support:install",
+        "//tests/support:server",
+    ],
+)
+
 py_binary(
     name = "bench",
     srcs = ["bench.py"],
     deps = [
         ":corpus",
+        ":kiln_ir",
         ":latency",
         ":memory",
         ":recipe",
@@ -103,6 +120,7 @@ py_test(
     srcs = ["bench_test.py"],
     deps = [
         ":corpus",
+        ":kiln_ir",
         ":latency",
         ":memory",
         "//tests/support:junit",

@@ -8,10 +8,10 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from tests.bench import corpus, latency, memory, stock
+from tests.bench import corpus, kiln_ir, latency, memory, stock
 from tests.bench.recipe import CompileError
 
-_SECTIONS = ["times", "stages", "memory"]
+_SECTIONS = ["times", "stages", "memory", "ir"]
 
 
 def _positive(text: str) -> int:
@@ -75,6 +75,11 @@ def main() -> None:
     if "memory" in sections:
         title = f"Resident megabytes, with {memory.WORKERS} workers"
         _show(title, memory.growth_table(options.modules, options.compiles))
+    if "ir" in sections:
+        title = f"Milliseconds for large Kiln IR modules (median of {options.rounds})"
+        _show(title, kiln_ir.scaling_table(kiln_ir.SIZES, options.rounds))
+        title = "Milliseconds for the Kiln IR examples, and the share of lowering"
+        _show(title, kiln_ir.examples_table(options.rounds))
 
 
 if __name__ == "__main__":

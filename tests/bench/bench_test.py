@@ -2,7 +2,7 @@
 
 import unittest
 
-from tests.bench import corpus, latency, memory
+from tests.bench import corpus, kiln_ir, latency, memory
 from tests.support import junit
 
 MODULES = [module for module in corpus.find(corpus.SHIPPED) if "black_scholes" in module.name]
@@ -24,6 +24,10 @@ class BenchTest(unittest.TestCase):
         rows = memory.growth_table(MODULES, compiles=4).splitlines()[2:]
         marks = [row.split("|")[1].strip() for row in rows]
         self.assertEqual(marks, ["0 (idle)", "1", "2", "3", "4"])
+
+    def test_kiln_ir_is_timed_in_every_shape_and_for_the_examples(self) -> None:
+        self.assertEqual(kiln_ir.scaling_table([100], rounds=1).count(" 100 |"), 3)
+        self.assertRegex(kiln_ir.examples_table(rounds=1), r"saxpy .* gfx942 .*\d%")
 
 
 if __name__ == "__main__":
