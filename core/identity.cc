@@ -49,9 +49,9 @@ int VisitObject(dl_phdr_info* object, size_t, void* data) {
       *object->dlpi_name != '\0' ? object->dlpi_name : "/proc/self/exe";
   for (const Elf64_Phdr& segment : segments) {
     if (segment.p_type != PT_NOTE || !search.build_id.empty()) continue;
+    const uintptr_t address = object->dlpi_addr + segment.p_vaddr;
     // NOLINTNEXTLINE(performance-no-int-to-ptr)
-    const auto* notes =
-        reinterpret_cast<const char*>(object->dlpi_addr + segment.p_vaddr);
+    const auto* notes = reinterpret_cast<const char*>(address);
     search.build_id = FindBuildId({notes, segment.p_memsz},
                                   std::max<uint64_t>(segment.p_align, 4));
   }

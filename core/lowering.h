@@ -28,8 +28,8 @@ struct LoweringTraits {
 
   unsigned wave_size;
 
-  // Whether addrspacecast itself maps Kiln's null to null. If not, core tests
-  // for it.
+  // Whether addrspacecast itself maps a shared or private null to null, and
+  // back. If not, core tests for it.
   bool casts_keep_null;
 
   // How a kernel gets a parameter that is not a plain number or a pointer: as a

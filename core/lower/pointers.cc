@@ -19,9 +19,12 @@ llvm::Value* CastPointer(const Context& c, llvm::Value* pointer,
   if (from == type) return pointer;
   if (pointer == c.types.Null(from)) return c.types.Null(type);
   llvm::Value* cast = c.b.CreateAddrSpaceCast(pointer, type);
+  const auto involves = [&](v1::Space space) {
+    return from == c.types.Pointer(space) || type == c.types.Pointer(space);
+  };
   // A global pointer is its own generic one.
-  llvm::Type* global = c.types.Pointer(v1::SPACE_GLOBAL);
-  if (c.target.traits().casts_keep_null || from == global || type == global ||
+  if (involves(v1::SPACE_GLOBAL) ||
+      (c.target.traits().casts_keep_null && !involves(v1::SPACE_CONSTANT)) ||
       llvm::isa<llvm::GlobalValue, llvm::AllocaInst>(
           llvm::getUnderlyingObject(pointer))) {
     return cast;

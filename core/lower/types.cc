@@ -137,7 +137,7 @@ Types::Path Types::Follow(llvm::Type* type,
 
 bool Types::HasNullOfOnes(llvm::Type* pointer) const {
   const unsigned space = pointer->getPointerAddressSpace();
-  return space == traits_.shared_space || space == traits_.private_space;
+  return space != 0 && space != traits_.global_space;
 }
 
 llvm::Constant* Types::Null(llvm::Type* type) {

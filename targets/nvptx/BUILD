@@ -60,6 +60,7 @@ cc_library(
         ":assembler_log",
         ":describe",
         ":exact_null",
+        ":miscompiles",
         ":wild_accesses",
         "//core:plugin_api",
     ],
@@ -106,5 +107,12 @@ cc_library(
     name = "wild_accesses",
     srcs = ["wild_accesses.cc"],
     hdrs = ["wild_accesses.h"],
+    deps = ["//core:plugin_api"],
+)
+
+cc_library(
+    name = "miscompiles",
+    srcs = ["miscompiles.cc"],
+    hdrs = ["miscompiles.h"],
     deps = ["//core:plugin_api"],
 )

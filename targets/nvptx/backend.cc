@@ -19,6 +19,7 @@
 #include "targets/nvptx/assembler_log.h"
 #include "targets/nvptx/describe.h"
 #include "targets/nvptx/exact_null.h"
+#include "targets/nvptx/miscompiles.h"
 #include "targets/nvptx/wild_accesses.h"
 
 namespace kiln::nvptx {
@@ -128,6 +129,7 @@ class NvptxBackend final : public Backend {
   }
 
   void PrepareCodegen(llvm::Module& module) const override {
+    AvoidMiscompiles(module);
     TrapWildAccesses(module);
     HideNulls(module);
   }

@@ -1,8 +1,9 @@
 #include "targets/nvptx/wild_accesses.h"
 
+#include "core/traps.h"
 #include "llvm/Analysis/ValueTracking.h"
-#include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/PatternMatch.h"
 #include "llvm/Support/NVPTXAddrSpace.h"
@@ -21,14 +22,15 @@ bool IsNull(const llvm::Value* pointer) {
 }
 
 bool IsWild(const llvm::Instruction& instruction) {
-  const bool updates =
-      llvm::isa<llvm::AtomicRMWInst, llvm::AtomicCmpXchgInst>(instruction);
+  const llvm::Value* updated = UpdatedPointer(instruction);
   const llvm::Value* pointer =
-      updates ? instruction.getOperand(0)
-              : llvm::getLoadStorePointerOperand(&instruction);
+      updated != nullptr ? updated
+                         : llvm::getLoadStorePointerOperand(&instruction);
   if (pointer == nullptr) return false;
-  if (updates && IsNull(pointer)) return true;
-  return llvm::isa<llvm::Function>(llvm::getUnderlyingObject(pointer));
+  const bool writes = !llvm::isa<llvm::LoadInst>(instruction);
+  return (updated != nullptr && IsNull(updated)) ||
+         (writes && PointsInto(*pointer, llvm::NVPTXAS::ADDRESS_SPACE_CONST)) ||
+         llvm::isa<llvm::Function>(llvm::getUnderlyingObject(pointer));
 }
 
 }  // namespace
@@ -37,13 +39,7 @@ void TrapWildAccesses(llvm::Module& module) {
   for (llvm::Function& function : module) {
     for (llvm::Instruction& instruction :
          llvm::make_early_inc_range(llvm::instructions(function))) {
-      if (!IsWild(instruction)) continue;
-      llvm::IRBuilder<>(&instruction)
-          .CreateIntrinsic(llvm::Intrinsic::trap, {});
-      if (!instruction.use_empty())
-        instruction.replaceAllUsesWith(
-            llvm::PoisonValue::get(instruction.getType()));
-      instruction.eraseFromParent();
+      if (IsWild(instruction)) ReplaceWithTrap(instruction);
     }
   }
 }

@@ -7,9 +7,9 @@ class Module;
 
 namespace kiln::nvptx {
 
-// Turns an access to a function's code, or an atomic update through null, into
-// a trap. Both are undefined only if they run, but NVIDIA's assembler refuses
-// the first, and crashes on the second if it is of a 16-bit float.
+// Turns into traps the undefined accesses that cannot be compiled: a write to
+// constant memory, an access to a function's code, and an atomic update through
+// null, on which NVIDIA's assembler crashes if it is of a 16-bit float.
 void TrapWildAccesses(llvm::Module& module);
 
 }  // namespace kiln::nvptx

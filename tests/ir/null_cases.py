@@ -21,7 +21,7 @@ from tests.ir.datatypes import (
 )
 from tests.ir.probe import ANY, Probe, Program
 
-_NULL_BITS: dict[Type, int] = {GENERIC: 0, GLOBAL: 0, CONSTANT: 0, SHARED: -1, PRIVATE: -1}
+_NULL_BITS: dict[Type, int] = {GENERIC: 0, GLOBAL: 0, CONSTANT: -1, SHARED: -1, PRIVATE: -1}
 _VOLATILE = {"volatile": True}
 _CONTENT = 1234
 
