@@ -22,6 +22,7 @@ _PLUGIN_API = [
     ":status_macros",
     ":target",
     ":text",
+    ":traps",
     "//core/builtins",
 ]
 
@@ -312,6 +313,14 @@ cc_library(
     name = "text",
     srcs = ["text.cc"],
     hdrs = ["text.h"],
+    deps = ["@llvm"],
+    alwayslink = True,
+)
+
+cc_library(
+    name = "traps",
+    srcs = ["traps.cc"],
+    hdrs = ["traps.h"],
     deps = ["@llvm"],
     alwayslink = True,
 )

@@ -1,11 +1,13 @@
 #include "targets/amdgpu/workarounds.h"
 
+#include "core/traps.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/IntrinsicsAMDGPU.h"
 #include "llvm/IR/Module.h"
 #include "llvm/MC/MCSubtargetInfo.h"
+#include "llvm/Support/AMDGPUAddrSpace.h"
 
 namespace kiln::amdgpu {
 namespace {
@@ -14,10 +16,16 @@ namespace {
 // the last instruction of its block, LLVM goes on from those, and so leaves the
 // calls and other pseudo-instructions in between unexpanded. This marker emits
 // no code.
-void MarkEndAfter(llvm::Instruction& trap) {
-  if (!llvm::isa<llvm::UnreachableInst>(trap.getNextNode())) return;
-  llvm::IRBuilder<>(trap.getNextNode())
-      .CreateIntrinsic(llvm::Intrinsic::amdgcn_unreachable, {});
+void MarkEndAfterTrap(llvm::BasicBlock& block) {
+  const auto is_trap = [](const llvm::Instruction& instruction) {
+    const auto* call = llvm::dyn_cast<llvm::IntrinsicInst>(&instruction);
+    return call != nullptr && call->getIntrinsicID() == llvm::Intrinsic::trap;
+  };
+  if (llvm::isa<llvm::UnreachableInst>(block.back()) &&
+      llvm::any_of(block, is_trap)) {
+    llvm::IRBuilder<>(&block.back())
+        .CreateIntrinsic(llvm::Intrinsic::amdgcn_unreachable, {});
+  }
 }
 
 // LLVM merges a conversion between vectors of 5 to 7 floats with a load or a
@@ -49,12 +57,13 @@ void AvoidCodegenFaults(llvm::Module& module,
          llvm::make_early_inc_range(llvm::instructions(function))) {
       if (llvm::isa<llvm::FPExtInst, llvm::FPTruncInst>(instruction)) {
         SplitOddConversion(llvm::cast<llvm::CastInst>(instruction));
-      } else if (auto* call =
-                     llvm::dyn_cast<llvm::IntrinsicInst>(&instruction)) {
-        if (simulates_traps && call->getIntrinsicID() == llvm::Intrinsic::trap)
-          MarkEndAfter(*call);
+      } else if (const llvm::Value* pointer = UpdatedPointer(instruction)) {
+        if (PointsInto(*pointer, llvm::AMDGPUAS::CONSTANT_ADDRESS))
+          ReplaceWithTrap(instruction);
       }
     }
+    if (!simulates_traps) continue;
+    for (llvm::BasicBlock& block : function) MarkEndAfterTrap(block);
   }
 }
 

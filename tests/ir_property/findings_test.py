@@ -5,7 +5,7 @@ import unittest
 from kiln.v1 import compiler_pb2
 
 from tests.ir import builder
-from tests.ir.datatypes import F16, F32, GENERIC, GLOBAL, I32, SHARED, Vector
+from tests.ir.datatypes import CONSTANT, F16, F32, GENERIC, GLOBAL, I32, SHARED, Vector
 from tests.support import junit
 from tests.support.server import Server
 
@@ -56,6 +56,14 @@ class FindingsTest(unittest.TestCase):
         function.ret()
         with self.k.when(self.k.op("eq", self.number, self.k.i32(0))):
             self.k.store(function.address, self.number, access={"volatile": True})
+        self.assert_compiles()
+
+    def test_writes_to_constant_memory_that_may_never_run(self) -> None:
+        k = self.k
+        pointer = k.op("convert", self.module.variable("table", CONSTANT, I32), type=GENERIC)
+        with k.when(k.op("eq", self.number, k.i32(0))):
+            k.store(pointer, self.number, access={"volatile": True})
+            k.op("exchange", pointer, self.number, access=builder.atomically("relaxed"))
         self.assert_compiles()
 
     def test_atomics_through_null_that_may_never_run(self) -> None:
