@@ -17,6 +17,7 @@ _PLUGIN_API = [
     ":kernels",
     ":llvm_options",
     ":lowering",
+    ":math_table",
     ":memory_file",
     ":plugin",
     ":status_macros",
@@ -214,27 +215,28 @@ cc_library(
     srcs = ["pipeline.cc"],
     hdrs = ["pipeline.h"],
     deps = [
-        ":codegen",
         ":debug_info",
         ":device_library",
+        ":diagnostics",
+        ":emit",
         ":float_options",
         ":job",
         ":kernels",
-        ":link",
         ":llvm_diagnostics",
-        ":llvm_reader",
+        ":load",
         ":optimize",
-        ":retarget",
+        ":positions",
+        ":stages",
         ":status_macros",
         ":symbols",
         ":target_registry",
-        ":text",
-        ":verify",
-        "//core/ir:source",
-        "//core/ir:validate",
-        "//core/lower",
+        "//core/check:operations",
+        "//core/check:resources",
+        "//core/legalize:c_library",
+        "//core/legalize:math",
         "//protos:compiler",
         "@llvm",
+        "@system//:absl",
     ],
 )
 
@@ -276,7 +278,6 @@ cc_library(
         ":target",
         ":text",
         "@llvm",
-        "@system//:absl",
     ],
 )
 
@@ -286,6 +287,7 @@ cc_library(
     deps = [
         ":diagnostics",
         ":job",
+        ":math_table",
         "//protos:compiler",
         "@llvm",
         "@system//:absl",
@@ -331,7 +333,7 @@ cc_library(
     hdrs = ["verify.h"],
     deps = [
         ":diagnostics",
-        ":text",
+        ":positions",
         "//protos:compiler",
         "@llvm",
         "@system//:absl",
@@ -381,4 +383,83 @@ cc_library(
         "@llvm",
         "@system//:absl",
     ],
+)
+
+cc_library(
+    name = "compilation",
+    srcs = ["compilation.cc"],
+    hdrs = ["compilation.h"],
+    deps = [
+        ":pipeline",
+        ":stages",
+        ":target_registry",
+        "//protos:compiler",
+    ],
+)
+
+cc_library(
+    name = "emit",
+    srcs = ["emit.cc"],
+    hdrs = ["emit.h"],
+    deps = [
+        ":codegen",
+        ":diagnostics",
+        ":job",
+        ":stages",
+        ":status_macros",
+        ":target",
+        ":text",
+        "//protos:compiler",
+        "@llvm",
+        "@system//:absl",
+    ],
+)
+
+cc_library(
+    name = "load",
+    srcs = ["load.cc"],
+    hdrs = ["load.h"],
+    deps = [
+        ":diagnostics",
+        ":job",
+        ":kernels",
+        ":link",
+        ":llvm_reader",
+        ":positions",
+        ":retarget",
+        ":stages",
+        ":status_macros",
+        ":target_registry",
+        ":verify",
+        "//core/check:operations",
+        "//core/ir:source",
+        "//core/ir:validate",
+        "//core/lower",
+        "//protos:compiler",
+        "@llvm",
+        "@system//:absl",
+    ],
+)
+
+cc_library(
+    name = "stages",
+    srcs = ["stages.cc"],
+    hdrs = ["stages.h"],
+    deps = ["//protos:compiler"],
+)
+
+cc_library(
+    name = "positions",
+    srcs = ["positions.cc"],
+    hdrs = ["positions.h"],
+    deps = [
+        ":diagnostics",
+        "//protos:compiler",
+        "@llvm",
+    ],
+)
+
+cc_library(
+    name = "math_table",
+    hdrs = ["math_table.h"],
 )

@@ -31,6 +31,18 @@ inline constexpr DiagnosticCode kNoDeviceLibrary{"no-device-library"};
 inline constexpr DiagnosticCode kInvalidKilnIr{"invalid-kiln-ir"};
 inline constexpr DiagnosticCode kNewerKilnIr{"newer-kiln-ir"};
 inline constexpr DiagnosticCode kInvalidBuiltin{"invalid-builtin"};
+inline constexpr DiagnosticCode kUnavailableIntrinsic{"unavailable-intrinsic"};
+inline constexpr DiagnosticCode kUnsupportedType{"unsupported-type"};
+inline constexpr DiagnosticCode kUnsupportedAtomic{"unsupported-atomic"};
+inline constexpr DiagnosticCode kMisalignedAtomic{"misaligned-atomic"};
+inline constexpr DiagnosticCode kImpossibleCast{"impossible-cast"};
+inline constexpr DiagnosticCode kSharedInitializer{"shared-initializer"};
+inline constexpr DiagnosticCode kUnsupportedInitializer{
+    "unsupported-initializer"};
+inline constexpr DiagnosticCode kInvalidSymbolName{"invalid-symbol-name"};
+inline constexpr DiagnosticCode kTooMuchSharedMemory{"too-much-shared-memory"};
+inline constexpr DiagnosticCode kTooManyParameterBytes{
+    "too-many-parameter-bytes"};
 inline constexpr DiagnosticCode kAssemblerError{"assembler-error"};
 inline constexpr DiagnosticCode kLlvmError{"llvm-error"};
 
@@ -49,6 +61,9 @@ inline constexpr DiagnosticCode kNoDebugInfo{"no-debug-info"};
 inline constexpr DiagnosticCode kInvalidDebugInfo{"invalid-debug-info"};
 inline constexpr DiagnosticCode kNoKernels{"no-kernels"};
 inline constexpr DiagnosticCode kConstructorsNotRun{"constructors-not-run"};
+inline constexpr DiagnosticCode kZeroIsNotNull{"zero-is-not-null"};
+inline constexpr DiagnosticCode kRegisterSpill{"register-spill"};
+inline constexpr DiagnosticCode kUnknownCondition{"unknown-condition"};
 inline constexpr DiagnosticCode kRegisterLimit{"register-limit"};
 inline constexpr DiagnosticCode kOptimizedAnyway{"optimized-anyway"};
 inline constexpr DiagnosticCode kAssemblerWarning{"assembler-warning"};

@@ -6,6 +6,7 @@
 #include "absl/strings/str_cat.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/Function.h"
+#include "llvm/IR/GlobalVariable.h"
 #include "llvm/IR/Instruction.h"
 #include "llvm/Support/JSON.h"
 
@@ -34,8 +35,14 @@ Place PlaceOf(const llvm::Instruction& instruction) {
     place.file = source->getFilename();
     place.line = source->getLine();
     place.column = source->getColumn();
+  } else {
+    place.lacks_position = true;
   }
   return place;
+}
+
+Place PlaceOf(const llvm::GlobalVariable& variable) {
+  return {.variable = variable.getName().str()};
 }
 
 absl::Status Diagnostics::Error(DiagnosticCode code, std::string_view message,
@@ -58,8 +65,19 @@ void Diagnostics::Note(DiagnosticCode code, std::string_view message,
   Add(v1::SEVERITY_NOTE, code, message, place);
 }
 
+uint64_t Diagnostics::Remember(Place place) {
+  remembered_.push_back(std::move(place));
+  return remembered_.size();
+}
+
+Place Diagnostics::Recall(uint64_t number) const {
+  if (number == 0 || number > remembered_.size())
+    return {.lacks_position = true};
+  return remembered_[number - 1];
+}
+
 void Diagnostics::Add(v1::Severity severity, DiagnosticCode code,
-                      std::string_view message, const Place& place) {
+                      std::string_view message, Place place) {
   const bool first_error = severity == v1::SEVERITY_ERROR && status_.ok();
   if (result_.diagnostics_size() >= kMaxDiagnostics && !first_error) {
     if (dropped_++ == 0) {
@@ -68,6 +86,8 @@ void Diagnostics::Add(v1::Severity severity, DiagnosticCode code,
     }
     return;
   }
+  lacks_positions_ |= place.lacks_position;
+  if (complete_) complete_(place);
   v1::Diagnostic diagnostic;
   diagnostic.set_severity(severity);
   diagnostic.set_code(std::string(code.name));

@@ -2,8 +2,11 @@
 #define KILN_CORE_DIAGNOSTICS_H_
 
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <string_view>
+#include <utility>
+#include <vector>
 
 #include "absl/status/status.h"
 #include "core/diagnostic_codes.h"
@@ -11,6 +14,7 @@
 
 namespace llvm {
 class Function;
+class GlobalVariable;
 class Instruction;
 }  // namespace llvm
 
@@ -22,11 +26,17 @@ struct Place {
   uint32_t line = 0;
   uint32_t column = 0;
   std::string function;
+  // The global variable that it is about, whose line stands in for a missing
+  // one.
+  std::string variable;
+  // It is about an instruction whose position only debug information can give.
+  bool lacks_position = false;
 };
 
 // The function, and the source position if there is debug information.
 Place PlaceOf(const llvm::Function& function);
 Place PlaceOf(const llvm::Instruction& instruction);
+Place PlaceOf(const llvm::GlobalVariable& variable);
 
 // Records what one job has to tell its user, and the outcome that follows.
 //
@@ -34,8 +44,10 @@ Place PlaceOf(const llvm::Instruction& instruction);
 // gave it. A failed status that was not reported is an internal error.
 class Diagnostics {
  public:
-  // `result` must outlive this.
-  explicit Diagnostics(v1::CompileResult& result) : result_(result) {}
+  // `result` must outlive this. `complete` may add to each place.
+  explicit Diagnostics(v1::CompileResult& result,
+                       std::function<void(Place&)> complete = nullptr)
+      : result_(result), complete_(std::move(complete)) {}
 
   // Returns a failed status. The first error decides the outcome.
   absl::Status Error(DiagnosticCode code, std::string_view message,
@@ -48,11 +60,22 @@ class Diagnostics {
   // Failed once there has been an error.
   absl::Status status() const { return status_; }
 
+  // For a place that has to pass through LLVM as a number, which is never 0. An
+  // unknown number gives a place that lacks its position.
+  uint64_t Remember(Place place);
+  Place Recall(uint64_t number) const;
+
+  // Whether any place had Place::lacks_position.
+  bool lacks_positions() const { return lacks_positions_; }
+
  private:
   void Add(v1::Severity severity, DiagnosticCode code, std::string_view message,
-           const Place& place);
+           Place place);
 
   v1::CompileResult& result_;
+  std::function<void(Place&)> complete_;
+  std::vector<Place> remembered_;
+  bool lacks_positions_ = false;
   absl::Status status_;
   int dropped_ = 0;
 };

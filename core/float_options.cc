@@ -31,22 +31,21 @@ void SetPrecision(llvm::Instruction& operation, v1::Precision precision,
 
 }  // namespace
 
-void ApplyFloatFlags(llvm::Module& module, const v1::CompileOptions& options) {
-  for (llvm::Function& function : module) {
-    for (llvm::Instruction& operation : llvm::instructions(function)) {
-      if (!llvm::isa<llvm::FPMathOperator>(operation)) continue;
-      if (options.fast_math()) operation.setFast(true);
-      if (options.has_fma_contraction()) {
-        operation.setHasAllowContract(options.fma_contraction());
-      }
-      const auto* call = llvm::dyn_cast<llvm::IntrinsicInst>(&operation);
-      if (operation.getOpcode() == llvm::Instruction::FDiv) {
-        SetPrecision(operation, options.division_precision(),
-                     kRelaxedDivisionUlps);
-      } else if (call != nullptr &&
-                 call->getIntrinsicID() == llvm::Intrinsic::sqrt) {
-        SetPrecision(operation, options.sqrt_precision(), kRelaxedSqrtUlps);
-      }
+void ApplyFloatFlags(llvm::Function& function,
+                     const v1::CompileOptions& options) {
+  for (llvm::Instruction& operation : llvm::instructions(function)) {
+    if (!llvm::isa<llvm::FPMathOperator>(operation)) continue;
+    if (options.fast_math()) operation.setFast(true);
+    if (options.has_fma_contraction()) {
+      operation.setHasAllowContract(options.fma_contraction());
+    }
+    const auto* call = llvm::dyn_cast<llvm::IntrinsicInst>(&operation);
+    if (operation.getOpcode() == llvm::Instruction::FDiv) {
+      SetPrecision(operation, options.division_precision(),
+                   kRelaxedDivisionUlps);
+    } else if (call != nullptr &&
+               call->getIntrinsicID() == llvm::Intrinsic::sqrt) {
+      SetPrecision(operation, options.sqrt_precision(), kRelaxedSqrtUlps);
     }
   }
 }

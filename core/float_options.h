@@ -7,6 +7,7 @@
 #include "kiln/v1/options.pb.h"
 
 namespace llvm {
+class Function;
 class Module;
 }  // namespace llvm
 
@@ -14,7 +15,8 @@ namespace kiln {
 
 // Fast math, precision and contraction, as flags on each operation. For the
 // user's code alone: the device libraries depend on their exact operations.
-void ApplyFloatFlags(llvm::Module& module, const v1::CompileOptions& options);
+void ApplyFloatFlags(llvm::Function& function,
+                     const v1::CompileOptions& options);
 
 // Flush to zero, as an attribute of each function. For the device libraries
 // too, since it is a mode of the whole kernel.

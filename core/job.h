@@ -29,6 +29,9 @@ struct Job {
   v1::CompileOptions options;
   // A bit for each v1::ArtifactKind.
   unsigned outputs = 0;
+  // The job runs again only for its diagnostics, with line tables that give
+  // each instruction a position.
+  bool locating = false;
 };
 
 absl::StatusOr<Job> MakeJob(const v1::CompileRequest& request,

@@ -21,6 +21,8 @@ Place PlaceOf(const llvm::DiagnosticInfoWithLocationBase& info) {
     llvm::StringRef file;
     info.getLocation(file, place.line, place.column);
     place.file = file;
+  } else {
+    place.lacks_position = true;
   }
   return place;
 }
@@ -56,9 +58,15 @@ class Handler : public llvm::DiagnosticHandler {
       code = is_error ? codes::kAssemblerError : codes::kAssemblerWarning;
       const llvm::SMDiagnostic& source = assembler->getSMDiag();
       message = source.getMessage();
+      place = diagnostics_.Recall(assembler->getLocCookie());
       if (!source.getLineContents().empty()) {
         message += "\n  " + source.getLineContents().trim().str();
       }
+    } else if (const auto* assembly =
+                   llvm::dyn_cast<llvm::DiagnosticInfoInlineAsm>(&info)) {
+      code = is_error ? codes::kAssemblerError : codes::kAssemblerWarning;
+      message = assembly->getMsgStr().str();
+      place = diagnostics_.Recall(assembly->getLocCookie());
     } else {
       if (is_error && info.getKind() == llvm::DK_Linker)
         code = codes::kLinkError;
@@ -89,8 +97,20 @@ void ForwardLlvmDiagnostics(llvm::LLVMContext& context,
 }
 
 void ReportLlvmFatalError(std::string_view reason, std::string_view stage,
+                          std::string_view architecture,
                           std::string_view function, Diagnostics& diagnostics) {
   std::string summary = llvm::StringRef(reason).split('\n').first.str();
+  if (llvm::StringRef intrinsic = summary;
+      intrinsic.consume_front("Cannot select: intrinsic %")) {
+    diagnostics
+        .Error(
+            codes::kUnavailableIntrinsic,
+            Format("{0} is not available on {1}, at least with these operands",
+                   intrinsic, architecture),
+            {.function = std::string(function)})
+        .IgnoreError();
+    return;
+  }
   // As in "Cannot select: 0x55b9d0: f32 = fexp 0x55b9e8".
   const llvm::Regex address(",? 0x[0-9a-f]{8,}(:[0-9]*)?");
   while (address.match(summary)) summary = address.sub("", summary);

@@ -19,6 +19,7 @@ void ForwardLlvmDiagnostics(llvm::LLVMContext& context,
 // Reports the `reason` with which LLVM gave up during `stage`, without the
 // addresses and the dump of instruction nodes that it may hold.
 void ReportLlvmFatalError(std::string_view reason, std::string_view stage,
+                          std::string_view architecture,
                           std::string_view function, Diagnostics& diagnostics);
 
 }  // namespace kiln

@@ -107,6 +107,13 @@ class Lowering {
   virtual void Print(Builder& b, std::string_view format,
                      llvm::ArrayRef<llvm::Value*> arguments) const = 0;
 
+  // Why an inline assembly operand of `type` cannot have the constraint `code`,
+  // such as "r". Empty if it can.
+  virtual std::string CheckConstraint(std::string_view code,
+                                      llvm::Type* type) const {
+    return "";
+  }
+
   // Calls a builtin or an intrinsic, whose type must be that of `arguments` and
   // `result`: void, or a literal struct for several values. A failed status
   // holds the message for the user. The default knows no name.

@@ -22,6 +22,18 @@ bool IsSuppliedLater(const llvm::GlobalValue& symbol,
                             std::string_view(symbol.getName()));
 }
 
+// The symbol, its users, and theirs for as long as they are constants.
+llvm::SmallSetVector<const llvm::Value*, 16> Users(
+    const llvm::GlobalValue& symbol) {
+  llvm::SmallSetVector<const llvm::Value*, 16> users;
+  users.insert(&symbol);
+  for (size_t i = 0; i < users.size(); ++i) {
+    if (!llvm::isa<llvm::Instruction>(users[i]))
+      users.insert_range(users[i]->users());
+  }
+  return users;
+}
+
 }  // namespace
 
 std::vector<const llvm::GlobalValue*> UndefinedSymbols(
@@ -36,43 +48,59 @@ std::vector<const llvm::GlobalValue*> UndefinedSymbols(
   return undefined;
 }
 
-absl::Status CheckSymbolsAreDefined(const llvm::Module& module,
-                                    const TargetTraits& target,
-                                    Diagnostics& diagnostics) {
+void CheckSymbolsAreDefined(const llvm::Module& module,
+                            const TargetTraits& target,
+                            Diagnostics& diagnostics) {
+  constexpr size_t kMostUsersNamed = 5;
   for (const llvm::GlobalValue* symbol : UndefinedSymbols(module, target)) {
     if (symbol->hasExternalWeakLinkage()) continue;
+    const std::vector<const llvm::Function*> functions =
+        FunctionsUsing(*symbol);
+    std::string users;
+    for (const llvm::Function* user :
+         llvm::ArrayRef(functions).take_front(kMostUsersNamed)) {
+      users +=
+          (users.empty() ? ", used by " : ", ") + QuotedSymbol(user->getName());
+    }
+    if (functions.size() > kMostUsersNamed) {
+      users += Format(" and {0} more", functions.size() - kMostUsersNamed);
+    }
     diagnostics
-        .Error(codes::kUndefinedSymbol,
-               Format(symbol->getName().starts_with("llvm.")
-                          ? "{0} is not an intrinsic that this LLVM knows"
-                          : "undefined symbol {0}; link a module that defines "
-                            "it, or compile as relocatable",
-                      QuotedSymbol(symbol->getName())),
-               PlaceOfFirstUse(*symbol))
+        .Error(
+            codes::kUndefinedSymbol,
+            Format(symbol->getName().starts_with("llvm.")
+                       ? "{0} is not an intrinsic that this LLVM knows{1}"
+                       : "undefined symbol {0}{1}; link a module that defines "
+                         "it, or compile as relocatable",
+                   QuotedSymbol(symbol->getName()), users),
+            PlaceOfFirstUse(*symbol))
         .IgnoreError();
   }
-  return diagnostics.status();
+}
+
+std::vector<const llvm::Function*> FunctionsUsing(
+    const llvm::GlobalValue& symbol) {
+  llvm::SmallPtrSet<const llvm::Function*, 8> found;
+  for (const llvm::Value* user : Users(symbol)) {
+    if (const auto* instruction = llvm::dyn_cast<llvm::Instruction>(user)) {
+      found.insert(instruction->getFunction());
+    }
+  }
+  std::vector<const llvm::Function*> functions;
+  for (const llvm::Function& function : *symbol.getParent()) {
+    if (found.contains(&function)) functions.push_back(&function);
+  }
+  return functions;
 }
 
 Place PlaceOfFirstUse(const llvm::GlobalValue& symbol) {
-  // The symbol's users, and theirs for as long as they are constants.
-  llvm::SmallSetVector<const llvm::Value*, 16> users;
-  llvm::SmallPtrSet<const llvm::Function*, 8> functions;
-  users.insert(&symbol);
-  for (size_t i = 0; i < users.size(); ++i) {
-    if (const auto* instruction = llvm::dyn_cast<llvm::Instruction>(users[i])) {
-      functions.insert(instruction->getFunction());
-    } else {
-      users.insert_range(users[i]->users());
-    }
-  }
-  for (const llvm::Function& function : *symbol.getParent()) {
-    if (!functions.contains(&function)) continue;
+  const auto users = Users(symbol);
+  for (const llvm::Function* function : FunctionsUsing(symbol)) {
     for (const llvm::Instruction& instruction : llvm::instructions(function)) {
       if (users.contains(&instruction)) return PlaceOf(instruction);
     }
   }
-  return {};
+  return {.variable = symbol.getName().str()};
 }
 
 }  // namespace kiln

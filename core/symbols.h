@@ -3,11 +3,11 @@
 
 #include <vector>
 
-#include "absl/status/status.h"
 #include "core/diagnostics.h"
 #include "core/target.h"
 
 namespace llvm {
+class Function;
 class GlobalValue;
 class Module;
 }  // namespace llvm
@@ -18,10 +18,14 @@ namespace kiln {
 std::vector<const llvm::GlobalValue*> UndefinedSymbols(
     const llvm::Module& module, const TargetTraits& target);
 
-// Reports each of them.
-absl::Status CheckSymbolsAreDefined(const llvm::Module& module,
-                                    const TargetTraits& target,
-                                    Diagnostics& diagnostics);
+// Reports each of them, with the functions that use it.
+void CheckSymbolsAreDefined(const llvm::Module& module,
+                            const TargetTraits& target,
+                            Diagnostics& diagnostics);
+
+// Directly or through constants and variables, in the module's order.
+std::vector<const llvm::Function*> FunctionsUsing(
+    const llvm::GlobalValue& symbol);
 
 // Of the first instruction that uses `symbol`, if one does.
 Place PlaceOfFirstUse(const llvm::GlobalValue& symbol);

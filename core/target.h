@@ -13,6 +13,7 @@
 #include "absl/status/statusor.h"
 #include "core/diagnostics.h"
 #include "core/job.h"
+#include "core/math_table.h"
 #include "kiln/v1/compiler.pb.h"
 #include "llvm/IR/CallingConv.h"
 #include "llvm/IR/DataLayout.h"
@@ -20,6 +21,7 @@
 #include "llvm/TargetParser/Triple.h"
 
 namespace llvm {
+class Instruction;
 class Module;
 class TargetMachine;
 }  // namespace llvm
@@ -40,6 +42,8 @@ struct TargetTraits {
   // The start of the names of the target's own intrinsics.
   std::string_view intrinsic_prefix;
   unsigned shared_address_space;
+  // Where LLVM's `null`, address 0, is an address like any other.
+  std::span<const unsigned> spaces_with_address_zero;
   // Symbols that may stay undefined, because a later step supplies them.
   std::span<const std::string_view> runtime_symbols;
   // What Backend::Assemble takes from LLVM.
@@ -55,6 +59,12 @@ struct DeviceLibraries {
   std::string unsupported;
 };
 
+// Of one kernel.
+struct Limits {
+  uint64_t static_shared_bytes = UINT64_MAX;
+  uint64_t parameter_bytes = UINT64_MAX;
+};
+
 // A target set up for one job. A process has at most one at a time, so it may
 // set LLVM's global options for as long as it lives.
 class Backend {
@@ -64,6 +74,22 @@ class Backend {
   virtual llvm::TargetMachine& machine() const = 0;
   virtual DeviceLibraries device_libraries() const = 0;
   virtual std::string oldest_driver() const = 0;
+
+  virtual MathTable math() const { return {}; }
+  virtual Limits limits() const { return {}; }
+
+  // Whether an addrspacecast between two different spaces can be compiled.
+  virtual bool CanCast(unsigned from, unsigned to) const {
+    return from == 0 || to == 0;
+  }
+
+  // Report what the code generator or the assembler would refuse, abort on or
+  // get wrong in the optimized module, beyond what core checks for all targets.
+  // The first sees every instruction, so it has to be quick.
+  virtual void CheckInstruction(const llvm::Instruction& instruction,
+                                Diagnostics& diagnostics) const {}
+  virtual void CheckModule(const llvm::Module& module,
+                           Diagnostics& diagnostics) const {}
 
   // The target's last changes to the optimized module.
   virtual void PrepareCodegen(llvm::Module& module) const {}

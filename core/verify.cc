@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "core/text.h"
+#include "core/positions.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/AsmParser/AsmParserContext.h"
 #include "llvm/IR/DebugInfo.h"
@@ -60,15 +60,7 @@ uint32_t FindGlobalLine(llvm::StringRef text, const Fault& fault) {
   if (!llvm::Regex(R"(@([-A-Za-z0-9$._]+|"[^"]*"))").match(values, &name)) {
     return 0;
   }
-  const llvm::Regex definition(
-      Format(R"(^[ \t]*({0} *=|(declare|define) [^@]*{0} *\())",
-             llvm::Regex::escape(name[0])));
-  uint32_t number = 0;
-  for (const llvm::StringRef line : llvm::split(text, '\n')) {
-    ++number;
-    if (line.contains(name[0]) && definition.match(line)) return number;
-  }
-  return 0;
+  return LineOfSymbol(text, name[1].trim('"'));
 }
 
 absl::Status Report(const llvm::Module& module, const v1::Module& source,

@@ -45,6 +45,18 @@ ResultType CheckBranch(const Use& use, int edges) {
         "expected the condition to name the target of its features, found "
         "none");
   }
+  if (const uint32_t size = operation.condition().wave_size();
+      size != 0 && size != 32 && size != 64) {
+    return Fault("expected the condition's wave size to be 32 or 64, found {0}",
+                 size);
+  }
+  for (const std::string& architecture :
+       operation.condition().architectures()) {
+    if (architecture.find(':') == std::string::npos) continue;
+    return Fault(
+        "expected an architecture without a target id's features, found '{0}'",
+        architecture);
+  }
   KILN_RETURN_IF_ERROR(use.Expect(0, v1::SCALAR_I1));
   return nullptr;
 }

@@ -28,10 +28,10 @@ cc_library(
     hdrs = ["calls.h"],
     deps = [
         ":aggregates",
+        ":assembly",
         ":context",
         ":pointers",
         "//core:status_macros",
-        "//core:text",
         "//protos:ir",
         "@llvm",
         "@system//:absl",
@@ -51,6 +51,7 @@ cc_library(
     name = "conversions",
     srcs = ["conversions.cc"],
     hdrs = ["conversions.h"],
+    visibility = ["//core/legalize:__pkg__"],
     deps = ["//core:lowering"],
 )
 
@@ -74,6 +75,7 @@ cc_library(
         "//core:lowering",
         "//core:status_macros",
         "//core:target",
+        "//core:target_registry",
         "//core:text",
         "//core/ir:source",
         "@system//:absl",
@@ -105,6 +107,7 @@ cc_library(
         "//core:lowering",
         "//core:status_macros",
         "//core:target",
+        "//core:target_registry",
         "//core/ir:source",
         "@llvm",
         "@system//:absl",
@@ -137,9 +140,13 @@ cc_library(
     hdrs = ["symbols.h"],
     deps = [
         ":types",
+        "//core:diagnostics",
         "//core:lowering",
+        "//core:text",
+        "//core/ir:source",
         "//protos:ir",
         "@llvm",
+        "@system//:absl",
     ],
 )
 
@@ -161,5 +168,18 @@ cc_library(
         "//core:lowering",
         "//protos:ir",
         "@llvm",
+    ],
+)
+
+cc_library(
+    name = "assembly",
+    srcs = ["assembly.cc"],
+    hdrs = ["assembly.h"],
+    deps = [
+        ":context",
+        "//core:text",
+        "//protos:ir",
+        "@llvm",
+        "@system//:absl",
     ],
 )

@@ -1,11 +1,10 @@
 #include "core/lower/calls.h"
 
 #include "core/lower/aggregates.h"
+#include "core/lower/assembly.h"
 #include "core/lower/pointers.h"
 #include "core/status_macros.h"
-#include "core/text.h"
 #include "llvm/IR/InlineAsm.h"
-#include "llvm/Support/Error.h"
 
 namespace kiln::lower {
 namespace {
@@ -46,12 +45,7 @@ absl::StatusOr<Value*> CallAssembly(const Context& c,
                                     const v1::Assembly& assembly,
                                     llvm::Type* result, Operands x) {
   llvm::FunctionType* type = TypeOfCall(result, x);
-  if (llvm::Error error =
-          llvm::InlineAsm::verify(type, assembly.constraints())) {
-    return absl::InvalidArgumentError(Format(
-        "the constraints \"{0}\" do not suit the operands and the type: {1}",
-        assembly.constraints(), llvm::toString(std::move(error))));
-  }
+  KILN_RETURN_IF_ERROR(CheckAssembly(c.target, assembly, type, x));
   auto* call = llvm::cast<llvm::CallInst>(
       Call(c, result,
            llvm::InlineAsm::get(type, assembly.text(), assembly.constraints(),

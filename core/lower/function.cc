@@ -188,7 +188,37 @@ class FunctionLowering {
     return branch;
   }
 
+  // Only a warning: the name may be another plugin's, or a later release's.
+  void WarnOfUnknownNames(const v1::TargetCondition& condition) const {
+    const auto check = [&](std::string_view what, const std::string& name,
+                           auto knows) {
+      if (llvm::any_of(module_.registry.targets(), knows)) return;
+      module_.diagnostics.Warning(
+          codes::kUnknownCondition,
+          Format("no plugin has the {0} '{1}', so a condition on it never "
+                 "holds; `kiln targets` lists the names",
+                 what, name),
+          {.function = source_.name()});
+    };
+    const std::string& named = condition.target();
+    const auto is_named = [&](const auto& target) {
+      return named.empty() || target->traits().name == named;
+    };
+    check("target", named, is_named);
+    for (const std::string& architecture : condition.architectures()) {
+      check(
+          named.empty() ? "architecture" : named + " architecture",
+          architecture, [&](const auto& target) {
+            return is_named(target) &&
+                   target
+                       ->FindArchitecture(llvm::StringRef(architecture).lower())
+                       .ok();
+          });
+    }
+  }
+
   absl::StatusOr<bool> Holds(const v1::TargetCondition& condition) const {
+    WarnOfUnknownNames(condition);
     const std::string_view name = module_.traits.name;
     if (!condition.target().empty() && condition.target() != name) return false;
     const llvm::StringRef architecture =

@@ -10,12 +10,14 @@
 #include "core/lower/types.h"
 #include "core/lowering.h"
 #include "core/target.h"
+#include "core/target_registry.h"
 
 namespace kiln::lower {
 
 // What the functions of one module share.
 struct ModuleContext {
   const ir::Source& source;
+  const TargetRegistry& registry;
   const Job& job;
   const TargetTraits& traits;
   const Lowering& target;

@@ -10,11 +10,10 @@
 
 namespace kiln::lower {
 
-absl::StatusOr<std::unique_ptr<llvm::Module>> Lower(const ir::Source& source,
-                                                    const Target& target,
-                                                    const Job& job,
-                                                    llvm::LLVMContext& context,
-                                                    Diagnostics& diagnostics) {
+absl::StatusOr<std::unique_ptr<llvm::Module>> Lower(
+    const ir::Source& source, const TargetRegistry& registry,
+    const Target& target, const Job& job, llvm::LLVMContext& context,
+    Diagnostics& diagnostics) {
   KILN_ASSIGN_OR_RETURN(const std::unique_ptr<Lowering> lowering,
                         target.CreateLowering(job, diagnostics));
   const TargetTraits& traits = target.traits();
@@ -34,14 +33,14 @@ absl::StatusOr<std::unique_ptr<llvm::Module>> Lower(const ir::Source& source,
   {
     LineTable lines(source.module(), *module,
                     job.options.debug_info() != v1::DEBUG_INFO_NONE);
-    const ModuleContext shared{source, job,     traits, *lowering,
-                               types,  symbols, lines,  diagnostics};
+    const ModuleContext shared{source, registry, job,   traits,     *lowering,
+                               types,  symbols,  lines, diagnostics};
     for (int next = symbols.NextFunction(); next >= 0;
          next = symbols.NextFunction()) {
       KILN_RETURN_IF_ERROR(LowerFunction(shared, next));
     }
   }
-  symbols.NameInternals();
+  KILN_RETURN_IF_ERROR(symbols.Name(source, diagnostics));
   lowering->Finish(*module);
   return module;
 }

@@ -8,6 +8,7 @@
 #include "core/ir/source.h"
 #include "core/job.h"
 #include "core/target.h"
+#include "core/target_registry.h"
 
 namespace llvm {
 class LLVMContext;
@@ -18,11 +19,10 @@ namespace kiln::lower {
 // Turns the validated `source` into LLVM IR for the job's architecture. What
 // can still fail depends on the target: a builtin, a feature's name, a
 // constraint.
-absl::StatusOr<std::unique_ptr<llvm::Module>> Lower(const ir::Source& source,
-                                                    const Target& target,
-                                                    const Job& job,
-                                                    llvm::LLVMContext& context,
-                                                    Diagnostics& diagnostics);
+absl::StatusOr<std::unique_ptr<llvm::Module>> Lower(
+    const ir::Source& source, const TargetRegistry& registry,
+    const Target& target, const Job& job, llvm::LLVMContext& context,
+    Diagnostics& diagnostics);
 
 }  // namespace kiln::lower
 

@@ -1,6 +1,6 @@
 #include "core/lower/pointers.h"
 
-#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/Operator.h"
 
 namespace kiln::lower {
 namespace {
@@ -9,6 +9,19 @@ namespace {
 bool IsInsideVariable(const llvm::Value* pointer) {
   return llvm::isa<llvm::GlobalValue, llvm::AllocaInst>(
       pointer->stripInBoundsOffsets());
+}
+
+// Not llvm::getUnderlyingObject, which would look through a phi node that has
+// yet to get its other values.
+bool IsFromVariable(const llvm::Value* pointer) {
+  constexpr int kMostSteps = 16;
+  for (int i = 0;
+       i < kMostSteps &&
+       llvm::isa<llvm::GEPOperator, llvm::AddrSpaceCastOperator>(pointer);
+       ++i) {
+    pointer = llvm::cast<llvm::User>(pointer)->getOperand(0);
+  }
+  return llvm::isa<llvm::GlobalValue, llvm::AllocaInst>(pointer);
 }
 
 }  // namespace
@@ -25,8 +38,7 @@ llvm::Value* CastPointer(const Context& c, llvm::Value* pointer,
   // A global pointer is its own generic one.
   if (involves(v1::SPACE_GLOBAL) ||
       (c.target.traits().casts_keep_null && !involves(v1::SPACE_CONSTANT)) ||
-      llvm::isa<llvm::GlobalValue, llvm::AllocaInst>(
-          llvm::getUnderlyingObject(pointer))) {
+      IsFromVariable(pointer)) {
     return cast;
   }
   return c.b.CreateSelect(c.b.CreateICmpEQ(pointer, c.types.Null(from)),

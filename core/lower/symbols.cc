@@ -2,9 +2,24 @@
 
 #include <algorithm>
 
+#include "core/text.h"
 #include "llvm/IR/Module.h"
 
 namespace kiln::lower {
+namespace {
+
+// One variable stands for all dynamic ones: LLVM would take two to be apart.
+constexpr llvm::StringLiteral kDynamicShared = "kiln$dynamic_shared";
+
+void SetLinkage(llvm::GlobalObject& object, bool visible) {
+  if (visible) {
+    object.setVisibility(llvm::GlobalValue::ProtectedVisibility);
+  } else {
+    object.setLinkage(llvm::GlobalValue::InternalLinkage);
+  }
+}
+
+}  // namespace
 
 Symbols::Symbols(const v1::IrModule& source, llvm::Module& module, Types& types,
                  const Lowering& target,
@@ -17,8 +32,9 @@ Symbols::Symbols(const v1::IrModule& source, llvm::Module& module, Types& types,
     symbols_[source.functions(i).name()] = {.function = &source.functions(i),
                                             .index = i};
   }
-  for (const v1::Global& global : source.globals()) {
-    symbols_[global.name()] = {.global = &global};
+  for (int i = 0; i < source.globals_size(); ++i) {
+    symbols_[source.globals(i).name()] = {.global = &source.globals(i),
+                                          .index = i};
   }
 }
 
@@ -28,6 +44,7 @@ llvm::GlobalObject* Symbols::Get(const std::string& name) {
     symbol.lowered = symbol.function != nullptr ? Declare(*symbol.function)
                                                 : Declare(*symbol.global);
     waiting_.push_back(&symbol);
+    declared_.push_back(&symbol);
   }
   return symbol.lowered;
 }
@@ -47,24 +64,39 @@ int Symbols::NextFunction() {
   return -1;
 }
 
-void Symbols::NameInternals() {
-  for (const auto& [object, name] : internals_) object->setName(*name);
+absl::Status Symbols::Name(const ir::Source& source, Diagnostics& diagnostics) {
+  for (const Symbol* symbol : declared_) {
+    llvm::GlobalObject& object = *symbol->lowered;
+    if (object.hasName()) continue;
+    const bool is_function = symbol->function != nullptr;
+    const std::string& name =
+        is_function ? symbol->function->name() : symbol->global->name();
+    llvm::GlobalValue* called = module_.getNamedValue(name);
+    if (called != nullptr && object.isDeclaration() &&
+        called->getValueType() == object.getValueType()) {
+      object.replaceAllUsesWith(called);
+      object.eraseFromParent();
+      continue;
+    }
+    const bool hides_library =
+        !object.isDeclaration() && name.starts_with("__");
+    if (!object.hasLocalLinkage() && (called != nullptr || hides_library)) {
+      return source.Error(codes::kInvalidKilnIr,
+                          is_function ? ir::Location{.function = symbol->index}
+                                      : ir::Location{.global = symbol->index},
+                          Format("the name '{0}' belongs to the target's "
+                                 "runtime or device library",
+                                 name),
+                          diagnostics);
+    }
+    object.setName(name);
+  }
+  return absl::OkStatus();
 }
 
 bool Symbols::IsPassedInMemory(llvm::Type* type) {
   return type->isAggregateType() || type->isVectorTy() ||
          type->isIntegerTy(128);
-}
-
-void Symbols::SetLinkage(llvm::GlobalObject& object, const std::string& name,
-                         bool visible) {
-  if (visible) {
-    object.setName(name);
-    object.setVisibility(llvm::GlobalValue::ProtectedVisibility);
-  } else {
-    object.setLinkage(llvm::GlobalValue::InternalLinkage);
-    internals_.emplace_back(&object, &name);
-  }
 }
 
 llvm::GlobalObject* Symbols::Declare(const v1::Function& source) {
@@ -97,12 +129,6 @@ llvm::GlobalObject* Symbols::Declare(const v1::Function& source) {
   }
   auto* type =
       llvm::FunctionType::get(types_.Lower(source.result()), types, false);
-  // The target may have called it already.
-  if (llvm::Function* known = module_.getFunction(source.name());
-      known != nullptr && source.blocks().empty()) {
-    return known;
-  }
-
   llvm::Function* function = llvm::Function::Create(
       type, llvm::GlobalValue::ExternalLinkage, "", module_);
   function->setAttributes(
@@ -110,11 +136,8 @@ llvm::GlobalObject* Symbols::Declare(const v1::Function& source) {
   function->setDoesNotThrow();
   // Until the optimizer has seen that it holds no barrier or wave operation.
   function->setConvergent();
-  if (source.blocks().empty()) {
-    function->setName(source.name());
-    return function;
-  }
-  SetLinkage(*function, source.name(), source.kernel() || source.exported());
+  if (source.blocks().empty()) return function;
+  SetLinkage(*function, source.kernel() || source.exported());
   if (source.no_inline()) function->addFnAttr(llvm::Attribute::NoInline);
   if (source.kernel()) {
     function->setCallingConv(kernel_convention_);
@@ -126,6 +149,15 @@ llvm::GlobalObject* Symbols::Declare(const v1::Function& source) {
 
 llvm::GlobalObject* Symbols::Declare(const v1::Global& source) {
   llvm::Type* type = types_.Lower(source.type());
+  const llvm::Align alignment =
+      std::max(types_.AlignmentOf(type),
+               llvm::MaybeAlign(source.alignment_bytes()).valueOrOne());
+  if (llvm::GlobalVariable* earlier =
+          source.dynamic() ? module_.getNamedGlobal(kDynamicShared) : nullptr) {
+    earlier->setAlignment(
+        std::max(alignment, earlier->getAlign().valueOrOne()));
+    return earlier;
+  }
   auto* variable = new llvm::GlobalVariable(
       module_, source.dynamic() ? llvm::ArrayType::get(type, 0) : type,
       /*isConstant=*/source.space() == v1::SPACE_CONSTANT,
@@ -133,17 +165,15 @@ llvm::GlobalObject* Symbols::Declare(const v1::Global& source) {
       /*InsertBefore=*/nullptr, llvm::GlobalValue::NotThreadLocal,
       types_.Pointer(source.space())->getAddressSpace(),
       /*isExternallyInitialized=*/source.exported());
-  variable->setAlignment(
-      std::max(types_.AlignmentOf(type),
-               llvm::MaybeAlign(source.alignment_bytes()).valueOrOne()));
+  variable->setAlignment(alignment);
   if (source.dynamic()) {
-    variable->setName(source.name());
+    variable->setName(kDynamicShared);
     return variable;
   }
   if (source.space() == v1::SPACE_SHARED) {
     variable->setInitializer(llvm::UndefValue::get(type));
   }
-  SetLinkage(*variable, source.name(), source.exported());
+  SetLinkage(*variable, source.exported());
   return variable;
 }
 

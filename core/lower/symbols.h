@@ -3,9 +3,11 @@
 
 #include <deque>
 #include <string>
-#include <utility>
 #include <vector>
 
+#include "absl/status/status.h"
+#include "core/diagnostics.h"
+#include "core/ir/source.h"
 #include "core/lower/types.h"
 #include "core/lowering.h"
 #include "kiln/v1/ir.pb.h"
@@ -30,9 +32,9 @@ class Symbols {
   // does, or -1.
   int NextFunction();
 
-  // Names what has internal linkage. Last, so that no such name can take the
-  // place of a library function that the target has called.
-  void NameInternals();
+  // Names the symbols. Last, so that none can take the place of a function that
+  // the target has called.
+  absl::Status Name(const ir::Source& source, Diagnostics& diagnostics);
 
   // Whether a kernel gets a parameter of this type through a pointer.
   static bool IsPassedInMemory(llvm::Type* type);
@@ -47,8 +49,7 @@ class Symbols {
 
   llvm::GlobalObject* Declare(const v1::Function& source);
   llvm::GlobalObject* Declare(const v1::Global& source);
-  void SetLinkage(llvm::GlobalObject& object, const std::string& name,
-                  bool visible);
+
   llvm::Constant* LowerList(const v1::ConstantList& list, llvm::Type* type);
 
   llvm::Module& module_;
@@ -57,7 +58,7 @@ class Symbols {
   llvm::CallingConv::ID kernel_convention_;
   llvm::StringMap<Symbol> symbols_;
   std::deque<const Symbol*> waiting_;
-  std::vector<std::pair<llvm::GlobalObject*, const std::string*>> internals_;
+  std::vector<Symbol*> declared_;
 };
 
 }  // namespace kiln::lower

@@ -38,6 +38,8 @@ constexpr Choice kKinds[] = {{"binary", v1::ARTIFACT_KIND_BINARY},
 constexpr Choice kPrecisions[] = {{"ieee", v1::PRECISION_IEEE},
                                   {"relaxed", v1::PRECISION_RELAXED},
                                   {"approximate", v1::PRECISION_APPROXIMATE}};
+constexpr Choice kPrintfKinds[] = {{"hostcall", v1::PRINTF_KIND_HOSTCALL},
+                                   {"buffered", v1::PRINTF_KIND_BUFFERED}};
 constexpr Choice kWaveSizes[] = {{"32", 32}, {"64", 64}};
 constexpr Choice kCodeObjectVersions[] = {{"5", 5}, {"6", 6}};
 
@@ -110,6 +112,11 @@ void AddVendorFlags(CLI::App& command, v1::CompileOptions& options) {
             "Version of the hsaco format", [&](int value) {
               options.mutable_amdgpu()->set_code_object_version(value);
             });
+  AddChoice(command, "--printf", kPrintfKinds,
+            "As in HIP (the default), or as in OpenCL", [&](int value) {
+              options.mutable_amdgpu()->set_printf_kind(
+                  static_cast<v1::PrintfKind>(value));
+            });
 }
 
 void AddOptionFlags(CLI::App& command, v1::CompileOptions& options) {
@@ -127,6 +134,9 @@ void AddOptionFlags(CLI::App& command, v1::CompileOptions& options) {
              options.set_max_registers(
                  ParseCount("--max-registers", text, UINT16_MAX));
            });
+  command.add_flag_callback(
+      "--spills-are-errors", [&] { options.set_spills_are_errors(true); },
+      "Fail if a kernel spills registers to memory");
   // Callbacks run in this order, so -g wins: it includes the lines.
   command.add_flag_callback(
       "--line-info", [&] { options.set_debug_info(v1::DEBUG_INFO_LINES); },

@@ -54,7 +54,7 @@ cc_binary(
         ":channel",
         ":progress",
         "//core:diagnostics",
-        "//core:pipeline",
+        "//core:compilation",
         "//core:plugin_host",
         "//core:status_macros",
         "//core:target_registry",

@@ -14,7 +14,7 @@
 #include <vector>
 
 #include "core/diagnostics.h"
-#include "core/pipeline.h"
+#include "core/compilation.h"
 #include "core/status_macros.h"
 #include "core/target_registry.h"
 #include "kiln/worker/v1/worker.pb.h"

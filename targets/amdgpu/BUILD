@@ -26,8 +26,11 @@ cc_library(
     srcs = ["backend.cc"],
     hdrs = ["backend.h"],
     deps = [
+        ":checks",
         ":describe",
         ":linker",
+        ":math",
+        ":printf",
         ":rocm_libraries",
         ":settings",
         ":workarounds",
@@ -85,6 +88,7 @@ cc_library(
     srcs = ["lowering.cc"],
     hdrs = ["lowering.h"],
     deps = [
+        ":math",
         "//core:plugin_api",
         "//targets/amdgpu/builtins:catalog",
     ],
@@ -94,5 +98,26 @@ cc_library(
     name = "workarounds",
     srcs = ["workarounds.cc"],
     hdrs = ["workarounds.h"],
+    deps = ["//core:plugin_api"],
+)
+
+cc_library(
+    name = "checks",
+    srcs = ["checks.cc"],
+    hdrs = ["checks.h"],
+    deps = ["//core:plugin_api"],
+)
+
+cc_library(
+    name = "math",
+    srcs = ["math.cc"],
+    hdrs = ["math.h"],
+    deps = ["//core:plugin_api"],
+)
+
+cc_library(
+    name = "printf",
+    srcs = ["printf.cc"],
+    hdrs = ["printf.h"],
     deps = ["//core:plugin_api"],
 )

@@ -10,8 +10,11 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Module.h"
 #include "llvm/MC/MCSubtargetInfo.h"
+#include "targets/amdgpu/checks.h"
 #include "targets/amdgpu/describe.h"
 #include "targets/amdgpu/linker.h"
+#include "targets/amdgpu/math.h"
+#include "targets/amdgpu/printf.h"
 #include "targets/amdgpu/settings.h"
 #include "targets/amdgpu/workarounds.h"
 
@@ -70,6 +73,22 @@ class AmdgpuBackend final : public Backend {
 
   DeviceLibraries device_libraries() const override { return libraries_; }
 
+  MathTable math() const override { return MakeMathTable(); }
+
+  Limits limits() const override {
+    return LimitsOf(*machine_.getMCSubtargetInfo());
+  }
+
+  bool CanCast(unsigned from, unsigned to) const override {
+    return amdgpu::CanCast(from, to);
+  }
+
+  void CheckInstruction(const llvm::Instruction& instruction,
+                        Diagnostics& diagnostics) const override {
+    amdgpu::CheckInstruction(instruction, *machine_.getMCSubtargetInfo(),
+                             diagnostics);
+  }
+
   std::string oldest_driver() const override {
     return OldestRuntime(code_object_version_);
   }
@@ -122,6 +141,9 @@ absl::StatusOr<std::unique_ptr<Backend>> CreateBackend(
                         Settings::Choose(job, &module, diagnostics));
   KILN_ASSIGN_OR_RETURN(llvm::TargetMachine * machine,
                         FindMachine(tools, job, settings));
+  if (job.options.amdgpu().printf_kind() != v1::PRINTF_KIND_BUFFERED) {
+    KILN_RETURN_IF_ERROR(LowerPrintfToHostcalls(module, diagnostics));
+  }
   module.setModuleFlag(llvm::Module::Error, "amdhsa_code_object_version",
                        settings.code_object_version * 100);
   for (llvm::Function& function : module) {

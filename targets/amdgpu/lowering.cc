@@ -9,8 +9,8 @@
 #include "llvm/IR/Module.h"
 #include "llvm/Support/AMDGPUAddrSpace.h"
 #include "llvm/TargetParser/TargetParser.h"
-#include "llvm/Transforms/Utils/AMDGPUEmitPrintf.h"
 #include "targets/amdgpu/builtins/catalog.h"
+#include "targets/amdgpu/math.h"
 
 namespace kiln::amdgpu {
 namespace {
@@ -244,17 +244,21 @@ class AmdgpuLowering final : public Lowering {
 
   std::string MathFunction(std::string_view name,
                            llvm::Type* type) const override {
-    return Format("__ocml_{0}_f{1}", name, type->getScalarSizeInBits());
+    return MathSymbol(name, type->isDoubleTy(), /*may_approximate=*/false);
   }
 
-  // By host calls, as in HIP.
+  // The backend lowers it as the job's options say.
   void Print(Builder& b, std::string_view format,
              llvm::ArrayRef<Value*> arguments) const override {
     llvm::SmallVector<Value*> all = {b.CreateAddrSpaceCast(
-        b.CreateGlobalString(format, "format", traits_.constant_space),
+        b.CreateGlobalString(format, "", traits_.constant_space),
         b.getPtrTy())};
     llvm::append_range(all, arguments);
-    llvm::emitAMDGPUPrintfCall(b, all, /*isBuffered=*/false);
+    b.CreateCall(
+        b.GetInsertBlock()->getModule()->getOrInsertFunction(
+            "printf", llvm::FunctionType::get(b.getInt32Ty(), b.getPtrTy(),
+                                              /*isVarArg=*/true)),
+        all);
   }
 
   absl::StatusOr<Value*> CallBuiltin(

@@ -18,6 +18,9 @@
 namespace kiln::amdgpu {
 namespace {
 
+constexpr unsigned kSpacesWithAddressZero[] = {llvm::AMDGPUAS::LOCAL_ADDRESS,
+                                               llvm::AMDGPUAS::PRIVATE_ADDRESS};
+
 class AmdgpuTarget final : public Target {
  public:
   explicit AmdgpuTarget(RocmLibraries libraries)
@@ -83,6 +86,7 @@ class AmdgpuTarget final : public Target {
       .kernel_convention = llvm::CallingConv::AMDGPU_KERNEL,
       .intrinsic_prefix = "llvm.amdgcn.",
       .shared_address_space = llvm::AMDGPUAS::LOCAL_ADDRESS,
+      .spaces_with_address_zero = kSpacesWithAddressZero,
       .assembler_input = llvm::CodeGenFileType::ObjectFile,
       .binary_extension = "hsaco",
       .assembly_extension = "s",

@@ -58,9 +58,12 @@ cc_library(
         ":architectures",
         ":assembler",
         ":assembler_log",
+        ":checks",
         ":describe",
         ":exact_null",
+        ":math",
         ":miscompiles",
+        ":ptx_lines",
         ":wild_accesses",
         "//core:plugin_api",
     ],
@@ -98,6 +101,7 @@ cc_library(
         ":architectures",
         ":atomics",
         ":exact_null",
+        ":math",
         "//core:plugin_api",
         "//targets/nvptx/builtins:catalog",
     ],
@@ -114,5 +118,32 @@ cc_library(
     name = "miscompiles",
     srcs = ["miscompiles.cc"],
     hdrs = ["miscompiles.h"],
+    deps = ["//core:plugin_api"],
+)
+
+cc_library(
+    name = "checks",
+    srcs = ["checks.cc"],
+    hdrs = ["checks.h"],
+    deps = [
+        ":architectures",
+        "//core:plugin_api",
+    ],
+)
+
+cc_library(
+    name = "math",
+    srcs = ["math.cc"],
+    hdrs = ["math.h"],
+    deps = [
+        ":architectures",
+        "//core:plugin_api",
+    ],
+)
+
+cc_library(
+    name = "ptx_lines",
+    srcs = ["ptx_lines.cc"],
+    hdrs = ["ptx_lines.h"],
     deps = ["//core:plugin_api"],
 )

@@ -17,9 +17,12 @@
 #include "llvm/MC/TargetRegistry.h"
 #include "llvm/Support/NVPTXAddrSpace.h"
 #include "targets/nvptx/assembler_log.h"
+#include "targets/nvptx/checks.h"
 #include "targets/nvptx/describe.h"
 #include "targets/nvptx/exact_null.h"
+#include "targets/nvptx/math.h"
 #include "targets/nvptx/miscompiles.h"
+#include "targets/nvptx/ptx_lines.h"
 #include "targets/nvptx/wild_accesses.h"
 
 namespace kiln::nvptx {
@@ -81,24 +84,15 @@ void PrepareModule(llvm::Module& module, const Tools& tools,
     if (function.hasLocalLinkage())
       function.setName(ValidName(function.getName()));
   }
+  for (llvm::GlobalValue& symbol : module.global_values()) {
+    if (symbol.hasLocalLinkage() && IsReservedName(symbol.getName(), module))
+      symbol.setName(symbol.getName() + "$");
+  }
   if (options.has_flush_to_zero()) {
     // libdevice's __CUDA_FTZ.
     module.setModuleFlag(llvm::Module::Override, "nvvm-reflect-ftz",
                          static_cast<uint32_t>(options.flush_to_zero()));
   }
-}
-
-// Line `number` of `ptx`, and the function that it is in.
-std::pair<llvm::StringRef, llvm::StringRef> FindLine(llvm::StringRef ptx,
-                                                     uint32_t number) {
-  llvm::StringRef function;
-  for (const llvm::StringRef line : llvm::split(ptx, '\n')) {
-    if (line.contains(".entry ") || line.contains(".func ")) {
-      function = line.rsplit('(').first.rsplit(' ').second;
-    }
-    if (--number == 0) return {line.trim(), function};
-  }
-  return {};
 }
 
 class NvptxBackend final : public Backend {
@@ -126,6 +120,27 @@ class NvptxBackend final : public Backend {
   std::string oldest_driver() const override {
     return DriverOfRelease(job_.WantsMachineCode() ? tools_.assembler.release()
                                                    : ReleaseOfPtx(ptx_));
+  }
+
+  MathTable math() const override {
+    return MathTableFor(tools_.architecture, ptx_);
+  }
+
+  Limits limits() const override { return LimitsOf(tools_.architecture, ptx_); }
+
+  bool CanCast(unsigned from, unsigned to) const override {
+    return nvptx::CanCast(from, to);
+  }
+
+  void CheckInstruction(const llvm::Instruction& instruction,
+                        Diagnostics& diagnostics) const override {
+    nvptx::CheckInstruction(instruction, tools_.architecture, ptx_,
+                            diagnostics);
+  }
+
+  void CheckModule(const llvm::Module& module,
+                   Diagnostics& diagnostics) const override {
+    nvptx::CheckModule(module, diagnostics);
   }
 
   void PrepareCodegen(llvm::Module& module) const override {
@@ -219,9 +234,10 @@ class NvptxBackend final : public Backend {
       std::string text = message.text;
       Place place;
       if (message.line != 0) {
-        const auto [line, function] = FindLine(ptx, message.line);
-        text += Format("\n  PTX line {0}: {1}", message.line, line);
-        place.function = function;
+        PtxLine line = FindPtxLine(ptx, message.line);
+        text += Format("\n  in the PTX: {0}", line.text);
+        place = std::move(line.place);
+        place.lacks_position &= message.is_error;
       }
       if (message.is_error) {
         diagnostics.Error(codes::kAssemblerError, text, place).IgnoreError();

@@ -10,6 +10,7 @@
 #include "targets/nvptx/atomics.h"
 #include "targets/nvptx/builtins/catalog.h"
 #include "targets/nvptx/exact_null.h"
+#include "targets/nvptx/math.h"
 
 namespace kiln::nvptx {
 namespace {
@@ -148,7 +149,28 @@ class NvptxLowering final : public Lowering {
 
   std::string MathFunction(std::string_view name,
                            llvm::Type* type) const override {
-    return Format("__nv_{0}{1}", name, type->isFloatTy() ? "f" : "");
+    return MathSymbol(name, type->isDoubleTy(), /*may_approximate=*/false);
+  }
+
+  // LLVM would cut an operand down to its register without a word.
+  std::string CheckConstraint(std::string_view code,
+                              llvm::Type* type) const override {
+    constexpr std::pair<std::string_view, unsigned> kRegisterBits[] = {
+        {"b", 1},  {"c", 16}, {"h", 16}, {"r", 32}, {"f", 32},
+        {"l", 64}, {"N", 64}, {"d", 64}, {"q", 128}};
+    const auto* found = llvm::find_if(
+        kRegisterBits, [&](const auto& row) { return row.first == code; });
+    if (found == std::end(kRegisterBits))
+      return "NVIDIA's are b, c, h, r, f, l, d, q and n";
+    unsigned bits = type->getPrimitiveSizeInBits();
+    if (type->isPointerTy()) {
+      // An address within shared, constant or private memory fits 32 bits.
+      const unsigned space = type->getPointerAddressSpace();
+      bits = space == 0 || space == kTraits.global_space ? 64 : 32;
+    }
+    if (bits <= found->second) return "";
+    return Format("its register has {0} bits, and the operand {1}",
+                  found->second, bits);
   }
 
   // vprintf takes the arguments as a C struct.
@@ -167,7 +189,7 @@ class NvptxLowering final : public Lowering {
         b.CreateStore(arguments[i], b.CreateStructGEP(type, buffer, i));
       }
     }
-    Value* text = b.CreateGlobalString(format, "format", kTraits.global_space);
+    Value* text = b.CreateGlobalString(format, "", kTraits.global_space);
     b.CreateCall(function.getParent()->getOrInsertFunction(
                      "vprintf", b.getInt32Ty(), b.getPtrTy(), b.getPtrTy()),
                  {b.CreateAddrSpaceCast(text, b.getPtrTy()), buffer});

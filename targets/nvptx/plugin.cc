@@ -26,6 +26,9 @@ constexpr std::string_view kRuntimeSymbols[] = {
     // Replaced by the code generator.
     "__nvvm_reflect", "__nvvm_reflect_ocl"};
 
+constexpr unsigned kSpacesWithAddressZero[] = {
+    llvm::NVPTXAS::ADDRESS_SPACE_SHARED};
+
 using Assemblers = std::map<std::string, std::unique_ptr<Assembler>>;
 
 class NvptxTarget final : public Target {
@@ -131,6 +134,7 @@ class NvptxTarget final : public Target {
       .kernel_convention = llvm::CallingConv::PTX_Kernel,
       .intrinsic_prefix = "llvm.nvvm.",
       .shared_address_space = llvm::NVPTXAS::ADDRESS_SPACE_SHARED,
+      .spaces_with_address_zero = kSpacesWithAddressZero,
       .runtime_symbols = kRuntimeSymbols,
       .assembler_input = llvm::CodeGenFileType::AssemblyFile,
       .binary_extension = "cubin",

@@ -17,6 +17,7 @@ py_library(
         ":llvm7",
         "//examples:saxpy.ll",
     ],
+    visibility = ["//tests:__subpackages__"],
     deps = [
         "//tests/support:install",
         "//tests/support:process",

@@ -42,6 +42,17 @@ def libdevice() -> Case:
     return Case("libdevice", MODULES + "libdevice.ll", "functions", arguments, (64, 1, 1))
 
 
+def legalized() -> Case:
+    # Dividing and multiplying back would give -524288 for the remainder of the last.
+    inputs = [0.3, 2.75, 17.5, 1e6 + 0.25, 1e22]
+    expected: list[float] = []
+    for i, x in enumerate(inputs):
+        expected += [math.fmod(x, 3), math.log(x), x**i, math.sin(x), math.cos(x), math.modf(x)[0]]
+        expected += [math.erf(x), float(int(x) + 1), math.frexp(f32(x))[1], float(i == 0)]
+    arguments = [Buffer("d", inputs), output("d", expected, relative_tolerance=4 * F64_ULP)]
+    return Case("legalized", MODULES + "legalized.ll", "legalized", arguments, (len(inputs), 1, 1))
+
+
 def precision(ulps: int, *options: str) -> Case:
     x = [f32(1.0 + 7.31 * i) for i in range(128)]
     y = [f32(3.0 + 0.173 * i) for i in range(128)]
@@ -142,6 +153,8 @@ CASES = [
     variant(saxpy(), "--codegen-only"),
     variant(saxpy(), "--ptx-version", "7.8"),
     variant(libdevice(), "--max-registers", "24"),
+    legalized(),
+    variant(legalized(), "-O0"),
     precision(0),
     precision(0, *_precisions("ieee")),
     precision(0, "--fast-math", *_precisions("ieee")),

@@ -1,0 +1,189 @@
+#include "core/check/operations.h"
+
+#include <string>
+
+#include "core/text.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Module.h"
+#include "llvm/IR/Operator.h"
+
+namespace kiln {
+namespace {
+
+// The type wider than double that `instruction` computes with, or null. Moving
+// such a value and changing its sign are bit operations.
+const llvm::Type* WideFloatOf(const llvm::Instruction& instruction) {
+  if (const auto* call = llvm::dyn_cast<llvm::IntrinsicInst>(&instruction)) {
+    const llvm::Intrinsic::ID id = call->getIntrinsicID();
+    if (id == llvm::Intrinsic::fabs || id == llvm::Intrinsic::copysign ||
+        id == llvm::Intrinsic::is_fpclass || !call->doesNotAccessMemory()) {
+      return nullptr;
+    }
+  } else if (llvm::isa<llvm::BitCastInst>(instruction) ||
+             !llvm::isa<llvm::BinaryOperator, llvm::FCmpInst, llvm::CastInst>(
+                 instruction)) {
+    return nullptr;
+  }
+  for (const llvm::Type* type :
+       {instruction.getType(), instruction.getOperand(0)->getType()}) {
+    if (type->isFPOrFPVectorTy() && type->getScalarSizeInBits() > 64) {
+      return type->getScalarType();
+    }
+  }
+  return nullptr;
+}
+
+struct AtomicAccess {
+  const llvm::Value* pointer;
+  llvm::Align alignment;
+};
+
+AtomicAccess AccessOf(const llvm::Instruction& atomic) {
+  if (const auto* update = llvm::dyn_cast<llvm::AtomicRMWInst>(&atomic)) {
+    return {update->getPointerOperand(), update->getAlign()};
+  }
+  if (const auto* exchange = llvm::dyn_cast<llvm::AtomicCmpXchgInst>(&atomic)) {
+    return {exchange->getPointerOperand(), exchange->getAlign()};
+  }
+  return {llvm::getLoadStorePointerOperand(&atomic),
+          llvm::getLoadStoreAlignment(&atomic)};
+}
+
+class Checker {
+ public:
+  Checker(const Job& job, const TargetTraits& target, const Backend& backend,
+          Diagnostics& diagnostics)
+      : job_(job),
+        target_(target),
+        backend_(backend),
+        diagnostics_(diagnostics) {}
+
+  void Check(const llvm::Instruction& instruction) {
+    const auto report = [&](DiagnosticCode code, const std::string& message) {
+      if (!message.empty())
+        diagnostics_.Error(code, message, PlaceOf(instruction)).IgnoreError();
+    };
+    if (const auto* call = llvm::dyn_cast<llvm::IntrinsicInst>(&instruction)) {
+      report(codes::kUnavailableIntrinsic, WhyUnavailable(*call));
+    }
+    if (const llvm::Type* wide = WideFloatOf(instruction)) {
+      report(
+          codes::kUnsupportedType,
+          Format(
+              "{0} arithmetic is not available on {1}; use double, or link a "
+              "software implementation and call it",
+              Printed(*wide), job_.architecture));
+    }
+    if (instruction.isAtomic() && !llvm::isa<llvm::FenceInst>(instruction)) {
+      report(codes::kMisalignedAtomic, WhyMisaligned(instruction));
+    }
+    report(codes::kImpossibleCast, WhyImpossible(instruction));
+    backend_.CheckInstruction(instruction, diagnostics_);
+  }
+
+  // Looks through the constants that `value` is made of.
+  std::string WhyImpossible(const llvm::User& value) {
+    if (const auto* cast = llvm::dyn_cast<llvm::AddrSpaceCastOperator>(&value);
+        cast != nullptr && !backend_.CanCast(cast->getSrcAddressSpace(),
+                                             cast->getDestAddressSpace())) {
+      return Format(
+          "a pointer cannot be cast from address space {0} to {1} on {2}: "
+          "nothing "
+          "is in both; cast to the generic space (0) instead",
+          cast->getSrcAddressSpace(), cast->getDestAddressSpace(),
+          job_.architecture);
+    }
+    for (const llvm::Value* operand : value.operand_values()) {
+      if (llvm::isa<llvm::ConstantExpr, llvm::ConstantAggregate>(operand) &&
+          seen_.insert(operand).second) {
+        std::string reason = WhyImpossible(*llvm::cast<llvm::User>(operand));
+        if (!reason.empty()) return reason;
+      }
+    }
+    return "";
+  }
+
+ private:
+  std::string WhyUnavailable(const llvm::IntrinsicInst& call) const {
+    const llvm::Function& callee = *call.getCalledFunction();
+    if (!callee.isTargetIntrinsic() ||
+        callee.getName().starts_with(target_.intrinsic_prefix)) {
+      return "";
+    }
+    return Format(
+        "{0} is another target's intrinsic, and is not available on {1}; {2}'s "
+        "are named {3}*",
+        callee.getName(), job_.architecture, target_.vendor,
+        target_.intrinsic_prefix);
+  }
+
+  static std::string WhyMisaligned(const llvm::Instruction& atomic) {
+    const uint64_t size =
+        atomic.getDataLayout().getTypeStoreSize(atomic.getAccessType());
+    const uint64_t alignment = AccessOf(atomic).alignment.value();
+    if (alignment >= size) return "";
+    return Format(
+        "an atomic access of {0} bytes needs the alignment {0}, and this one "
+        "has {1}; "
+        "align the data, and say so with 'align {0}'",
+        size, alignment);
+  }
+
+  const Job& job_;
+  const TargetTraits& target_;
+  const Backend& backend_;
+  Diagnostics& diagnostics_;
+  llvm::SmallPtrSet<const llvm::Value*, 32> seen_;
+};
+
+}  // namespace
+
+void CheckOperations(const llvm::Module& module, const Job& job,
+                     const TargetTraits& target, const Backend& backend,
+                     Diagnostics& diagnostics) {
+  Checker checker(job, target, backend, diagnostics);
+  for (const llvm::Function& function : module) {
+    for (const llvm::Instruction& instruction : llvm::instructions(function)) {
+      checker.Check(instruction);
+    }
+  }
+  for (const llvm::GlobalVariable& global : module.globals()) {
+    if (global.getName().starts_with("llvm.")) continue;
+    if (const std::string reason = checker.WhyImpossible(global);
+        !reason.empty()) {
+      diagnostics
+          .Error(codes::kImpossibleCast,
+                 Format("in the initializer of {0}, {1}",
+                        QuotedSymbol(global.getName()), reason),
+                 PlaceOf(global))
+          .IgnoreError();
+    }
+  }
+}
+
+void CheckNullComparisons(const llvm::Module& module,
+                          const TargetTraits& target,
+                          Diagnostics& diagnostics) {
+  for (const llvm::Function& function : module) {
+    for (const llvm::Instruction& instruction : llvm::instructions(function)) {
+      if (!llvm::isa<llvm::ICmpInst>(instruction) ||
+          llvm::none_of(instruction.operand_values(),
+                        llvm::IsaPred<llvm::ConstantPointerNull>)) {
+        continue;
+      }
+      const unsigned space =
+          instruction.getOperand(0)->getType()->getPointerAddressSpace();
+      if (!llvm::is_contained(target.spaces_with_address_zero, space)) continue;
+      diagnostics.Warning(codes::kZeroIsNotNull,
+                          Format("in address space {0}, `null` is address 0, "
+                                 "which is valid: this does not "
+                                 "test for a null pointer; compare generic "
+                                 "pointers, or use all ones as null",
+                                 space),
+                          PlaceOf(instruction));
+    }
+  }
+}
+
+}  // namespace kiln

@@ -1,0 +1,93 @@
+#include "core/emit.h"
+
+#include <algorithm>
+#include <memory>
+#include <string>
+#include <utility>
+
+#include "core/codegen.h"
+#include "core/status_macros.h"
+#include "core/text.h"
+#include "llvm/Bitcode/BitcodeWriter.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Transforms/Utils/Cloning.h"
+
+namespace kiln {
+namespace {
+
+constexpr auto kText = llvm::CodeGenFileType::AssemblyFile;
+
+void Add(const Emitter& e, v1::ArtifactKind kind, std::string_view extension,
+         std::string data) {
+  auto& artifacts = *e.result.mutable_artifacts();
+  v1::Artifact& artifact = *artifacts.Add();
+  artifact.set_kind(kind);
+  artifact.set_file_extension(std::string(extension));
+  artifact.set_data(std::move(data));
+  std::sort(artifacts.pointer_begin(), artifacts.pointer_end(),
+            [](const auto* a, const auto* b) { return a->kind() < b->kind(); });
+}
+
+void EmitIr(const Emitter& e, const llvm::Module& module) {
+  if (e.job.Wants(v1::ARTIFACT_KIND_LLVM_IR)) {
+    e.stages.Begin("print");
+    Add(e, v1::ARTIFACT_KIND_LLVM_IR, "ll", Printed(module));
+  }
+  if (e.job.Wants(v1::ARTIFACT_KIND_BITCODE)) {
+    e.stages.Begin("print");
+    std::string bitcode;
+    llvm::raw_string_ostream stream(bitcode);
+    // Code generation depends on the order of uses.
+    llvm::WriteBitcodeToFile(module, stream,
+                             /*ShouldPreserveUseListOrder=*/true);
+    Add(e, v1::ARTIFACT_KIND_BITCODE, "bc", std::move(bitcode));
+  }
+}
+
+absl::StatusOr<std::string> Generate(const Emitter& e, llvm::Module& module,
+                                     llvm::CodeGenFileType type) {
+  KILN_ASSIGN_OR_RETURN(
+      std::string code,
+      GenerateCode(module, e.backend.machine(), type, e.diagnostics));
+  if (type == kText) e.backend.FinishAssembly(code);
+  return code;
+}
+
+}  // namespace
+
+absl::Status Emitter::Emit(llvm::Module& module,
+                           std::span<v1::Kernel> kernels) const {
+  EmitIr(*this, module);
+  const bool wants_text = job.Wants(v1::ARTIFACT_KIND_ASSEMBLY);
+  if (!wants_text && !job.WantsMachineCode()) return absl::OkStatus();
+
+  stages.Begin("codegen");
+  backend.PrepareCodegen(module);
+  const llvm::CodeGenFileType type =
+      job.WantsMachineCode() ? traits.assembler_input : kText;
+  // The machine code comes from the original whatever else is asked for.
+  const std::unique_ptr<llvm::Module> copy =
+      wants_text && type != kText ? llvm::CloneModule(module) : nullptr;
+  KILN_ASSIGN_OR_RETURN(std::string code, Generate(*this, module, type));
+  if (wants_text) {
+    KILN_ASSIGN_OR_RETURN(std::string text,
+                          copy ? Generate(*this, *copy, kText) : code);
+    Add(*this, v1::ARTIFACT_KIND_ASSEMBLY, traits.assembly_extension,
+        std::move(text));
+  }
+  if (!job.WantsMachineCode()) return absl::OkStatus();
+
+  stages.Begin("assemble");
+  KILN_ASSIGN_OR_RETURN(
+      std::string binary,
+      backend.Assemble(std::move(code), module, kernels, diagnostics));
+  if (job.options.relocatable()) {
+    Add(*this, v1::ARTIFACT_KIND_OBJECT, "o", std::move(binary));
+  } else {
+    Add(*this, v1::ARTIFACT_KIND_BINARY, traits.binary_extension,
+        std::move(binary));
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace kiln

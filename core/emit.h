@@ -1,0 +1,31 @@
+#ifndef KILN_CORE_EMIT_H_
+#define KILN_CORE_EMIT_H_
+
+#include <span>
+
+#include "absl/status/status.h"
+#include "core/diagnostics.h"
+#include "core/job.h"
+#include "core/stages.h"
+#include "core/target.h"
+#include "kiln/v1/compiler.pb.h"
+
+namespace kiln {
+
+// Adds the artifacts that a job asks for to its result, in the order of their
+// kinds.
+struct Emitter {
+  // Uses `module` up, and completes `kernels` if it makes machine code.
+  absl::Status Emit(llvm::Module& module, std::span<v1::Kernel> kernels) const;
+
+  const Job& job;
+  const TargetTraits& traits;
+  const Backend& backend;
+  v1::CompileResult& result;
+  Stages& stages;
+  Diagnostics& diagnostics;
+};
+
+}  // namespace kiln
+
+#endif  // KILN_CORE_EMIT_H_

@@ -1,0 +1,326 @@
+#include "core/legalize/math.h"
+
+#include <algorithm>
+
+#include "core/lower/conversions.h"
+#include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Module.h"
+
+namespace kiln {
+namespace {
+
+using llvm::Type;
+using llvm::Value;
+using Values = llvm::SmallVector<Value*, 3>;
+namespace intrinsic = llvm::Intrinsic;
+
+unsigned SetOf(const Type* type) {
+  switch (type->getScalarType()->getTypeID()) {
+    case Type::HalfTyID:
+      return kHalf;
+    case Type::BFloatTyID:
+      return kBfloat;
+    case Type::FloatTyID:
+      return kFloat;
+    case Type::DoubleTyID:
+      return kDouble;
+    default:
+      return kNoFloats;
+  }
+}
+
+// An intrinsic, or frem if there is none.
+struct Function {
+  std::string_view name() const {
+    if (id == intrinsic::not_intrinsic) return "fmod";
+    return intrinsic::getBaseName(id).drop_front(sizeof "llvm." - 1);
+  }
+
+  intrinsic::ID id;
+};
+
+std::optional<Function> FunctionOf(const llvm::Instruction& instruction) {
+  const auto* call = llvm::dyn_cast<llvm::IntrinsicInst>(&instruction);
+  const bool is_math = call != nullptr
+                           ? call->arg_size() > 0
+                           : instruction.getOpcode() == llvm::Instruction::FRem;
+  if (!is_math) return std::nullopt;
+  const Type* type = instruction.getOperand(0)->getType();
+  if (SetOf(type) == kNoFloats || type->isScalableTy()) return std::nullopt;
+  return Function{call != nullptr ? call->getIntrinsicID()
+                                  : intrinsic::not_intrinsic};
+}
+
+bool IsLeftToLlvm(const MathTable& table, Function function, const Type* type,
+                  bool may_approximate) {
+  const auto rule =
+      std::ranges::find(table.rules, function.name(), &MathRule::name);
+  if (rule == table.rules.end()) return true;
+  // LLVM's fallback for this one, which a target with a rule relies on, takes
+  // scalars alone.
+  if (function.id == intrinsic::canonicalize && type->isVectorTy())
+    return false;
+  return ((rule->accurate | (may_approximate ? rule->approximate : 0)) &
+          SetOf(type)) != 0;
+}
+
+llvm::FastMathFlags FlagsOf(const llvm::Instruction& instruction) {
+  return llvm::isa<llvm::FPMathOperator>(instruction)
+             ? instruction.getFastMathFlags()
+             : llvm::FastMathFlags();
+}
+
+// Emits math functions so that the target can compile them. A function's
+// results are a list, since some have two.
+class Emitter {
+ public:
+  Emitter(llvm::IRBuilder<>& b, const MathTable& table)
+      : b_(b), table_(table) {}
+
+  Values Emit(Function function, llvm::ArrayRef<Type*> results,
+              const Values& x) {
+    Type* type = x[0]->getType();
+    if (IsLeftToLlvm(table_, function, type,
+                     b_.getFastMathFlags().approxFunc())) {
+      return AsItIs(function, results, x);
+    }
+    if (type->isVectorTy()) return ByElement(function, results, x);
+    if (type->getScalarSizeInBits() == 16) return InFloat(function, results, x);
+    return Expand(function, results, x);
+  }
+
+ private:
+  Value* Emit(intrinsic::ID id, Value* x) {
+    return Emit({id}, x->getType(), {x})[0];
+  }
+
+  Values AsItIs(Function function, llvm::ArrayRef<Type*> results,
+                const Values& x) {
+    if (function.id == intrinsic::not_intrinsic)
+      return {b_.CreateFRem(x[0], x[1])};
+    if (results.size() == 1)
+      return {b_.CreateIntrinsic(results[0], function.id, x)};
+    Value* pair = b_.CreateIntrinsic(
+        llvm::StructType::get(b_.getContext(), results), function.id, x);
+    return {b_.CreateExtractValue(pair, 0), b_.CreateExtractValue(pair, 1)};
+  }
+
+  Values ByElement(Function function, llvm::ArrayRef<Type*> results,
+                   const Values& x) {
+    Values vectors;
+    for (Type* type : results) vectors.push_back(llvm::PoisonValue::get(type));
+    const auto scalar_types =
+        llvm::map_to_vector(results, std::mem_fn(&Type::getScalarType));
+    const auto* type = llvm::cast<llvm::FixedVectorType>(x[0]->getType());
+    for (uint64_t lane = 0; lane < type->getNumElements(); ++lane) {
+      Values scalars;
+      for (Value* operand : x) {
+        scalars.push_back(operand->getType()->isVectorTy()
+                              ? b_.CreateExtractElement(operand, lane)
+                              : operand);
+      }
+      const Values elements = Emit(function, scalar_types, scalars);
+      for (size_t i = 0; i < vectors.size(); ++i) {
+        vectors[i] = b_.CreateInsertElement(vectors[i], elements[i], lane);
+      }
+    }
+    return vectors;
+  }
+
+  Values InFloat(Function function, llvm::ArrayRef<Type*> results, Values x) {
+    Type* narrow = x[0]->getType();
+    for (Value*& operand : x) {
+      if (operand->getType() == narrow)
+        operand = b_.CreateFPExt(operand, b_.getFloatTy());
+    }
+    llvm::SmallVector<Type*, 2> wide(results);
+    std::ranges::replace(wide, narrow, b_.getFloatTy());
+    Values values = Emit(function, wide, x);
+    for (size_t i = 0; i < values.size(); ++i) {
+      if (results[i] == narrow) values[i] = b_.CreateFPTrunc(values[i], narrow);
+    }
+    return values;
+  }
+
+  // For a float or a double.
+  Values Expand(Function function, llvm::ArrayRef<Type*> results, Values x) {
+    Type* type = x[0]->getType();
+    switch (function.id) {
+      case intrinsic::sincos:
+        return {Emit(intrinsic::sin, x[0]), Emit(intrinsic::cos, x[0])};
+      case intrinsic::sincospi:
+        return {CallMathLibrary(b_, table_, "sinpi", type, x),
+                CallMathLibrary(b_, table_, "cospi", type, x)};
+      case intrinsic::modf: {
+        const llvm::IRBuilderBase::FastMathFlagGuard restore(b_);
+        b_.clearFastMathFlags();
+        Value* whole = Emit(intrinsic::trunc, x[0]);
+        // An infinity less itself would be NaN.
+        Value* is_whole = b_.CreateFCmpOEQ(x[0], whole);
+        Value* rest = b_.CreateSelect(is_whole, llvm::ConstantFP::getZero(type),
+                                      b_.CreateFSub(x[0], whole));
+        return {b_.CreateCopySign(rest, x[0]), whole};
+      }
+      case intrinsic::lround:
+      case intrinsic::llround:
+        return {lower::ConvertNumber(b_, Emit(intrinsic::round, x[0]),
+                                     results[0], true)};
+      case intrinsic::lrint:
+      case intrinsic::llrint:
+        return {lower::ConvertNumber(b_, Emit(intrinsic::rint, x[0]),
+                                     results[0], true)};
+      case intrinsic::powi:
+      case intrinsic::ldexp:
+        x[1] = ClampToInt(x[1]);
+        break;
+      default:
+        break;
+    }
+    return {CallMathLibrary(b_, table_, function.name(), results[0], x)};
+  }
+
+  // Keeps the lowest bit, which gives the sign of a power.
+  Value* ClampToInt(Value* number) {
+    Type* type = number->getType();
+    if (type->getIntegerBitWidth() <= 32)
+      return b_.CreateSExt(number, b_.getInt32Ty());
+    Value* clamped = b_.CreateBinaryIntrinsic(
+        intrinsic::smax,
+        b_.CreateBinaryIntrinsic(intrinsic::smin, number,
+                                 llvm::ConstantInt::getSigned(type, INT32_MAX)),
+        llvm::ConstantInt::getSigned(type, INT32_MIN));
+    Value* even =
+        b_.CreateAnd(b_.CreateTrunc(clamped, b_.getInt32Ty()), ~uint32_t{1});
+    return b_.CreateOr(
+        even, b_.CreateAnd(b_.CreateTrunc(number, b_.getInt32Ty()), 1));
+  }
+
+  llvm::IRBuilder<>& b_;
+  const MathTable& table_;
+};
+
+// Null if it needs no change.
+Value* LegalizeFunction(llvm::Instruction& instruction,
+                        const MathTable& table) {
+  const std::optional<Function> function = FunctionOf(instruction);
+  const llvm::FastMathFlags flags =
+      function ? FlagsOf(instruction) : llvm::FastMathFlags();
+  if (!function ||
+      IsLeftToLlvm(table, *function, instruction.getOperand(0)->getType(),
+                   flags.approxFunc())) {
+    return nullptr;
+  }
+  // LLVM makes multiplications of this.
+  if (function->id == intrinsic::powi &&
+      llvm::isa<llvm::ConstantInt>(instruction.getOperand(1)) &&
+      !instruction.getFunction()->hasOptSize()) {
+    return nullptr;
+  }
+  const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
+  const Values operands(call != nullptr ? call->args()
+                                        : instruction.operands());
+  llvm::IRBuilder<> b(&instruction);
+  b.setFastMathFlags(flags);
+  Type* type = instruction.getType();
+  if (!type->isStructTy())
+    return Emitter(b, table).Emit(*function, type, operands)[0];
+  const Values pair =
+      Emitter(b, table).Emit(*function, type->subtypes(), operands);
+  return b.CreateInsertValue(
+      b.CreateInsertValue(llvm::PoisonValue::get(type), pair[0], 0), pair[1],
+      1);
+}
+
+// Null unless it converts between a float and an integer of 65 to 128 bits.
+Value* LegalizeWideConversion(llvm::Instruction& instruction) {
+  const auto* call = llvm::dyn_cast<llvm::IntrinsicInst>(&instruction);
+  const intrinsic::ID id =
+      call != nullptr ? call->getIntrinsicID() : intrinsic::not_intrinsic;
+  const bool is_signed =
+      llvm::isa<llvm::SIToFPInst, llvm::FPToSIInst>(instruction) ||
+      id == intrinsic::fptosi_sat;
+  if (!is_signed &&
+      !llvm::isa<llvm::UIToFPInst, llvm::FPToUIInst>(instruction) &&
+      id != intrinsic::fptoui_sat) {
+    return nullptr;
+  }
+  Value* value = instruction.getOperand(0);
+  Type* from = value->getType();
+  Type* to = instruction.getType();
+  const unsigned width =
+      (from->isIntOrIntVectorTy() ? from : to)->getScalarSizeInBits();
+  const bool saturates_narrower = call != nullptr && width != 128;
+  if (width <= 64 || width > 128 || saturates_narrower ||
+      from->isScalableTy() || (SetOf(from) | SetOf(to)) == kNoFloats) {
+    return nullptr;
+  }
+  llvm::IRBuilder<> b(&instruction);
+  const auto convert = [&](Value* scalar) {
+    if (from->isIntOrIntVectorTy()) {
+      return lower::ConvertNumber(
+          b, b.CreateIntCast(scalar, b.getInt128Ty(), is_signed),
+          to->getScalarType(), is_signed);
+    }
+    return b.CreateTrunc(
+        lower::ConvertNumber(b, scalar, b.getInt128Ty(), is_signed),
+        to->getScalarType());
+  };
+  const auto* vector = llvm::dyn_cast<llvm::FixedVectorType>(to);
+  if (vector == nullptr) return convert(value);
+  Value* result = llvm::PoisonValue::get(to);
+  for (uint64_t lane = 0; lane < vector->getNumElements(); ++lane) {
+    result = b.CreateInsertElement(
+        result, convert(b.CreateExtractElement(value, lane)), lane);
+  }
+  return result;
+}
+
+}  // namespace
+
+bool LegalizeMath(llvm::Function& function, const MathTable& table) {
+  bool changed = false;
+  for (llvm::Instruction& instruction :
+       llvm::make_early_inc_range(llvm::instructions(function))) {
+    Value* legal = LegalizeFunction(instruction, table);
+    if (legal == nullptr && !table.converts_wide_integers) {
+      legal = LegalizeWideConversion(instruction);
+    }
+    if (legal == nullptr) continue;
+    instruction.replaceAllUsesWith(legal);
+    instruction.eraseFromParent();
+    changed = true;
+  }
+  return changed;
+}
+
+void AllowApproximations(llvm::Function& function, const MathTable& table) {
+  for (llvm::Instruction& instruction : llvm::instructions(function)) {
+    const std::optional<Function> math = FunctionOf(instruction);
+    if (!math || !llvm::isa<llvm::FPMathOperator>(instruction)) continue;
+    const Type* type = instruction.getOperand(0)->getType();
+    if (!IsLeftToLlvm(table, *math, type, false) &&
+        IsLeftToLlvm(table, *math, type, true)) {
+      instruction.setHasApproxFunc(true);
+    }
+  }
+}
+
+Value* CallMathLibrary(llvm::IRBuilderBase& b, const MathTable& table,
+                       std::string_view name, Type* result,
+                       llvm::ArrayRef<Value*> arguments) {
+  const std::string symbol =
+      table.symbol(name, arguments[0]->getType()->isDoubleTy(),
+                   b.getFastMathFlags().approxFunc());
+  return b.CreateCall(
+      b.GetInsertBlock()->getModule()->getOrInsertFunction(
+          symbol,
+          llvm::FunctionType::get(
+              result,
+              llvm::map_to_vector(arguments, std::mem_fn(&Value::getType)),
+              false)),
+      arguments);
+}
+
+}  // namespace kiln

@@ -1,0 +1,110 @@
+#include "core/load.h"
+
+#include <utility>
+
+#include "core/check/operations.h"
+#include "core/ir/source.h"
+#include "core/ir/validate.h"
+#include "core/kernels.h"
+#include "core/link.h"
+#include "core/llvm_reader.h"
+#include "core/lower/lower.h"
+#include "core/positions.h"
+#include "core/retarget.h"
+#include "core/status_macros.h"
+#include "core/verify.h"
+#include "llvm/AsmParser/AsmParserContext.h"
+#include "llvm/IR/Module.h"
+
+namespace kiln {
+namespace {
+
+using ModuleOr = absl::StatusOr<std::unique_ptr<llvm::Module>>;
+
+ModuleOr LoadKilnIr(const Loader& l, const v1::Module& source) {
+  KILN_ASSIGN_OR_RETURN(const ir::Source input,
+                        ir::Source::Read(source, l.diagnostics));
+  l.stages.Begin("validate");
+  KILN_RETURN_IF_ERROR(ir::Validate(input, l.diagnostics));
+  l.stages.Begin("lower");
+  KILN_ASSIGN_OR_RETURN(std::unique_ptr<llvm::Module> module,
+                        lower::Lower(input, l.registry, *l.architecture.target,
+                                     l.job, l.context, l.diagnostics));
+  // It knows the ranges of the intrinsics' immediates.
+  l.stages.Begin("verify");
+  const auto no_text = [](llvm::AsmParserContext&) { return nullptr; };
+  KILN_RETURN_IF_ERROR(Verify(*module, source, no_text, l.diagnostics));
+  return module;
+}
+
+ModuleOr LoadLlvmIr(const Loader& l, const v1::Module& source,
+                    const llvm::DataLayout& default_layout) {
+  const TargetTraits& traits = l.architecture.target->traits();
+  llvm::AsmParserContext positions;
+  KILN_ASSIGN_OR_RETURN(
+      std::unique_ptr<llvm::Module> module,
+      ReadLlvm(source, default_layout, l.context, l.diagnostics,
+               l.job.locating ? &positions : nullptr));
+  l.stages.Begin("verify");
+  KILN_RETURN_IF_ERROR(CheckTarget(*module, source.name(), l.architecture,
+                                   l.registry, l.diagnostics));
+  AdoptTriple(*module, traits);
+  const auto reread = [&](llvm::AsmParserContext& found) {
+    auto copy =
+        ReadLlvm(source, default_layout, l.context, l.diagnostics, &found)
+            .value_or(nullptr);
+    if (copy) AdoptTriple(*copy, traits);
+    return copy;
+  };
+  KILN_RETURN_IF_ERROR(Verify(*module, source, reread, l.diagnostics));
+  if (l.job.locating) AttachPositions(*module, source.name(), positions);
+  CheckNullComparisons(*module, traits, l.diagnostics);
+  return module;
+}
+
+// `layout` is null for the first module.
+ModuleOr LoadOne(const Loader& l, const v1::Module& source,
+                 const llvm::DataLayout* layout) {
+  const Target& target = *l.architecture.target;
+  l.stages.Begin("read");
+  KILN_ASSIGN_OR_RETURN(
+      std::unique_ptr<llvm::Module> module,
+      ir::Source::Recognizes(source)
+          ? LoadKilnIr(l, source)
+          : LoadLlvmIr(l, source,
+                       layout != nullptr
+                           ? *layout
+                           : llvm::DataLayout(
+                                 target.traits().triple.computeDataLayout())));
+  KILN_RETURN_IF_ERROR(AdoptLayout(
+      *module, source.name(),
+      layout != nullptr ? *layout
+                        : target.ChooseLayout(module->getDataLayout()),
+      l.diagnostics));
+  KeepKernels(*module, target.traits());
+  return module;
+}
+
+}  // namespace
+
+ModuleOr Loader::Load(const v1::CompileRequest& request) const {
+  KILN_ASSIGN_OR_RETURN(std::unique_ptr<llvm::Module> module,
+                        LoadOne(*this, request.module(), nullptr));
+  for (const v1::Module& source : request.link_modules()) {
+    KILN_ASSIGN_OR_RETURN(std::unique_ptr<llvm::Module> other,
+                          LoadOne(*this, source, &module->getDataLayout()));
+    stages.Begin("link");
+    KILN_RETURN_IF_ERROR(
+        LinkModule(*module, std::move(other), source.name(), diagnostics));
+  }
+  if (module->global_values().empty() && module->getModuleInlineAsm().empty()) {
+    return diagnostics.Error(
+        codes::kEmptyModule,
+        "the module is empty: it has no function or variable, or in Kiln IR "
+        "none that is a kernel or exported",
+        {request.module().name()});
+  }
+  return module;
+}
+
+}  // namespace kiln
