@@ -41,6 +41,7 @@ MathTable MathTableFor(const Architecture& architecture, Version ptx) {
               // LLVM divides, truncates and multiplies back.
               {"fmod", kNoFloats, kAllFloats},
               {"canonicalize", kHalf | kFloat | kDouble},
+              {"frexp", kFloat | kDouble},
           },
       .symbol = MathSymbol,
       .converts_wide_integers = false,
