@@ -2,6 +2,9 @@
 
 load("@rules_cc//cc:defs.bzl", "cc_binary")
 
+# The rules_cc that Kiln is built with has no files to load these from.
+# buildifier: disable=native-cc-common
+# buildifier: disable=native-cc-info
 def _headers_only_impl(ctx):
     merged = cc_common.merge_cc_infos(cc_infos = [dep[CcInfo] for dep in ctx.attr.deps])
     return [CcInfo(compilation_context = merged.compilation_context)]
@@ -9,6 +12,7 @@ def _headers_only_impl(ctx):
 headers_only = rule(
     doc = "The headers of `deps` without their code, which the loading program supplies.",
     implementation = _headers_only_impl,
+    # buildifier: disable=native-cc-info
     attrs = {"deps": attr.label_list(providers = [CcInfo])},
 )
 

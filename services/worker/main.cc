@@ -13,8 +13,8 @@
 #include <system_error>
 #include <vector>
 
-#include "core/diagnostics.h"
 #include "core/compilation.h"
+#include "core/diagnostics.h"
 #include "core/status_macros.h"
 #include "core/target_registry.h"
 #include "kiln/worker/v1/worker.pb.h"

@@ -24,11 +24,12 @@ INTRINSICS = {
 }
 
 # The library routines that each function needs. Any other needs none.
-ROUTINES = {
-    name: [name]
-    for name in "sin cos tan asin acos atan atan2 sinh cosh tanh pow powi".split()
-    + "exp exp2 exp10 log log2 log10".split()
-} | {"frem": ["fmod"], "sincos": ["sin", "cos"], "sincospi": ["sinpi", "cospi"]}
+_OWN = "sin cos tan asin acos atan atan2 sinh cosh tanh pow powi exp exp2 exp10 log log2 log10"
+ROUTINES = {name: [name] for name in _OWN.split()} | {
+    "frem": ["fmod"],
+    "sincos": ["sin", "cos"],
+    "sincospi": ["sinpi", "cospi"],
+}
 
 C_FUNCTIONS = {
     "F:F": """acos acosh asin asinh atan atanh cbrt ceil cos cosh cospi erf erfc exp exp10 exp2
