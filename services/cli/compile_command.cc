@@ -31,8 +31,9 @@ std::string ModuleName(const std::string& path) {
 absl::Status ReadModule(const std::string& path, v1::Module& module) {
   module.set_name(ModuleName(path));
   absl::StatusOr<std::string> data = ReadInput(path);
-  if (data.ok()) module.set_data(*std::move(data));
-  return data.status();
+  if (!data.ok()) return data.status();
+  module.set_data(*std::move(data));
+  return absl::OkStatus();
 }
 
 // For a file that got no response, so that --json still has a line for it.

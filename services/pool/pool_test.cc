@@ -64,6 +64,7 @@ TEST(PoolTest, EagerPoolStartsEveryWorkerAndLeavesNone) {
 TEST(PoolTest, MoreJobsThanWorkersEachGetTheirOwnResult) {
   const auto pool = StartPool({.max_workers = 2});
   std::vector<std::future<absl::StatusOr<v1::CompileResult>>> jobs;
+  jobs.reserve(12);
   for (int i = 0; i < 12; ++i)
     jobs.push_back(CompileAsync(*pool, QuickRequest(absl::StrCat("k", i))));
   for (int i = 0; i < 12; ++i) {

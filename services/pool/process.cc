@@ -59,6 +59,7 @@ int SpawnIsolated(const std::vector<std::string>& command, int socket,
   posix_spawnattr_setsigdefault(&attributes, &signals);
 
   std::vector<char*> arguments;
+  arguments.reserve(command.size() + 1);
   for (const std::string& word : command) {
     arguments.push_back(const_cast<char*>(word.c_str()));
   }

@@ -70,6 +70,7 @@ TEST_F(ServerTest, TakesLargeRequestsUpToTheLimit) {
 TEST_F(ServerTest, StreamAnswersEachRequestOnceAndOutlivesABadOne) {
   constexpr size_t kBad = 3;
   std::vector<v1::CompileRequest> requests;
+  requests.reserve(40);
   for (int i = 0; i < 40; ++i)
     requests.push_back(QuickRequest(absl::StrCat("k", i)));
   requests[kBad].clear_architectures();
@@ -93,7 +94,7 @@ TEST_F(ServerTest, StreamAnswersOvertakeASlowRequestWhichCancellingStops) {
   pid_t worker = 0;
   client_.CompileMany(
       {EndlessRequest(), QuickRequest()},
-      [&](size_t i, absl::StatusOr<v1::CompileResponse> answer) {
+      [&](size_t i, const absl::StatusOr<v1::CompileResponse>& answer) {
         order.push_back(i);
         EXPECT_EQ(answer.status().code(), i == 0 ? absl::StatusCode::kCancelled
                                                  : absl::StatusCode::kOk);
