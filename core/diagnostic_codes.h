@@ -32,6 +32,7 @@ inline constexpr DiagnosticCode kInvalidKilnIr{"invalid-kiln-ir"};
 inline constexpr DiagnosticCode kNewerKilnIr{"newer-kiln-ir"};
 inline constexpr DiagnosticCode kInvalidBuiltin{"invalid-builtin"};
 inline constexpr DiagnosticCode kUnavailableIntrinsic{"unavailable-intrinsic"};
+inline constexpr DiagnosticCode kUnsupportedOperation{"unsupported-operation"};
 inline constexpr DiagnosticCode kUnsupportedType{"unsupported-type"};
 inline constexpr DiagnosticCode kUnsupportedAtomic{"unsupported-atomic"};
 inline constexpr DiagnosticCode kMisalignedAtomic{"misaligned-atomic"};

@@ -21,6 +21,7 @@
 #include "llvm/TargetParser/Triple.h"
 
 namespace llvm {
+class Function;
 class Instruction;
 class Module;
 class TargetMachine;
@@ -81,6 +82,12 @@ class Backend {
   // Whether an addrspacecast between two different spaces can be compiled.
   virtual bool CanCast(unsigned from, unsigned to) const {
     return from == 0 || to == 0;
+  }
+
+  // Why the architecture lacks one of the target's own intrinsics, and which
+  // have it. Empty if it has it.
+  virtual std::string WhyMissing(const llvm::Function& intrinsic) const {
+    return "";
   }
 
   // Report what the code generator or the assembler would refuse, abort on or

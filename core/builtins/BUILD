@@ -1,12 +1,26 @@
 load("@rules_cc//cc:defs.bzl", "cc_library")
 
 cc_library(
+    name = "availability",
+    srcs = ["availability.cc"],
+    hdrs = ["availability.h"],
+    deps = [
+        ":catalog",
+        ":requirement",
+        ":signature",
+        "//core:text",
+        "@llvm",
+    ],
+    alwayslink = True,
+)
+
+cc_library(
     name = "builtins",
     srcs = ["builtins.cc"],
     hdrs = ["builtins.h"],
     visibility = ["//core:__pkg__"],
     deps = [
-        ":catalog",
+        ":availability",
         ":intrinsic",
         ":requirement",
         ":signature",
@@ -53,6 +67,7 @@ cc_library(
     srcs = ["requirement.cc"],
     hdrs = ["requirement.h"],
     deps = ["@llvm"],
+    alwayslink = True,
 )
 
 cc_library(

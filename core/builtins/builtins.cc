@@ -9,7 +9,6 @@
 #include "core/builtins/unknown_name.h"
 #include "core/status_macros.h"
 #include "core/text.h"
-#include "llvm/ADT/SmallVectorExtras.h"
 
 namespace kiln::builtins {
 namespace {
@@ -58,7 +57,7 @@ std::optional<Resolved> Resolve(const Offer& offer, const Entry& entry,
       return std::nullopt;
     }
   }
-  const Recipe recipe = offer.catalog.RecipeOf(entry);
+  const Recipe recipe = offer.chip.catalog.RecipeOf(entry);
   if (recipe.emit != nullptr) return Resolved{*signature, recipe};
   if (recipe.intrinsic == llvm::Intrinsic::not_intrinsic) return std::nullopt;
 
@@ -73,34 +72,9 @@ std::optional<Resolved> Resolve(const Offer& offer, const Entry& entry,
   return Resolved{*signature, recipe, intrinsic};
 }
 
-absl::Status CheckAvailable(const Offer& offer, std::string_view name,
-                            const Entry& entry) {
-  const std::string unmet = Unmet(entry.requirement, offer.has_feature);
-  if (unmet.empty()) return absl::OkStatus();
-  return absl::FailedPreconditionError(
-      Format("{0} is not available on {1} (needs {2})", name,
-             offer.architecture, unmet));
-}
-
-// LLVM records no requirements for intrinsics, so those of its builtins stand
-// in: the builtins with the call's type, or all if none has it.
-absl::Status CheckIntrinsicAvailable(const Offer& offer, std::string_view name,
-                                     llvm::Intrinsic::ID id,
-                                     llvm::FunctionType* call) {
-  llvm::ArrayRef<const Entry*> entries = offer.catalog.BuiltinsOf(id);
-  const auto alike = llvm::filter_to_vector(entries, [&](const Entry* entry) {
-    const std::optional<Signature> signature =
-        ParseClangSignature(entry->signature, call->getContext());
-    return signature && signature->type == call;
-  });
-  if (!alike.empty()) entries = alike;
-  absl::Status first;
-  for (const Entry* entry : entries) {
-    absl::Status status = CheckAvailable(offer, name, *entry);
-    if (status.ok()) return status;
-    first.Update(status);
-  }
-  return first;
+absl::Status RefuseIf(const std::string& why_missing) {
+  return why_missing.empty() ? absl::OkStatus()
+                             : absl::FailedPreconditionError(why_missing);
 }
 
 absl::Status NotOffered(const Catalog& catalog, const Entry& entry) {
@@ -116,10 +90,11 @@ absl::Status NotOffered(const Catalog& catalog, const Entry& entry) {
 
 absl::StatusOr<Value*> CallEntry(const Offer& offer, const Entry& entry,
                                  const Call& call) {
-  KILN_RETURN_IF_ERROR(CheckAvailable(offer, entry.name, entry));
+  KILN_RETURN_IF_ERROR(
+      RefuseIf(WhyMissing(offer.chip, entry.name, entry.requirement)));
   const std::optional<Resolved> builtin =
       Resolve(offer, entry, call.b.getContext());
-  if (!builtin) return NotOffered(offer.catalog, entry);
+  if (!builtin) return NotOffered(offer.chip.catalog, entry);
 
   const auto& [signature, recipe, intrinsic] = *builtin;
   llvm::FunctionType* found = TypeOfCall(call.result, call.arguments);
@@ -163,26 +138,26 @@ v1::Builtin Describe(const Entry& entry, const Signature& signature,
 absl::StatusOr<Value*> CallBuiltin(const Offer& offer, Builder& b,
                                    std::string_view name, Type* result,
                                    llvm::ArrayRef<Value*> arguments) {
-  if (const Entry* entry = offer.catalog.Find(name)) {
+  if (const Entry* entry = offer.chip.catalog.Find(name)) {
     return CallEntry(offer, *entry, {b, offer.target, name, result, arguments});
   }
-  const llvm::Intrinsic::ID id = offer.catalog.OwnsIntrinsic(name)
+  const llvm::Intrinsic::ID id = offer.chip.catalog.OwnsIntrinsic(name)
                                      ? llvm::Intrinsic::lookupIntrinsicID(name)
                                      : llvm::Intrinsic::not_intrinsic;
   if (id == llvm::Intrinsic::not_intrinsic) {
     return absl::NotFoundError(
-        ExplainUnknownName(offer.catalog, offer.architecture, name));
+        ExplainUnknownName(offer.chip.catalog, offer.chip.name, name));
   }
-  KILN_RETURN_IF_ERROR(
-      CheckIntrinsicAvailable(offer, name, id, TypeOfCall(result, arguments)));
+  KILN_RETURN_IF_ERROR(RefuseIf(
+      WhyMissing(offer.chip, name, id, TypeOfCall(result, arguments))));
   return CallIntrinsic(b, offer.target.traits(), name, id, result, arguments);
 }
 
 std::vector<v1::Builtin> ListBuiltins(const Offer& offer) {
   llvm::LLVMContext context;
   std::vector<v1::Builtin> builtins;
-  for (const Entry& entry : offer.catalog.entries()) {
-    if (!Unmet(entry.requirement, offer.has_feature).empty()) continue;
+  for (const Entry& entry : offer.chip.catalog.entries()) {
+    if (!Unmet(entry.requirement, offer.chip.has_feature).empty()) continue;
     if (const auto builtin = Resolve(offer, entry, context)) {
       builtins.push_back(
           Describe(entry, builtin->signature, offer.target.traits()));

@@ -3,12 +3,11 @@
 #ifndef KILN_CORE_BUILTINS_BUILTINS_H_
 #define KILN_CORE_BUILTINS_BUILTINS_H_
 
-#include <functional>
 #include <string_view>
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "core/builtins/catalog.h"
+#include "core/builtins/availability.h"
 #include "core/lowering.h"
 #include "kiln/v1/compiler.pb.h"
 
@@ -16,12 +15,8 @@ namespace kiln::builtins {
 
 // A vendor's builtins as one architecture has them.
 struct Offer {
-  const Catalog& catalog;
+  Chip chip;
   const Lowering& target;
-  // For messages.
-  std::string_view architecture;
-  // For the names in an Entry's requirement.
-  std::function<bool(std::string_view feature)> has_feature;
 };
 
 // As Lowering::CallBuiltin.

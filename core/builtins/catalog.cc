@@ -8,7 +8,16 @@
 
 namespace kiln::builtins {
 
+namespace {
+
 namespace intrinsic = llvm::Intrinsic;
+
+llvm::GlobPattern Glob(std::string_view pattern) {
+  return llvm::cantFail(
+      llvm::GlobPattern::create(pattern, /*MaxSubPatterns=*/1024));
+}
+
+}  // namespace
 
 void Correct(std::vector<Entry>& entries, std::string_view prefix,
              std::span<const Correction> corrections) {
@@ -16,8 +25,7 @@ void Correct(std::vector<Entry>& entries, std::string_view prefix,
     return text.contains('|') ? Format("({0})", text) : text.str();
   };
   for (const auto& [pattern, requirement] : corrections) {
-    const auto glob = llvm::cantFail(
-        llvm::GlobPattern::create(pattern, /*MaxSubPatterns=*/64));
+    const llvm::GlobPattern glob = Glob(pattern);
     const auto matches = [&](const Entry& entry) {
       llvm::StringRef name = entry.name;
       return name.consume_front(prefix) && glob.match(name);
@@ -33,11 +41,12 @@ void Correct(std::vector<Entry>& entries, std::string_view prefix,
 }
 
 Catalog::Catalog(std::string_view prefix, std::vector<Entry> entries,
-                 RecipeFinder find_recipe)
+                 RecipeFinder find_recipe, std::span<const Family> families)
     : prefix_(prefix),
       intrinsic_prefix_(Format("llvm.{0}.", prefix)),
       entries_(std::move(entries)),
-      find_recipe_(find_recipe) {
+      find_recipe_(find_recipe),
+      families_(families) {
   std::ranges::sort(entries_, {}, &Entry::name);
 }
 
@@ -76,6 +85,19 @@ llvm::ArrayRef<const Entry*> Catalog::BuiltinsOf(
   const auto found = users_.find(intrinsic);
   if (found == users_.end()) return {};
   return found->second;
+}
+
+const Family* Catalog::FamilyOf(llvm::StringRef name) const {
+  name.consume_front(intrinsic_prefix_);
+  for (const Family& family : families_) {
+    // Most rows are ruled out before their glob has to be built.
+    const std::string_view start =
+        family.pattern.substr(0, family.pattern.find_first_of("*?[{"));
+    if (name.starts_with(start) && Glob(family.pattern).match(name)) {
+      return &family;
+    }
+  }
+  return nullptr;
 }
 
 bool Catalog::OwnsIntrinsic(llvm::StringRef name) const {

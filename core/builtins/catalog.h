@@ -36,6 +36,18 @@ struct Correction {
 void Correct(std::vector<Entry>& entries, std::string_view prefix,
              std::span<const Correction> corrections);
 
+// What a group of the vendor's intrinsics needs. The first row that matches
+// counts, and replaces what the intrinsic's builtins say.
+struct Family {
+  // A glob, which may have {a,b}, for whole names without "llvm.VENDOR.".
+  std::string_view pattern;
+  // See requirement.h. Empty if all architectures have them, and kNowhere if
+  // none has.
+  std::string_view requirement;
+};
+
+inline constexpr std::string_view kNowhere = "nowhere";
+
 // A call whose operands have been checked against the builtin's signature.
 struct Call {
   Builder& b;
@@ -62,7 +74,7 @@ class Catalog {
 
   // The vendor's intrinsics are named "llvm.`prefix`.*".
   Catalog(std::string_view prefix, std::vector<Entry> entries,
-          RecipeFinder find_recipe);
+          RecipeFinder find_recipe, std::span<const Family> families);
 
   std::string_view prefix() const { return prefix_; }
 
@@ -80,6 +92,9 @@ class Catalog {
   // The builtins whose recipe is `intrinsic`.
   llvm::ArrayRef<const Entry*> BuiltinsOf(llvm::Intrinsic::ID intrinsic) const;
 
+  // Null if no row matches the intrinsic's name.
+  const Family* FamilyOf(llvm::StringRef name) const;
+
   // Whether `name` has the form of the vendor's intrinsics.
   bool OwnsIntrinsic(llvm::StringRef name) const;
 
@@ -88,6 +103,7 @@ class Catalog {
   std::string intrinsic_prefix_;
   std::vector<Entry> entries_;
   RecipeFinder find_recipe_;
+  std::span<const Family> families_;
 
   mutable llvm::StringMap<llvm::Intrinsic::ID> intrinsics_;
   mutable llvm::DenseMap<llvm::Intrinsic::ID, std::vector<const Entry*>> users_;

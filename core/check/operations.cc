@@ -105,11 +105,17 @@ class Checker {
   }
 
  private:
-  std::string WhyUnavailable(const llvm::IntrinsicInst& call) const {
+  const std::string& WhyUnavailable(const llvm::IntrinsicInst& call) {
     const llvm::Function& callee = *call.getCalledFunction();
-    if (!callee.isTargetIntrinsic() ||
-        callee.getName().starts_with(target_.intrinsic_prefix)) {
-      return "";
+    const auto [reason, is_new] = unavailable_.try_emplace(&callee);
+    if (is_new && callee.isTargetIntrinsic())
+      reason->second = WhyMissing(callee);
+    return reason->second;
+  }
+
+  std::string WhyMissing(const llvm::Function& callee) const {
+    if (callee.getName().starts_with(target_.intrinsic_prefix)) {
+      return backend_.WhyMissing(callee);
     }
     return Format(
         "{0} is another target's intrinsic, and is not available on {1}; {2}'s "
@@ -135,6 +141,7 @@ class Checker {
   const Backend& backend_;
   Diagnostics& diagnostics_;
   llvm::SmallPtrSet<const llvm::Value*, 32> seen_;
+  llvm::DenseMap<const llvm::Function*, std::string> unavailable_;
 };
 
 }  // namespace

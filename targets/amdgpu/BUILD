@@ -35,6 +35,7 @@ cc_library(
         ":settings",
         ":workarounds",
         "//core:plugin_api",
+        "//targets/amdgpu/builtins:catalog",
     ],
 )
 
@@ -80,6 +81,7 @@ cc_library(
     name = "target_id",
     srcs = ["target_id.cc"],
     hdrs = ["target_id.h"],
+    visibility = ["//targets/amdgpu:__subpackages__"],
     deps = ["//core:plugin_api"],
 )
 

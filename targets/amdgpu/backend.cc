@@ -10,6 +10,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Module.h"
 #include "llvm/MC/MCSubtargetInfo.h"
+#include "targets/amdgpu/builtins/catalog.h"
 #include "targets/amdgpu/checks.h"
 #include "targets/amdgpu/describe.h"
 #include "targets/amdgpu/linker.h"
@@ -81,6 +82,12 @@ class AmdgpuBackend final : public Backend {
 
   bool CanCast(unsigned from, unsigned to) const override {
     return amdgpu::CanCast(from, to);
+  }
+
+  std::string WhyMissing(const llvm::Function& intrinsic) const override {
+    return builtins::WhyMissing(DescribeChip(*machine_.getMCSubtargetInfo()),
+                                intrinsic.getName(), intrinsic.getIntrinsicID(),
+                                intrinsic.getFunctionType());
   }
 
   void CheckInstruction(const llvm::Instruction& instruction,

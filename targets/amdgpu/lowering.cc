@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <string>
 
+#include "core/builtins/builtins.h"
 #include "core/text.h"
 #include "llvm/IR/IntrinsicsAMDGPU.h"
 #include "llvm/IR/MDBuilder.h"
@@ -264,12 +265,12 @@ class AmdgpuLowering final : public Lowering {
   absl::StatusOr<Value*> CallBuiltin(
       Builder& b, std::string_view name, llvm::Type* result,
       llvm::ArrayRef<Value*> arguments) const override {
-    return builtins::CallBuiltin(OfferBuiltins(*this, chip_), b, name, result,
+    return builtins::CallBuiltin({DescribeChip(chip_), *this}, b, name, result,
                                  arguments);
   }
 
   std::vector<v1::Builtin> ListBuiltins() const override {
-    return builtins::ListBuiltins(OfferBuiltins(*this, chip_));
+    return builtins::ListBuiltins({DescribeChip(chip_), *this});
   }
 
  private:

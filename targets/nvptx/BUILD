@@ -26,6 +26,7 @@ cc_library(
     name = "architectures",
     srcs = ["architectures.cc"],
     hdrs = ["architectures.h"],
+    visibility = ["//targets/nvptx:__subpackages__"],
     deps = ["//core:plugin_api"],
 )
 
@@ -66,6 +67,7 @@ cc_library(
         ":ptx_lines",
         ":wild_accesses",
         "//core:plugin_api",
+        "//targets/nvptx/builtins:catalog",
     ],
 )
 

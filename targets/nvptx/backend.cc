@@ -17,6 +17,7 @@
 #include "llvm/MC/TargetRegistry.h"
 #include "llvm/Support/NVPTXAddrSpace.h"
 #include "targets/nvptx/assembler_log.h"
+#include "targets/nvptx/builtins/catalog.h"
 #include "targets/nvptx/checks.h"
 #include "targets/nvptx/describe.h"
 #include "targets/nvptx/exact_null.h"
@@ -130,6 +131,12 @@ class NvptxBackend final : public Backend {
 
   bool CanCast(unsigned from, unsigned to) const override {
     return nvptx::CanCast(from, to);
+  }
+
+  std::string WhyMissing(const llvm::Function& intrinsic) const override {
+    return builtins::WhyMissing(DescribeChip(tools_.architecture, ptx_),
+                                intrinsic.getName(), intrinsic.getIntrinsicID(),
+                                intrinsic.getFunctionType());
   }
 
   void CheckInstruction(const llvm::Instruction& instruction,

@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "core/builtins/builtins.h"
 #include "core/text.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/IR/IntrinsicsNVPTX.h"
@@ -200,12 +201,12 @@ class NvptxLowering final : public Lowering {
   absl::StatusOr<Value*> CallBuiltin(
       Builder& b, std::string_view name, llvm::Type* result,
       llvm::ArrayRef<Value*> arguments) const override {
-    return builtins::CallBuiltin(OfferBuiltins(*this, architecture_.name), b,
+    return builtins::CallBuiltin({DescribeChip(architecture_, ptx_), *this}, b,
                                  name, result, arguments);
   }
 
   std::vector<v1::Builtin> ListBuiltins() const override {
-    return builtins::ListBuiltins(OfferBuiltins(*this, architecture_.name));
+    return builtins::ListBuiltins({DescribeChip(architecture_, ptx_), *this});
   }
 
  private:

@@ -6,10 +6,19 @@ cc_library(
     hdrs = ["catalog.h"],
     visibility = ["//targets/amdgpu:__pkg__"],
     deps = [
+        ":families",
         ":recipes",
         "//core:plugin_api",
+        "//targets/amdgpu:target_id",
         "@llvm//:clang_builtins",
     ],
+)
+
+cc_library(
+    name = "families",
+    srcs = ["families.cc"],
+    hdrs = ["families.h"],
+    deps = ["//core:plugin_api"],
 )
 
 cc_library(

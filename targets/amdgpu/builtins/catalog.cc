@@ -5,8 +5,13 @@
 #include <utility>
 #include <vector>
 
+#include "core/builtins/requirement.h"
+#include "core/text.h"
+#include "llvm/MC/TargetRegistry.h"
 #include "llvm/TargetParser/TargetParser.h"
+#include "targets/amdgpu/builtins/families.h"
 #include "targets/amdgpu/builtins/recipes.h"
+#include "targets/amdgpu/target_id.h"
 
 namespace kiln::amdgpu {
 namespace {
@@ -58,23 +63,46 @@ std::vector<builtins::Entry> ReadClangTable() {
   return entries;
 }
 
+auto FeaturesOf(const llvm::MCSubtargetInfo& chip) {
+  return [&chip](std::string_view name) {
+    for (const llvm::SubtargetFeatureKV& feature :
+         chip.getAllProcessorFeatures()) {
+      if (name == feature.Key) return chip.hasFeature(feature.Value);
+    }
+    // A few features are known to clang alone.
+    llvm::StringMap<bool> features;
+    llvm::AMDGPU::fillAMDGPUFeatureMap(chip.getCPU(), chip.getTargetTriple(),
+                                       features);
+    return features.lookup(name);
+  };
+}
+
+// Each processor, with either of its wave sizes.
+std::vector<builtins::Chip::Other> Survey(std::string_view requirement) {
+  const llvm::Triple triple("amdgcn-amd-amdhsa");
+  std::string error;
+  const llvm::Target* target =
+      llvm::TargetRegistry::lookupTarget(triple, error);
+  std::vector<builtins::Chip::Other> all;
+  for (const Processor& other : Processor::All()) {
+    if (other.is_generic()) continue;
+    const auto meets = [&](unsigned wave_size) {
+      const std::unique_ptr<llvm::MCSubtargetInfo> chip(
+          target->createMCSubtargetInfo(
+              triple, other.name(), Format("+wavefrontsize{0}", wave_size)));
+      return builtins::Unmet(requirement, FeaturesOf(*chip)).empty();
+    };
+    all.push_back({other.name(), llvm::any_of(other.wave_sizes(), meets)});
+  }
+  return all;
+}
+
 }  // namespace
 
-builtins::Offer OfferBuiltins(const Lowering& target,
-                              const llvm::MCSubtargetInfo& chip) {
-  static const auto* const catalog =
-      new builtins::Catalog("amdgcn", ReadClangTable(), FindRecipe);
-  return {*catalog, target, chip.getCPU(),
-          [&target, &chip](std::string_view feature) {
-            if (const std::optional<bool> has = target.HasFeature(feature)) {
-              return *has;
-            }
-            // A few features are known to clang alone.
-            llvm::StringMap<bool> features;
-            llvm::AMDGPU::fillAMDGPUFeatureMap(
-                chip.getCPU(), chip.getTargetTriple(), features);
-            return features.lookup(feature);
-          }};
+builtins::Chip DescribeChip(const llvm::MCSubtargetInfo& subtarget) {
+  static const auto* const catalog = new builtins::Catalog(
+      "amdgcn", ReadClangTable(), FindRecipe, IntrinsicFamilies());
+  return {*catalog, subtarget.getCPU().str(), FeaturesOf(subtarget), Survey};
 }
 
 }  // namespace kiln::amdgpu

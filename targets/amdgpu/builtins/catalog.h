@@ -3,14 +3,13 @@
 #ifndef KILN_TARGETS_AMDGPU_BUILTINS_CATALOG_H_
 #define KILN_TARGETS_AMDGPU_BUILTINS_CATALOG_H_
 
-#include "core/builtins/builtins.h"
+#include "core/builtins/availability.h"
 #include "llvm/MC/MCSubtargetInfo.h"
 
 namespace kiln::amdgpu {
 
-// `target` lowers for `chip`, and both outlive the result.
-builtins::Offer OfferBuiltins(const Lowering& target,
-                              const llvm::MCSubtargetInfo& chip);
+// `subtarget` outlives the result.
+builtins::Chip DescribeChip(const llvm::MCSubtargetInfo& subtarget);
 
 }  // namespace kiln::amdgpu
 

@@ -6,10 +6,19 @@ cc_library(
     hdrs = ["catalog.h"],
     visibility = ["//targets/nvptx:__pkg__"],
     deps = [
+        ":families",
         ":recipes",
         "//core:plugin_api",
+        "//targets/nvptx:architectures",
         "@llvm//:clang_builtins",
     ],
+)
+
+cc_library(
+    name = "families",
+    srcs = ["families.cc"],
+    hdrs = ["families.h"],
+    deps = ["//core:plugin_api"],
 )
 
 cc_library(

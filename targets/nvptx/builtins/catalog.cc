@@ -4,9 +4,11 @@
 #include <string>
 #include <vector>
 
+#include "core/builtins/requirement.h"
 #include "core/text.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringTable.h"
+#include "targets/nvptx/builtins/families.h"
 #include "targets/nvptx/builtins/recipes.h"
 
 namespace kiln::nvptx {
@@ -74,15 +76,34 @@ std::vector<builtins::Entry> ReadClangTable() {
   return entries;
 }
 
+auto FeaturesOf(const Architecture& architecture, Version ptx) {
+  return [&architecture, ptx](std::string_view feature) {
+    return HasFeature(architecture, ptx, feature).value_or(false);
+  };
+}
+
+// Each architecture with the PTX version that it needs, or its newest.
+std::vector<builtins::Chip::Other> Survey(std::string_view requirement) {
+  constexpr Version kAnyPtx = {99, 0};
+  std::vector<builtins::Chip::Other> all;
+  for (const Architecture& other : Architectures()) {
+    const auto meets = [&](Version ptx) {
+      return builtins::Unmet(requirement, FeaturesOf(other, ptx)).empty();
+    };
+    all.push_back({other.name, meets(other.first_ptx) ||
+                                   meets(other.last_ptx.value_or(kAnyPtx))});
+  }
+  return all;
+}
+
 }  // namespace
 
-builtins::Offer OfferBuiltins(const Lowering& target,
-                              std::string_view architecture) {
-  static const auto* const catalog =
-      new builtins::Catalog("nvvm", ReadClangTable(), FindRecipe);
-  return {*catalog, target, architecture, [&target](std::string_view feature) {
-            return target.HasFeature(feature).value_or(false);
-          }};
+builtins::Chip DescribeChip(const Architecture& architecture, Version ptx) {
+  static const auto* const catalog = new builtins::Catalog(
+      "nvvm", ReadClangTable(), FindRecipe, IntrinsicFamilies());
+  return {*catalog,
+          Format("{0} with PTX {1}", architecture.name, ptx.ToString()),
+          FeaturesOf(architecture, ptx), Survey};
 }
 
 }  // namespace kiln::nvptx

@@ -3,15 +3,12 @@
 #ifndef KILN_TARGETS_NVPTX_BUILTINS_CATALOG_H_
 #define KILN_TARGETS_NVPTX_BUILTINS_CATALOG_H_
 
-#include <string_view>
-
-#include "core/builtins/builtins.h"
+#include "core/builtins/availability.h"
+#include "targets/nvptx/architectures.h"
 
 namespace kiln::nvptx {
 
-// `target` lowers for `architecture`, and both outlive the result.
-builtins::Offer OfferBuiltins(const Lowering& target,
-                              std::string_view architecture);
+builtins::Chip DescribeChip(const Architecture& architecture, Version ptx);
 
 }  // namespace kiln::nvptx
 

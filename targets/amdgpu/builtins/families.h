@@ -1,0 +1,15 @@
+#ifndef KILN_TARGETS_AMDGPU_BUILTINS_FAMILIES_H_
+#define KILN_TARGETS_AMDGPU_BUILTINS_FAMILIES_H_
+
+#include <span>
+
+#include "core/builtins/catalog.h"
+
+namespace kiln::amdgpu {
+
+// What the intrinsics need for which clang has no builtin, or the wrong one.
+std::span<const builtins::Family> IntrinsicFamilies();
+
+}  // namespace kiln::amdgpu
+
+#endif  // KILN_TARGETS_AMDGPU_BUILTINS_FAMILIES_H_
