@@ -59,6 +59,7 @@ cc_library(
         ":architectures",
         ":assembler",
         ":assembler_log",
+        ":atomics",
         ":checks",
         ":describe",
         ":exact_null",
@@ -85,7 +86,10 @@ cc_library(
     name = "atomics",
     srcs = ["atomics.cc"],
     hdrs = ["atomics.h"],
-    deps = ["//core:plugin_api"],
+    deps = [
+        ":architectures",
+        "//core:plugin_api",
+    ],
 )
 
 cc_library(

@@ -17,6 +17,7 @@
 #include "llvm/MC/TargetRegistry.h"
 #include "llvm/Support/NVPTXAddrSpace.h"
 #include "targets/nvptx/assembler_log.h"
+#include "targets/nvptx/atomics.h"
 #include "targets/nvptx/builtins/catalog.h"
 #include "targets/nvptx/checks.h"
 #include "targets/nvptx/describe.h"
@@ -153,6 +154,7 @@ class NvptxBackend final : public Backend {
   void PrepareCodegen(llvm::Module& module) const override {
     AvoidMiscompiles(module);
     TrapWildAccesses(module);
+    MendAtomics(module, tools_.architecture, ptx_);
     HideNulls(module);
   }
 
