@@ -1,8 +1,12 @@
 #include "targets/nvptx/checks.h"
 
+#include <string>
+#include <string_view>
+
 #include "core/text.h"
 #include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/Operator.h"
@@ -46,6 +50,178 @@ bool HoldsCastNull(const llvm::Constant& constant,
   });
 }
 
+// The first architecture and the first PTX version that have something.
+struct Requirement {
+  std::string_view architecture;
+  Version ptx;
+};
+
+constexpr Requirement kDynamicStack{"sm_52", {7, 3}};
+constexpr Requirement kClusters{"sm_90", {7, 8}};
+constexpr Requirement kWideAtomics{"sm_90", {8, 3}};
+constexpr Requirement kWideRegisters{"sm_70", {8, 3}};
+
+bool IsKnownSpace(unsigned address_space) {
+  return llvm::is_contained<unsigned>(
+      {space::ADDRESS_SPACE_GENERIC, space::ADDRESS_SPACE_GLOBAL,
+       space::ADDRESS_SPACE_SHARED, space::ADDRESS_SPACE_CONST,
+       space::ADDRESS_SPACE_LOCAL, space::ADDRESS_SPACE_SHARED_CLUSTER,
+       space::ADDRESS_SPACE_PARAM},
+      address_space);
+}
+
+class InstructionChecker {
+ public:
+  InstructionChecker(const llvm::Instruction& instruction,
+                     const Architecture& architecture, Version ptx,
+                     Diagnostics& diagnostics)
+      : instruction_(instruction),
+        architecture_(architecture),
+        ptx_(ptx),
+        diagnostics_(diagnostics) {}
+
+  void Check() const {
+    if (instruction_.isAtomic()) CheckAtomic();
+    if (const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction_)) {
+      CheckCall(*call);
+    } else if (const auto* slot =
+                   llvm::dyn_cast<llvm::AllocaInst>(&instruction_)) {
+      // LLVM moves one of a constant size into the frame, wherever it is.
+      if (!llvm::isa<llvm::ConstantInt>(slot->getArraySize()))
+        Require(kDynamicStack, "an alloca whose size is not constant");
+    } else if (const auto* cast =
+                   llvm::dyn_cast<llvm::AddrSpaceCastInst>(&instruction_)) {
+      CheckCast(*cast);
+    } else if (llvm::isa<llvm::IndirectBrInst>(instruction_)) {
+      Report(codes::kUnsupportedOperation,
+             Format("indirectbr is not available on {0}, or on any NVIDIA "
+                    "architecture; use a switch, which becomes a jump table",
+                    architecture_.name));
+    } else if (const llvm::Value* pointer = AccessedPointer()) {
+      CheckClusterMemory(pointer->getType()->getPointerAddressSpace());
+    }
+  }
+
+ private:
+  void Report(DiagnosticCode code, const std::string& message) const {
+    diagnostics_.Error(code, message, PlaceOf(instruction_)).IgnoreError();
+  }
+
+  void Require(const Requirement& needed, std::string_view what,
+               DiagnosticCode code = codes::kUnsupportedOperation) const {
+    if (Has(architecture_, ptx_, needed.architecture) && ptx_ >= needed.ptx)
+      return;
+    Report(code, Format("{0} is not available on {1} with PTX {2}; it needs "
+                        "{3} or later, and PTX {4}",
+                        what, architecture_.name, ptx_.ToString(),
+                        needed.architecture, needed.ptx.ToString()));
+  }
+
+  const llvm::Value* AccessedPointer() const {
+    if (llvm::isa<llvm::AtomicRMWInst, llvm::AtomicCmpXchgInst>(instruction_))
+      return instruction_.getOperand(0);
+    return llvm::getLoadStorePointerOperand(&instruction_);
+  }
+
+  void CheckAtomic() const {
+    const llvm::StringRef scope =
+        instruction_.getContext()
+            .getSyncScopeName(*llvm::getAtomicSyncScopeID(&instruction_))
+            .value_or("");
+    if (scope == "cluster") {
+      Require(kClusters, "the cluster scope", codes::kUnsupportedAtomic);
+    } else if (!scope.empty() && scope != "singlethread" && scope != "block" &&
+               scope != "device") {
+      Report(codes::kUnsupportedAtomic,
+             Format(R"(syncscope("{0}") is not available on {1}; NVIDIA's )"
+                    R"(scopes are "singlethread", "block", "cluster" and )"
+                    R"("device", and none for the system)",
+                    scope, architecture_.name));
+    }
+    if (llvm::isa<llvm::FenceInst>(instruction_)) return;
+    const uint64_t bits = instruction_.getDataLayout().getTypeStoreSizeInBits(
+        instruction_.getAccessType());
+    if (bits == 128) {
+      Require(kWideAtomics, "an atomic access of 128 bits",
+              codes::kUnsupportedAtomic);
+    } else if (bits > 64) {
+      Report(codes::kUnsupportedAtomic,
+             Format("an atomic access of {0} bits is not available on {1} with "
+                    "PTX {2}; the widest has 128",
+                    bits, architecture_.name, ptx_.ToString()));
+    }
+  }
+
+  void CheckClusterMemory(unsigned address_space) const {
+    if (address_space == space::ADDRESS_SPACE_SHARED_CLUSTER)
+      Require(kClusters, "the cluster's shared memory (address space 7)");
+  }
+
+  void CheckCast(const llvm::AddrSpaceCastInst& cast) const {
+    if (!CanCast(cast.getSrcAddressSpace(), cast.getDestAddressSpace())) return;
+    for (const unsigned address_space :
+         {cast.getSrcAddressSpace(), cast.getDestAddressSpace()}) {
+      CheckClusterMemory(address_space);
+      if (IsKnownSpace(address_space)) continue;
+      Report(codes::kImpossibleCast,
+             Format("a pointer cannot be cast to or from address space {0} on "
+                    "{1}; generic pointers reach global (1), shared (3), "
+                    "constant (4), local (5) and cluster (7) memory",
+                    address_space, architecture_.name));
+    }
+  }
+
+  void CheckCall(const llvm::CallInst& call) const {
+    if (call.isInlineAsm()) {
+      CheckConstraints(call);
+    } else if (call.getIntrinsicID() == llvm::Intrinsic::stacksave) {
+      Require(kDynamicStack, "llvm.stacksave");
+    } else if (call.getIntrinsicID() == llvm::Intrinsic::stackrestore) {
+      Require(kDynamicStack, "llvm.stackrestore");
+    }
+  }
+
+  // InlineAsm::ParseConstraints allocates, and Triton's modules are full of
+  // inline assembly.
+  void CheckConstraints(const llvm::CallInst& call) const {
+    constexpr llvm::StringLiteral kRegisters = "bchrlNqfd";
+    constexpr llvm::StringLiteral kOfEveryTarget = "inmopsEFVX";
+    const auto* assembly = llvm::cast<llvm::InlineAsm>(call.getCalledOperand());
+    unsigned arguments = 0;
+    for (const llvm::StringRef constraint :
+         llvm::split(assembly->getConstraintString(), ',')) {
+      if (constraint.empty() || constraint.starts_with("~")) continue;
+      const llvm::Value* argument =
+          !constraint.starts_with("=") || constraint.contains('*')
+              ? call.getArgOperand(arguments++)
+              : nullptr;
+      const llvm::StringRef letter = constraint.ltrim("=&%*");
+      if (letter.size() != 1 || !llvm::isAlpha(letter[0])) continue;
+      if (letter == "q") {
+        Require(kWideRegisters, "the 128-bit constraint 'q'");
+      } else if (letter == "n" &&
+                 !llvm::isa_and_present<llvm::Constant>(argument)) {
+        Report(codes::kUnsupportedOperation,
+               Format("the constraint 'n' needs a constant on {0}, and its "
+                      "operand is not one; use a register constraint",
+                      architecture_.name));
+      } else if (!kRegisters.contains(letter) &&
+                 !kOfEveryTarget.contains(letter)) {
+        Report(codes::kUnsupportedOperation,
+               Format("the constraint '{0}' is not available on {1}; NVIDIA's "
+                      "are b (predicate), h (16 bits), r and f (32), l and d "
+                      "(64), q (128) and n (a constant)",
+                      letter, architecture_.name));
+      }
+    }
+  }
+
+  const llvm::Instruction& instruction_;
+  const Architecture& architecture_;
+  Version ptx_;
+  Diagnostics& diagnostics_;
+};
+
 }  // namespace
 
 Limits LimitsOf(const Architecture& architecture, Version ptx) {
@@ -70,23 +246,7 @@ bool CanCast(unsigned from, unsigned to) {
 void CheckInstruction(const llvm::Instruction& instruction,
                       const Architecture& architecture, Version ptx,
                       Diagnostics& diagnostics) {
-  if (!instruction.isAtomic() || llvm::isa<llvm::FenceInst>(instruction))
-    return;
-  const uint64_t bits = instruction.getDataLayout().getTypeStoreSizeInBits(
-      instruction.getAccessType());
-  if (bits <= 64 || (bits == 128 && Has(architecture, ptx, "sm_90") &&
-                     ptx >= Version{8, 3})) {
-    return;
-  }
-  diagnostics
-      .Error(codes::kUnsupportedAtomic,
-             Format("an atomic access of {0} bits is not available on {1} with "
-                    "PTX {2}; {3}",
-                    bits, architecture.name, ptx.ToString(),
-                    bits == 128 ? "it needs sm_90 or later, and PTX 8.3"
-                                : "the widest has 128"),
-             PlaceOf(instruction))
-      .IgnoreError();
+  InstructionChecker(instruction, architecture, ptx, diagnostics).Check();
 }
 
 bool IsReservedName(llvm::StringRef name, const llvm::Module& module) {
