@@ -115,8 +115,12 @@ std::optional<bool> HasFeature(const Architecture& architecture, Version ptx,
   own_suffix.consumeInteger(10, own);
   if (suffix.empty()) return own >= number;
   if (suffix == "a") return architecture.name == feature;
-  if (suffix == "f")
+  if (suffix == "f") {
+    // By its first number sm_101 would be in the family of sm_100.
+    if (own == 101) own = 110;
+    if (number == 101) number = 110;
     return !own_suffix.empty() && own >= number && own / 10 == number / 10;
+  }
   return std::nullopt;
 }
 
