@@ -454,6 +454,7 @@ cc_library(
     hdrs = ["positions.h"],
     deps = [
         ":diagnostics",
+        "//core/ir:source",
         "//protos:compiler",
         "@llvm",
     ],

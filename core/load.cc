@@ -22,10 +22,11 @@ namespace {
 using ModuleOr = absl::StatusOr<std::unique_ptr<llvm::Module>>;
 
 ModuleOr LoadKilnIr(const Loader& l, const v1::Module& source) {
-  KILN_ASSIGN_OR_RETURN(const ir::Source input,
+  KILN_ASSIGN_OR_RETURN(ir::Source input,
                         ir::Source::Read(source, l.diagnostics));
   l.stages.Begin("validate");
   KILN_RETURN_IF_ERROR(ir::Validate(input, l.diagnostics));
+  if (l.job.locating) input.NumberOperations();
   l.stages.Begin("lower");
   KILN_ASSIGN_OR_RETURN(std::unique_ptr<llvm::Module> module,
                         lower::Lower(input, l.registry, *l.architecture.target,

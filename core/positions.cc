@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "core/ir/source.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/AsmParser/AsmParserContext.h"
 #include "llvm/BinaryFormat/Magic.h"
@@ -97,14 +98,17 @@ void SymbolPositions::Record(const llvm::Module& module) {
 void SymbolPositions::Complete(Place& place) const {
   const std::string& symbol =
       place.variable.empty() ? place.function : place.variable;
-  if (place.line != 0 || symbol.empty()) return;
-  if (const auto found = recorded_.find(symbol); found != recorded_.end()) {
+  if (const auto found = recorded_.find(symbol);
+      place.line == 0 && found != recorded_.end()) {
     place.file = found->second.file;
     place.line = found->second.line;
-    return;
   }
+  if (symbol.empty()) return;
   const auto search = [&](const v1::Module& source) {
-    const uint32_t line = LineOfSymbol(source.data(), symbol);
+    if (ir::Source::Recognizes(source))
+      return ir::Source::Locate(source, place);
+    const uint32_t line =
+        place.line == 0 ? LineOfSymbol(source.data(), symbol) : 0;
     if (line == 0) return false;
     place.file = source.name();
     place.line = line;

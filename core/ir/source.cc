@@ -21,13 +21,17 @@ std::optional<ReadError> Parse(std::string_view data, v1::IrModule& module) {
   return form == Form::kJson ? ReadJson(text, module) : ReadText(text, module);
 }
 
-TextPosition Find(std::string_view data, const Location& location) {
+bool IsText(std::string_view data) {
   const Form form = FormOf(data);
-  if (form != Form::kText && form != Form::kJson) return {};
+  return form == Form::kText || form == Form::kJson;
+}
+
+TextPosition Find(std::string_view data, const Location& location) {
+  if (!IsText(data)) return {};
   std::string storage;
   const std::string_view text = DecodeText(data, storage);
-  return form == Form::kJson ? FindInJson(text, location)
-                             : FindInText(text, location);
+  return FormOf(data) == Form::kJson ? FindInJson(text, location)
+                                     : FindInText(text, location);
 }
 
 // As much of `location` as is in a module whose reading was given up.
@@ -70,6 +74,36 @@ Place PlaceOf(const v1::IrModule& module, const Location& location,
   return place;
 }
 
+// In this file, a line is the number of an operation.
+std::string StandInFor(const v1::Module& module) {
+  return "operations of " + module.name();
+}
+
+std::optional<Location> FindOperation(const v1::IrModule& module, int number) {
+  for (int f = 0; f < module.functions_size(); ++f) {
+    for (int b = 0; b < module.functions(f).blocks_size(); ++b) {
+      const int count = module.functions(f).blocks(b).operations_size();
+      if (number <= count)
+        return Location{.function = f, .block = b, .operation = number - 1};
+      number -= count;
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<Location> FindSymbol(const v1::IrModule& module,
+                                   const Place& place) {
+  for (int g = 0; g < module.globals_size(); ++g) {
+    if (module.globals(g).name() == place.variable)
+      return Location{.global = g};
+  }
+  for (int f = 0; f < module.functions_size(); ++f) {
+    if (module.functions(f).name() == place.function)
+      return Location{.function = f};
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 bool Source::Recognizes(const v1::Module& module) {
@@ -109,6 +143,36 @@ absl::Status Source::Error(DiagnosticCode code, const Location& location,
   return diagnostics.Error(
       code, Describe(module(), location).append(message),
       PlaceOf(module(), location, input_->name(), position));
+}
+
+void Source::NumberOperations() {
+  if (!IsText(input_->data())) return;
+  uint32_t number = 0;
+  for (v1::Function& function : *parsed_->mutable_functions()) {
+    for (v1::Block& block : *function.mutable_blocks()) {
+      for (v1::Operation& operation : *block.mutable_operations()) {
+        ++number;
+        if (operation.has_position()) continue;
+        operation.mutable_position()->set_file(StandInFor(*input_));
+        operation.mutable_position()->set_line(number);
+      }
+    }
+  }
+}
+
+bool Source::Locate(const v1::Module& module, Place& place) {
+  if (place.line != 0 && place.file != StandInFor(module)) return false;
+  v1::IrModule parsed;
+  if (!IsText(module.data()) || Parse(module.data(), parsed)) return false;
+  const std::optional<Location> location =
+      place.line != 0 ? FindOperation(parsed, static_cast<int>(place.line))
+                      : FindSymbol(parsed, place);
+  if (!location) return false;
+  const TextPosition position = Find(module.data(), *location);
+  place.file = module.name();
+  place.line = position.line;
+  place.column = position.column;
+  return true;
 }
 
 }  // namespace kiln::ir

@@ -33,9 +33,17 @@ class Source {
   absl::Status Error(DiagnosticCode code, const Location& location,
                      std::string_view message, Diagnostics& diagnostics) const;
 
+  // Gives each operation of a text that states no positions a stand-in for one,
+  // since finding the real one takes a pass over the text.
+  void NumberOperations();
+
+  // If `place` has such a stand-in, or has no line and names a symbol of the
+  // text `module`, points it into that text. Returns whether it has.
+  static bool Locate(const v1::Module& module, Place& place);
+
  private:
   const v1::Module* input_ = nullptr;
-  std::shared_ptr<const v1::IrModule> parsed_;
+  std::shared_ptr<v1::IrModule> parsed_;
 };
 
 }  // namespace kiln::ir

@@ -60,12 +60,9 @@ FileReport Unreadable(const v1::CompileRequest& request, absl::string_view what,
       absl::StrCat("cannot read ", what, ": ", cause.message()))};
 }
 
-FileReport CompileFile(const std::string& path, v1::CompileRequest request,
-                       const Endpoint& endpoint, Outputs& outputs) {
-  if (absl::Status read = ReadModule(path, *request.mutable_module());
-      !read.ok()) {
-    return Unreadable(request, "the file", read);
-  }
+// `path` is what the outputs are named after.
+FileReport Compile(const std::string& path, const v1::CompileRequest& request,
+                   const Endpoint& endpoint, Outputs& outputs) {
   absl::StatusOr<v1::CompileResponse> response = endpoint.Compile(request);
   if (!response.ok()) {
     return {FailedResponse(request, v1::OUTCOME_COMPILER_FAILED,
@@ -83,6 +80,27 @@ FileReport CompileFile(const std::string& path, v1::CompileRequest request,
     }
   }
   return report;
+}
+
+FileReport CompileFile(const std::string& path, v1::CompileRequest request,
+                       const Endpoint& endpoint, Outputs& outputs) {
+  if (absl::Status read = ReadModule(path, *request.mutable_module());
+      !read.ok()) {
+    return Unreadable(request, "the file", read);
+  }
+  // First, since the compile may never end.
+  const absl::Status saved = outputs.SaveRequest(request);
+  FileReport report = Compile(path, request, endpoint, outputs);
+  if (!saved.ok()) report.write_errors.push_back(saved);
+  return report;
+}
+
+bool HasCrash(const v1::CompileResponse& response) {
+  return std::ranges::any_of(response.results(), [](const auto& result) {
+    return std::ranges::any_of(result.diagnostics(), [](const auto& each) {
+      return each.code() == "llvm-error" || each.code() == "worker-crashed";
+    });
+  });
 }
 
 ExitStatus ExitStatusOf(v1::Outcome outcome) {
@@ -123,6 +141,12 @@ class Reporter {
     if (report.call.ok()) {
       console_.Report(
           FormatDiagnostics(name, report.response, console_.color()));
+      if (flags_.command == Flags::Command::kCompile &&
+          flags_.saved_request.empty() && HasCrash(report.response)) {
+        console_.Report(
+            "kiln: note: for a bug report, --save-request FILE writes all that "
+            "`kiln replay FILE` needs to repeat this\n");
+      }
       for (const v1::CompileResult& result : report.response.results()) {
         if (flags_.verbose) console_.Report(FormatFigures(name, result));
         Raise(ExitStatusOf(result.outcome()));
@@ -180,6 +204,31 @@ ExitStatus RunCompile(const Flags& flags, const Endpoint& endpoint,
   ParallelFor(flags.inputs.size(), endpoint.parallelism(), [&](size_t i) {
     reporter.Add(i, CompileFile(flags.inputs[i], request, endpoint, **outputs));
   });
+  return reporter.exit_status();
+}
+
+ExitStatus RunReplay(const Flags& flags, const Endpoint& endpoint,
+                     Console& console) {
+  const std::string& path = flags.inputs[0];
+  Flags replayed = flags;
+  const absl::StatusOr<std::string> data = ReadInput(path);
+  const google::protobuf::LogSilencer silence;
+  if (!data.ok() || !replayed.request.ParseFromString(*data) ||
+      !replayed.request.has_module() ||
+      replayed.request.architectures().empty()) {
+    console.Report(FormatError(
+        absl::StrCat(
+            "cannot read ", ModuleName(path), ": ",
+            data.ok()
+                ? "it is not a request that --save-request wrote, or is cut off"
+                : data.status().message()),
+        console.color()));
+    return ExitStatus::kBadInput;
+  }
+  const auto outputs = Outputs::Plan(replayed);
+  if (!outputs.ok()) return console.Fail(outputs.status());
+  Reporter reporter(replayed, console);
+  reporter.Add(0, Compile(path, replayed.request, endpoint, **outputs));
   return reporter.exit_status();
 }
 

@@ -13,6 +13,10 @@ namespace kiln {
 ExitStatus RunCompile(const Flags& flags, const Endpoint& endpoint,
                       Console& console);
 
+// `kiln replay`: the same for the request in a file.
+ExitStatus RunReplay(const Flags& flags, const Endpoint& endpoint,
+                     Console& console);
+
 }  // namespace kiln
 
 #endif  // KILN_SERVICES_CLI_COMPILE_COMMAND_H_

@@ -178,6 +178,20 @@ void AddServiceFlags(CLI::App& command, Flags& flags) {
   AddToolchainFlags(command, flags.pool);
 }
 
+void AddResultFlags(CLI::App& command, Flags& flags) {
+  AddValue(command, "-o,--output", "PATH",
+           "A file, a folder, or - for standard output",
+           [&](const std::string& text) {
+             if (text.empty())
+               throw CLI::ValidationError("-o", "the path is empty");
+             flags.output = text;
+           });
+  command.add_flag("--json", flags.json,
+                   "Print each file's response as a line of JSON");
+  command.add_flag("-v,--verbose", flags.verbose,
+                   "Print each kernel's figures and the stage times");
+}
+
 void AddCompileFlags(CLI::App& command, Flags& flags) {
   v1::CompileRequest& request = flags.request;
   command
@@ -194,13 +208,7 @@ void AddCompileFlags(CLI::App& command, Flags& flags) {
       })
       ->delimiter(',')
       ->required();
-  AddValue(command, "-o,--output", "PATH",
-           "A file, a folder, or - for standard output",
-           [&](const std::string& text) {
-             if (text.empty())
-               throw CLI::ValidationError("-o", "the path is empty");
-             flags.output = text;
-           });
+  AddResultFlags(command, flags);
   AddChoice(command, "--emit", kKinds,
             "What to write; a comma list is allowed (default binary)",
             [&](int kind) {
@@ -216,10 +224,9 @@ void AddCompileFlags(CLI::App& command, Flags& flags) {
            [&](const std::string& text) {
              flags.jobs = static_cast<int>(ParseCount("-j", text, kMaxWorkers));
            });
-  command.add_flag("--json", flags.json,
-                   "Print each file's response as a line of JSON");
-  command.add_flag("-v,--verbose", flags.verbose,
-                   "Print each kernel's figures and the stage times");
+  AddValue(command, "--save-request", "FILE",
+           "Also write the whole request, for `kiln replay`",
+           [&](const std::string& text) { flags.saved_request = text; });
   AddOptionFlags(command, *request.mutable_options());
   AddServiceFlags(command, flags);
   AddJobTimeoutFlag(command, flags.pool);
@@ -228,6 +235,16 @@ void AddCompileFlags(CLI::App& command, Flags& flags) {
            [&](const std::string& text) {
              request.set_required_fingerprint(ValidUtf8(text));
            });
+}
+
+void AddReplayFlags(CLI::App& command, Flags& flags) {
+  command.add_option("FILE", flags.inputs, "What --save-request wrote")
+      ->type_name("")
+      ->expected(1)
+      ->required();
+  AddResultFlags(command, flags);
+  AddServiceFlags(command, flags);
+  AddJobTimeoutFlag(command, flags.pool);
 }
 
 void AddBuiltinsFlags(CLI::App& command, Flags& flags) {
@@ -257,6 +274,9 @@ absl::Status CheckCombinations(const CLI::App& command, const Flags& flags) {
     return absl::InvalidArgumentError(
         "standard input (-) can be read only once");
   }
+  if (!flags.saved_request.empty() && flags.inputs.size() > 1) {
+    return absl::InvalidArgumentError("--save-request takes one input");
+  }
   if (flags.json && flags.output == "-") {
     return absl::InvalidArgumentError(
         "--json and -o - would both write to standard output");
@@ -275,15 +295,23 @@ absl::StatusOr<Flags> ParseFlags(int argc, const char* const* argv) {
       "kiln");
   app.set_version_flag("--version", absl::StrCat("kiln ", kVersion));
   app.require_subcommand(0, 1);
-  CLI::App& compile = *app.add_subcommand("compile", "Compile modules");
-  AddCompileFlags(compile, flags);
-  CLI::App& targets = *app.add_subcommand(
-      "targets", "List the architectures and the toolchain");
+  const auto add = [&](const char* name, Flags::Command which,
+                       const char* help) -> CLI::App& {
+    return *app.add_subcommand(name, help)->callback([&flags, which] {
+      flags.command = which;
+    });
+  };
+  using enum Flags::Command;
+  AddCompileFlags(add("compile", kCompile, "Compile modules"), flags);
+  AddReplayFlags(add("replay", kReplay, "Compile a saved request again"),
+                 flags);
+  CLI::App& targets =
+      add("targets", kTargets, "List the architectures and the toolchain");
   targets.add_flag("--json", flags.json, "Print the response as JSON");
   AddServiceFlags(targets, flags);
-  CLI::App& builtins = *app.add_subcommand(
-      "builtins", "List the vendor builtins that Kiln IR can call");
-  AddBuiltinsFlags(builtins, flags);
+  AddBuiltinsFlags(add("builtins", kBuiltins,
+                       "List the vendor builtins that Kiln IR can call"),
+                   flags);
   try {
     app.parse(argc, argv);
   } catch (const CLI::Success& help_or_version) {
@@ -297,11 +325,9 @@ absl::StatusOr<Flags> ParseFlags(int argc, const char* const* argv) {
   }
   if (app.get_subcommands().empty()) {
     return absl::InvalidArgumentError(
-        "name a command: compile, targets or builtins (see kiln --help)");
+        "name a command: compile, replay, targets or builtins (see kiln "
+        "--help)");
   }
-  flags.command = compile   ? Flags::Command::kCompile
-                  : targets ? Flags::Command::kTargets
-                            : Flags::Command::kBuiltins;
   flags.pool.max_workers = flags.jobs;
   if (absl::Status status = CheckCombinations(*app.get_subcommands()[0], flags);
       !status.ok()) {

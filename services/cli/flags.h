@@ -14,7 +14,7 @@ namespace kiln {
 // The command line of `kiln`.
 struct Flags {
   // kNone: help or the version has been printed.
-  enum class Command { kNone, kCompile, kTargets, kBuiltins };
+  enum class Command { kNone, kCompile, kReplay, kTargets, kBuiltins };
   Command command = Command::kNone;
 
   std::string server;  // Empty: compile in this process's own pool.
@@ -25,10 +25,12 @@ struct Flags {
   // For `kiln builtins`.
   v1::ListBuiltinsRequest builtins;
 
-  // The rest is for `kiln compile`.
+  // The rest is for `kiln compile`, and for `kiln replay`, whose one input is a
+  // request.
   std::vector<std::string> inputs;
   std::vector<std::string> link_inputs;
   std::string output;
+  std::string saved_request;
   int jobs = 0;  // 0: not given.
   bool verbose = false;
 

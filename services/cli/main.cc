@@ -40,6 +40,22 @@ ExitStatus RunBuiltins(const Flags& flags, const Endpoint& endpoint,
                                   : FormatBuiltins(*builtins));
 }
 
+ExitStatus Run(const Flags& flags, const Endpoint& endpoint, Console& console) {
+  switch (flags.command) {
+    case Flags::Command::kCompile:
+      return RunCompile(flags, endpoint, console);
+    case Flags::Command::kReplay:
+      return RunReplay(flags, endpoint, console);
+    case Flags::Command::kTargets:
+      return RunTargets(flags, endpoint, console);
+    case Flags::Command::kBuiltins:
+      return RunBuiltins(flags, endpoint, console);
+    case Flags::Command::kNone:
+      break;
+  }
+  return ExitStatus::kDone;
+}
+
 [[noreturn]] void Main(int argc, char** argv) {
   // If the parent ignores it, so would we, and lose how a worker ended.
   std::signal(SIGCHLD, SIG_DFL);
@@ -57,10 +73,7 @@ ExitStatus RunBuiltins(const Flags& flags, const Endpoint& endpoint,
   // First, so that a worker loads while the inputs are read.
   const auto endpoint = Endpoint::Open(*flags);
   if (!endpoint.ok()) Exit(console.Fail(endpoint.status()));
-  const auto run = flags->command == Flags::Command::kCompile   ? RunCompile
-                   : flags->command == Flags::Command::kTargets ? RunTargets
-                                                                : RunBuiltins;
-  Exit(run(*flags, **endpoint, console));
+  Exit(Run(*flags, **endpoint, console));
 }
 
 }  // namespace

@@ -108,6 +108,13 @@ absl::StatusOr<std::unique_ptr<Outputs>> Outputs::Plan(const Flags& flags) {
         "refusing to write binary output to a terminal: redirect it, or use "
         "--emit asm");
   }
+  outputs->saved_request_ = flags.saved_request;
+  if (status.ok() && !flags.saved_request.empty()) {
+    status = flags.saved_request == path || IsTerminal(flags.saved_request)
+                 ? absl::InvalidArgumentError(
+                       "--save-request needs a file of its own")
+                 : outputs->Claim(flags.saved_request);
+  }
   if (!status.ok()) return status;
   return outputs;
 }
@@ -141,11 +148,20 @@ absl::Status Outputs::Write(const std::string& input,
   return absl::OkStatus();
 }
 
+absl::Status Outputs::SaveRequest(const v1::CompileRequest& request) const {
+  if (saved_request_.empty()) return absl::OkStatus();
+  const absl::Status status =
+      WriteOutput(saved_request_, request.SerializeAsString());
+  if (status.ok()) return status;
+  return absl::UnknownError(
+      absl::StrCat("cannot write ", saved_request_, ": ", status.message()));
+}
+
 absl::Status Outputs::RefuseInput(const std::string& path) const {
   const std::optional<FileId> id = IdentifyInput(path);
   if (!id || !inputs_.contains(*id)) return absl::OkStatus();
   return absl::InvalidArgumentError(absl::StrCat(
-      "the output ", path, " would overwrite an input: name another with -o"));
+      "the output ", path, " would overwrite an input: name another"));
 }
 
 absl::Status Outputs::Claim(const std::string& path) {

@@ -30,6 +30,9 @@ class Outputs {
   // then none of them is written.
   absl::Status Write(const std::string& input, const v1::CompileResult& result);
 
+  // Writes `request` to where --save-request says, if anywhere.
+  absl::Status SaveRequest(const v1::CompileRequest& request) const;
+
  private:
   enum class Kind {
     kFolder,
@@ -45,6 +48,7 @@ class Outputs {
   const Kind kind_;
   const std::string path_;  // A folder's is empty or ends in a slash.
   std::set<FileId> inputs_;
+  std::string saved_request_;
 
   std::mutex mutex_;
   std::set<std::string> claimed_;  // Guarded by mutex_.

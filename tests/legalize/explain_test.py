@@ -19,6 +19,15 @@ _DEBUG_INFO = """
 !4 = !DISubroutineType(types: !{})
 !5 = !DILocation(line: 42, column: 7, scope: !3)"""
 
+_KILN_IR = """functions {
+  name: "probe" kernel: true
+  blocks { name: "entry"
+    operations { op: OP_BARRIER }
+    operations { op: OP_ASSEMBLY assembly { text: "frobnicate;" } }
+    operations { op: OP_RETURN }
+  }
+}"""
+
 _PRINTF = """  %n = call i32 (ptr addrspace(4), ...) @printf(ptr addrspace(4) @format, i32 7)"""
 _PRINTF_REST = """@format = private addrspace(4) constant [3 x i8] c"%d\\00"
 declare i32 @printf(ptr addrspace(4), ...)"""
@@ -46,6 +55,11 @@ class PlaceTest(KilnTest):
         for vendor in VENDORS:
             place = self.place_of_error(vendor.kernel(body), vendor.arch, "assembler-error")
             self.assertEqual(place, ("k.ll", 4, 3, "probe"))
+
+    def test_line_of_kiln_ir_text(self) -> None:
+        for vendor in VENDORS:
+            place = self.place_of_error(_KILN_IR, vendor.arch, "assembler-error")
+            self.assertEqual((place[0], place[1], place[3]), ("k.ll", 5, "probe"))
 
 
 class ErrorTest(KilnTest):
