@@ -107,7 +107,10 @@ cc_library(
     name = "checks",
     srcs = ["checks.cc"],
     hdrs = ["checks.h"],
-    deps = ["//core:plugin_api"],
+    deps = [
+        "//core:plugin_api",
+        "//targets/amdgpu/builtins:forms",
+    ],
 )
 
 cc_library(

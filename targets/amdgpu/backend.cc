@@ -150,6 +150,8 @@ absl::StatusOr<std::unique_ptr<Backend>> CreateBackend(
                         FindMachine(tools, job, settings));
   if (job.options.amdgpu().printf_kind() != v1::PRINTF_KIND_BUFFERED) {
     KILN_RETURN_IF_ERROR(LowerPrintfToHostcalls(module, diagnostics));
+  } else if (job.options.codegen_only()) {
+    LowerPrintfToBuffer(module);
   }
   module.setModuleFlag(llvm::Module::Error, "amdhsa_code_object_version",
                        settings.code_object_version * 100);

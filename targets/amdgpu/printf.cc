@@ -2,7 +2,11 @@
 
 #include "core/text.h"
 #include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/LegacyPassManager.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Pass.h"
+#include "llvm/PassInfo.h"
+#include "llvm/PassRegistry.h"
 #include "llvm/Transforms/Utils/AMDGPUEmitPrintf.h"
 
 namespace kiln::amdgpu {
@@ -52,6 +56,16 @@ absl::Status LowerPrintfToHostcalls(llvm::Module& module,
     call->eraseFromParent();
   }
   return absl::OkStatus();
+}
+
+void LowerPrintfToBuffer(llvm::Module& module) {
+  // By name, since LLVM does not install the header of AMD's passes.
+  const llvm::PassInfo* pass =
+      llvm::PassRegistry::getPassRegistry()->getPassInfo(
+          llvm::StringRef("amdgpu-printf-runtime-binding"));
+  llvm::legacy::PassManager passes;
+  passes.add(pass->createPass());
+  passes.run(module);
 }
 
 }  // namespace kiln::amdgpu

@@ -15,6 +15,10 @@ namespace kiln::amdgpu {
 absl::Status LowerPrintfToHostcalls(llvm::Module& module,
                                     Diagnostics& diagnostics);
 
+// Makes calls of `printf` write to OpenCL's buffer. The optimizer does so too,
+// so this is for a module that skips it.
+void LowerPrintfToBuffer(llvm::Module& module);
+
 }  // namespace kiln::amdgpu
 
 #endif  // KILN_TARGETS_AMDGPU_PRINTF_H_

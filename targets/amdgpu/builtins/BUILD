@@ -22,6 +22,17 @@ cc_library(
 )
 
 cc_library(
+    name = "forms",
+    srcs = ["forms.cc"],
+    hdrs = ["forms.h"],
+    visibility = ["//targets/amdgpu:__pkg__"],
+    deps = [
+        ":catalog",
+        "//core:plugin_api",
+    ],
+)
+
+cc_library(
     name = "recipes",
     srcs = ["recipes.cc"],
     hdrs = ["recipes.h"],

@@ -27,8 +27,10 @@ constexpr char kClangTable[] =
 constexpr builtins::Correction kCorrections[] = {
     {"buffer_wbinvl1*", "!gfx940-insts,!gfx10-insts"},
     {"cvt_sr_pk_bf16_f32", "gfx1250-insts"},
+    {"ds_bvh_stack_*", "!gfx1250-insts"},
     {"ds_gws_sema_release_all", "gws"},
     {"fdot2c_f32_bf16", ""},
+    {"image_bvh*", "image-insts"},
     {"interp_*", "!gfx90a-insts,!gfx11-insts"},
     {"log_clampf", ""},
     {"mfma_f32_*_1k", "gfx90a-insts"},
@@ -39,6 +41,7 @@ constexpr builtins::Correction kCorrections[] = {
     {"mfma_i32_{16x16x16,32x32x8}i8", "!gfx940-insts"},
     {"s_dcache_inv_vol", "!gfx10-insts"},
     {"s_dcache_wb", "scalar-stores"},
+    {"s_wait_event_export_ready", "!gfx1250-insts"},
     {"s_waitcnt", "!gfx1250-insts"},
     {"smfmac_*", "gfx940-insts"},
     {"swmmac_*_w{32,64}", "!gfx1250-insts"},
