@@ -2,6 +2,7 @@ load("@rules_python//python:defs.bzl", "py_library", "py_test")
 
 py_library(
     name = "case",
+    testonly = True,
     srcs = glob(
         ["*.py"],
         exclude = ["*_test.py"],
