@@ -30,6 +30,7 @@ cc_library(
         ":describe",
         ":linker",
         ":math",
+        ":prelinked",
         ":printf",
         ":rocm_libraries",
         ":settings",
@@ -125,4 +126,14 @@ cc_library(
     srcs = ["printf.cc"],
     hdrs = ["printf.h"],
     deps = ["//core:plugin_api"],
+)
+
+cc_library(
+    name = "prelinked",
+    srcs = ["prelinked.cc"],
+    hdrs = ["prelinked.h"],
+    deps = [
+        "//core:plugin_api",
+        "//targets/amdgpu/builtins:catalog",
+    ],
 )

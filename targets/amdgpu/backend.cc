@@ -15,6 +15,7 @@
 #include "targets/amdgpu/describe.h"
 #include "targets/amdgpu/linker.h"
 #include "targets/amdgpu/math.h"
+#include "targets/amdgpu/prelinked.h"
 #include "targets/amdgpu/printf.h"
 #include "targets/amdgpu/settings.h"
 #include "targets/amdgpu/workarounds.h"
@@ -152,6 +153,9 @@ absl::StatusOr<std::unique_ptr<Backend>> CreateBackend(
     KILN_RETURN_IF_ERROR(LowerPrintfToHostcalls(module, diagnostics));
   } else if (job.options.codegen_only()) {
     LowerPrintfToBuffer(module);
+  }
+  if (job.optimization_level() == 0 || job.options.codegen_only()) {
+    PrunePrelinkedLibraries(module, *machine->getMCSubtargetInfo());
   }
   module.setModuleFlag(llvm::Module::Error, "amdhsa_code_object_version",
                        settings.code_object_version * 100);
