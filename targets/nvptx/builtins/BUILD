@@ -22,6 +22,18 @@ cc_library(
 )
 
 cc_library(
+    name = "operands",
+    srcs = ["operands.cc"],
+    hdrs = ["operands.h"],
+    visibility = ["//targets/nvptx:__pkg__"],
+    deps = [
+        ":catalog",
+        "//core:plugin_api",
+        "//targets/nvptx:architectures",
+    ],
+)
+
+cc_library(
     name = "recipes",
     srcs = ["recipes.cc"],
     hdrs = ["recipes.h"],
