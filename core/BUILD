@@ -277,6 +277,7 @@ cc_library(
         ":diagnostics",
         ":target",
         ":text",
+        "//core/legalize:c_library",
         "@llvm",
     ],
 )

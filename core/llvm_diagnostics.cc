@@ -48,6 +48,15 @@ class Handler : public llvm::DiagnosticHandler {
           Format("{0} ({1}) exceeds the limit ({2})", limit->getResourceName(),
                  limit->getResourceSize(), limit->getResourceLimit());
       place = kiln::PlaceOf(limit->getFunction());
+      // With padding, or behind an indirect call, which the checks cannot
+      // count.
+      if (llvm::StringRef(limit->getResourceName()) == "local memory") {
+        code = codes::kTooMuchSharedMemory;
+        message = Format(
+            "the kernel has {0} bytes of static shared memory, and the "
+            "architecture allows {1}",
+            limit->getResourceSize(), limit->getResourceLimit());
+      }
     } else if (const auto* failure =
                    llvm::dyn_cast<llvm::DiagnosticInfoOptimizationFailure>(
                        &info)) {

@@ -27,6 +27,8 @@ struct MathRule {
   unsigned accurate = kNoFloats;
   // Where LLVM has less accurate code, which the flag `afn` allows.
   unsigned approximate = kNoFloats;
+  // LLVM's code takes no vectors.
+  bool scalars_only = false;
 };
 
 struct MathTable {
@@ -41,6 +43,9 @@ struct MathTable {
 
   // Whether LLVM converts between floats and integers of more than 64 bits.
   bool converts_wide_integers = true;
+
+  // Whether LLVM has fptrunc.round from float to half.
+  bool rounds_float_to_half = false;
 };
 
 }  // namespace kiln

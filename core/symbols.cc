@@ -1,5 +1,6 @@
 #include "core/symbols.h"
 
+#include "core/legalize/c_library.h"
 #include "core/text.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/InstIterator.h"
@@ -32,6 +33,19 @@ llvm::SmallSetVector<const llvm::Value*, 16> Users(
       users.insert_range(users[i]->users());
   }
   return users;
+}
+
+std::string WayOut(llvm::StringRef name, const TargetTraits& target) {
+  if (name.starts_with("llvm.")) return "check its spelling";
+  if (IsCFunctionName(name))
+    return "Kiln supplies it only if it is declared with C's signature";
+  const std::string with_list = "v" + name.str();
+  if (llvm::is_contained(target.runtime_symbols, with_list)) {
+    return Format(
+        "{0}'s runtime has {1} instead, which takes the arguments in a buffer",
+        target.vendor, with_list);
+  }
+  return "link a module that defines it, or compile as relocatable";
 }
 
 }  // namespace
@@ -69,10 +83,10 @@ void CheckSymbolsAreDefined(const llvm::Module& module,
         .Error(
             codes::kUndefinedSymbol,
             Format(symbol->getName().starts_with("llvm.")
-                       ? "{0} is not an intrinsic that this LLVM knows{1}"
-                       : "undefined symbol {0}{1}; link a module that defines "
-                         "it, or compile as relocatable",
-                   QuotedSymbol(symbol->getName()), users),
+                       ? "{0} is not an intrinsic that this LLVM knows{1}; {2}"
+                       : "undefined symbol {0}{1}; {2}",
+                   QuotedSymbol(symbol->getName()), users,
+                   WayOut(symbol->getName(), target)),
             PlaceOfFirstUse(*symbol))
         .IgnoreError();
   }

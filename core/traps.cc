@@ -12,6 +12,7 @@ const llvm::Value* UpdatedPointer(const llvm::Instruction& instruction) {
 }
 
 bool PointsInto(const llvm::Value& pointer, unsigned space) {
+  if (pointer.getType()->getPointerAddressSpace() == space) return true;
   llvm::SmallVector<const llvm::Value*> objects;
   llvm::getUnderlyingObjects(&pointer, objects);
   return !objects.empty() &&

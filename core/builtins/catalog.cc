@@ -1,7 +1,6 @@
 #include "core/builtins/catalog.h"
 
 #include <algorithm>
-#include <utility>
 
 #include "core/text.h"
 #include "llvm/Support/GlobPattern.h"
@@ -40,19 +39,26 @@ void Correct(std::vector<Entry>& entries, std::string_view prefix,
   }
 }
 
-Catalog::Catalog(std::string_view prefix, std::vector<Entry> entries,
+Catalog::Catalog(std::string_view prefix, std::vector<Entry> (*read_entries)(),
                  RecipeFinder find_recipe, std::span<const Family> families)
     : prefix_(prefix),
       intrinsic_prefix_(Format("llvm.{0}.", prefix)),
-      entries_(std::move(entries)),
+      read_entries_(read_entries),
       find_recipe_(find_recipe),
-      families_(families) {
-  std::ranges::sort(entries_, {}, &Entry::name);
+      families_(families) {}
+
+std::span<const Entry> Catalog::entries() const {
+  if (entries_.empty()) {
+    entries_ = read_entries_();
+    std::ranges::sort(entries_, {}, &Entry::name);
+  }
+  return entries_;
 }
 
 const Entry* Catalog::Find(std::string_view name) const {
-  const auto found = std::ranges::lower_bound(entries_, name, {}, &Entry::name);
-  return found != entries_.end() && found->name == name ? &*found : nullptr;
+  const std::span<const Entry> all = entries();
+  const auto found = std::ranges::lower_bound(all, name, {}, &Entry::name);
+  return found != all.end() && found->name == name ? &*found : nullptr;
 }
 
 Recipe Catalog::RecipeOf(const Entry& entry) const {
@@ -78,7 +84,7 @@ intrinsic::ID Catalog::IntrinsicNamed(llvm::StringRef words) const {
 llvm::ArrayRef<const Entry*> Catalog::BuiltinsOf(
     intrinsic::ID intrinsic) const {
   if (users_.empty()) {
-    for (const Entry& entry : entries_) {
+    for (const Entry& entry : entries()) {
       users_[RecipeOf(entry).intrinsic].push_back(&entry);
     }
   }

@@ -65,21 +65,21 @@ struct Recipe {
   absl::StatusOr<llvm::Value*> (*emit)(const Call& call) = nullptr;
 };
 
-// A plugin makes its catalog at the first use, to keep a worker's start short.
-// Not thread-safe: the indices too are built at their first use.
+// Not thread-safe: the entries and the indices are built at their first use,
+// which takes milliseconds that a small compile would notice.
 class Catalog {
  public:
   // Gives the recipe of a builtin that LLVM does not tie to an intrinsic.
   using RecipeFinder = Recipe (*)(const Catalog& catalog, llvm::StringRef name);
 
   // The vendor's intrinsics are named "llvm.`prefix`.*".
-  Catalog(std::string_view prefix, std::vector<Entry> entries,
+  Catalog(std::string_view prefix, std::vector<Entry> (*read_entries)(),
           RecipeFinder find_recipe, std::span<const Family> families);
 
   std::string_view prefix() const { return prefix_; }
 
   // In the order of their names.
-  std::span<const Entry> entries() const { return entries_; }
+  std::span<const Entry> entries() const;
 
   // Null if clang has no such builtin.
   const Entry* Find(std::string_view name) const;
@@ -101,10 +101,11 @@ class Catalog {
  private:
   std::string_view prefix_;
   std::string intrinsic_prefix_;
-  std::vector<Entry> entries_;
+  std::vector<Entry> (*read_entries_)();
   RecipeFinder find_recipe_;
   std::span<const Family> families_;
 
+  mutable std::vector<Entry> entries_;
   mutable llvm::StringMap<llvm::Intrinsic::ID> intrinsics_;
   mutable llvm::DenseMap<llvm::Intrinsic::ID, std::vector<const Entry*>> users_;
 };

@@ -19,7 +19,7 @@ std::string UnmetTerm(llvm::StringRef& text, FeatureTest has) {
   const llvm::StringRef name = text.take_front(text.find_first_of(",|)"));
   text = text.drop_front(name.size());
   if (name.empty() || has(name) != negated) return "";
-  return (negated ? "a chip without " : "") + name.str();
+  return (negated ? "a target without " : "") + name.str();
 }
 
 std::string UnmetConjunction(llvm::StringRef& text, FeatureTest has) {

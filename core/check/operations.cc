@@ -20,6 +20,9 @@ const llvm::Type* WideFloatOf(const llvm::Instruction& instruction) {
         id == llvm::Intrinsic::is_fpclass || !call->doesNotAccessMemory()) {
       return nullptr;
     }
+  } else if (const auto* update =
+                 llvm::dyn_cast<llvm::AtomicRMWInst>(&instruction)) {
+    if (!update->isFloatingPointOperation()) return nullptr;
   } else if (llvm::isa<llvm::BitCastInst>(instruction) ||
              !llvm::isa<llvm::BinaryOperator, llvm::FCmpInst, llvm::CastInst>(
                  instruction)) {
@@ -32,6 +35,75 @@ const llvm::Type* WideFloatOf(const llvm::Instruction& instruction) {
     }
   }
   return nullptr;
+}
+
+// For intrinsics that LLVM makes calls of, into a CPU's runtime library.
+std::string WhyUnsupported(const llvm::IntrinsicInst& call) {
+  const char* way_out = nullptr;
+  switch (call.getIntrinsicID()) {
+    case llvm::Intrinsic::sdiv_fix:
+    case llvm::Intrinsic::udiv_fix:
+    case llvm::Intrinsic::sdiv_fix_sat:
+    case llvm::Intrinsic::udiv_fix_sat:
+      if (call.getType()->getScalarSizeInBits() <= 32) return "";
+      way_out = "shift and divide in a wider integer";
+      break;
+    case llvm::Intrinsic::memcpy_element_unordered_atomic:
+    case llvm::Intrinsic::memmove_element_unordered_atomic:
+    case llvm::Intrinsic::memset_element_unordered_atomic:
+      way_out = "write a loop of atomic accesses";
+      break;
+    default:
+      return "";
+  }
+  return Format("{0} is not available on a GPU; {1}",
+                call.getCalledFunction()->getName(), way_out);
+}
+
+// The shared variable whose address `constant` holds, or null.
+const llvm::GlobalValue* SharedAddressIn(
+    const llvm::Constant& constant, unsigned shared_space,
+    llvm::SmallPtrSetImpl<const void*>& seen) {
+  if (const auto* symbol = llvm::dyn_cast<llvm::GlobalValue>(&constant)) {
+    return symbol->getAddressSpace() == shared_space ? symbol : nullptr;
+  }
+  for (const llvm::Value* operand : constant.operand_values()) {
+    const auto* part = llvm::dyn_cast<llvm::Constant>(operand);
+    if (part == nullptr || llvm::isa<llvm::ConstantData>(part) ||
+        !seen.insert(part).second)
+      continue;
+    if (const auto* found = SharedAddressIn(*part, shared_space, seen))
+      return found;
+  }
+  return nullptr;
+}
+
+void CheckVariable(const llvm::GlobalVariable& variable,
+                   const TargetTraits& target, Diagnostics& diagnostics) {
+  if (variable.isThreadLocal()) {
+    diagnostics
+        .Error(
+            codes::kUnsupportedOperation,
+            Format("{0} is thread_local, which a GPU has no storage for; use "
+                   "an alloca, or an array with an element for each thread",
+                   QuotedSymbol(variable.getName())),
+            PlaceOf(variable))
+        .IgnoreError();
+  }
+  if (!variable.hasInitializer()) return;
+  llvm::SmallPtrSet<const void*, 8> seen;
+  if (const auto* shared = SharedAddressIn(*variable.getInitializer(),
+                                           target.shared_address_space, seen)) {
+    diagnostics
+        .Error(codes::kUnsupportedInitializer,
+               Format("the initializer of {0} holds the address of {1}, which "
+                      "is in shared memory and has none until a kernel runs; "
+                      "store it in a kernel",
+                      QuotedSymbol(variable.getName()),
+                      QuotedSymbol(shared->getName())),
+               PlaceOf(variable))
+        .IgnoreError();
+  }
 }
 
 struct AtomicAccess {
@@ -66,6 +138,7 @@ class Checker {
     };
     if (const auto* call = llvm::dyn_cast<llvm::IntrinsicInst>(&instruction)) {
       report(codes::kUnavailableIntrinsic, WhyUnavailable(*call));
+      report(codes::kUnsupportedOperation, WhyUnsupported(*call));
     }
     if (const llvm::Type* wide = WideFloatOf(instruction)) {
       report(
@@ -157,6 +230,7 @@ void CheckOperations(const llvm::Module& module, const Job& job,
   }
   for (const llvm::GlobalVariable& global : module.globals()) {
     if (global.getName().starts_with("llvm.")) continue;
+    CheckVariable(global, target, diagnostics);
     if (const std::string reason = checker.WhyImpossible(global);
         !reason.empty()) {
       diagnostics
@@ -172,11 +246,18 @@ void CheckOperations(const llvm::Module& module, const Job& job,
 void CheckNullComparisons(const llvm::Module& module,
                           const TargetTraits& target,
                           Diagnostics& diagnostics) {
+  const auto is_null = [](const llvm::Value* value) {
+    return value->getType()->isPtrOrPtrVectorTy() &&
+           llvm::isa<llvm::ConstantPointerNull, llvm::ConstantAggregateZero>(
+               value);
+  };
   for (const llvm::Function& function : module) {
+    if (function.hasLocalLinkage() && function.use_empty() &&
+        function.getCallingConv() != target.kernel_convention)
+      continue;
     for (const llvm::Instruction& instruction : llvm::instructions(function)) {
       if (!llvm::isa<llvm::ICmpInst>(instruction) ||
-          llvm::none_of(instruction.operand_values(),
-                        llvm::IsaPred<llvm::ConstantPointerNull>)) {
+          llvm::none_of(instruction.operand_values(), is_null)) {
         continue;
       }
       const unsigned space =

@@ -20,6 +20,18 @@ cc_library(
     srcs = ["math.cc"],
     hdrs = ["math.h"],
     deps = [
+        ":conversions",
+        "//core:math_table",
+        "//core/lower:conversions",
+        "@llvm",
+    ],
+)
+
+cc_library(
+    name = "conversions",
+    srcs = ["conversions.cc"],
+    hdrs = ["conversions.h"],
+    deps = [
         "//core:math_table",
         "//core/lower:conversions",
         "@llvm",

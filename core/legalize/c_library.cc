@@ -59,6 +59,7 @@ constexpr CFunction kMathFunctions[] = {
     {"rint", "FF", intrinsic::rint},
     {"round", "FF", intrinsic::round},
     {"roundeven", "FF", intrinsic::roundeven},
+    {"scalbln", "FFn", intrinsic::ldexp},
     {"scalbn", "FFi", intrinsic::ldexp},
     {"sin", "FF", intrinsic::sin},
     {"sincos", "vFpp", intrinsic::sincos},
@@ -227,6 +228,15 @@ bool Define(llvm::Function& function, const MathTable& table) {
 }
 
 }  // namespace
+
+bool IsCFunctionName(llvm::StringRef name) {
+  const auto names = [&](const CFunction& function) {
+    return name == llvm::StringRef(function.name);
+  };
+  return llvm::any_of(kMemoryFunctions, names) ||
+         llvm::any_of(kMathFunctions, names) ||
+         (name.consume_back("f") && llvm::any_of(kMathFunctions, names));
+}
 
 bool DefineCFunctions(llvm::Module& module, const MathTable& table,
                       const v1::CompileOptions& options) {

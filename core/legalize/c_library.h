@@ -3,6 +3,7 @@
 
 #include "core/math_table.h"
 #include "kiln/v1/options.pb.h"
+#include "llvm/ADT/StringRef.h"
 
 namespace llvm {
 class Module;
@@ -16,6 +17,9 @@ namespace kiln {
 // there was any.
 bool DefineCFunctions(llvm::Module& module, const MathTable& table,
                       const v1::CompileOptions& options);
+
+// Whether DefineCFunctions knows a function of that name.
+bool IsCFunctionName(llvm::StringRef name);
 
 }  // namespace kiln
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/legalize/conversions.h"
 #include "core/lower/conversions.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/IR/InstIterator.h"
@@ -58,10 +59,7 @@ bool IsLeftToLlvm(const MathTable& table, Function function, const Type* type,
   const auto rule =
       std::ranges::find(table.rules, function.name(), &MathRule::name);
   if (rule == table.rules.end()) return true;
-  // LLVM's fallback for this one, which a target with a rule relies on, takes
-  // scalars alone.
-  if (function.id == intrinsic::canonicalize && type->isVectorTy())
-    return false;
+  if (rule->scalars_only && type->isVectorTy()) return false;
   return ((rule->accurate | (may_approximate ? rule->approximate : 0)) &
           SetOf(type)) != 0;
 }
@@ -70,6 +68,27 @@ llvm::FastMathFlags FlagsOf(const llvm::Instruction& instruction) {
   return llvm::isa<llvm::FPMathOperator>(instruction)
              ? instruction.getFastMathFlags()
              : llvm::FastMathFlags();
+}
+
+// Whether an exponent or an integer result has a width that no code generator
+// can be trusted with.
+bool HasOddInteger(Function function, const Type* result,
+                   llvm::ArrayRef<Value*> x) {
+  switch (function.id) {
+    case intrinsic::ldexp:
+    case intrinsic::powi: {
+      const unsigned width = x[1]->getType()->getScalarSizeInBits();
+      return width != 32 &&
+             (width != 16 || !result->getScalarType()->isHalfTy());
+    }
+    case intrinsic::lround:
+    case intrinsic::llround:
+    case intrinsic::lrint:
+    case intrinsic::llrint:
+      return result->getScalarSizeInBits() > 64;
+    default:
+      return false;
+  }
 }
 
 // Emits math functions so that the target can compile them. A function's
@@ -82,7 +101,8 @@ class Emitter {
   Values Emit(Function function, llvm::ArrayRef<Type*> results,
               const Values& x) {
     Type* type = x[0]->getType();
-    if (IsLeftToLlvm(table_, function, type,
+    if (!HasOddInteger(function, results[0], x) &&
+        IsLeftToLlvm(table_, function, type,
                      b_.getFastMathFlags().approxFunc())) {
       return AsItIs(function, results, x);
     }
@@ -171,8 +191,9 @@ class Emitter {
       case intrinsic::llrint:
         return {lower::ConvertNumber(b_, Emit(intrinsic::rint, x[0]),
                                      results[0], true)};
-      case intrinsic::powi:
       case intrinsic::ldexp:
+        return AsItIs(function, results, {x[0], ClampToInt(x[1])});
+      case intrinsic::powi:
         x[1] = ClampToInt(x[1]);
         break;
       default:
@@ -205,22 +226,24 @@ class Emitter {
 Value* LegalizeFunction(llvm::Instruction& instruction,
                         const MathTable& table) {
   const std::optional<Function> function = FunctionOf(instruction);
-  const llvm::FastMathFlags flags =
-      function ? FlagsOf(instruction) : llvm::FastMathFlags();
-  if (!function ||
-      IsLeftToLlvm(table, *function, instruction.getOperand(0)->getType(),
-                   flags.approxFunc())) {
-    return nullptr;
-  }
-  // LLVM makes multiplications of this.
-  if (function->id == intrinsic::powi &&
-      llvm::isa<llvm::ConstantInt>(instruction.getOperand(1)) &&
-      !instruction.getFunction()->hasOptSize()) {
-    return nullptr;
-  }
+  if (!function) return nullptr;
+  const llvm::FastMathFlags flags = FlagsOf(instruction);
   const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
   const Values operands(call != nullptr ? call->args()
                                         : instruction.operands());
+  if (!HasOddInteger(*function, instruction.getType(), operands) &&
+      IsLeftToLlvm(table, *function, operands[0]->getType(),
+                   flags.approxFunc())) {
+    return nullptr;
+  }
+  if (function->id == intrinsic::powi) {
+    // LLVM makes multiplications of this.
+    const auto* power = llvm::dyn_cast<llvm::ConstantInt>(operands[1]);
+    if (power != nullptr && power->getValue().isSignedIntN(32) &&
+        !instruction.getFunction()->hasOptSize()) {
+      return nullptr;
+    }
+  }
   llvm::IRBuilder<> b(&instruction);
   b.setFastMathFlags(flags);
   Type* type = instruction.getType();
@@ -233,50 +256,6 @@ Value* LegalizeFunction(llvm::Instruction& instruction,
       1);
 }
 
-// Null unless it converts between a float and an integer of 65 to 128 bits.
-Value* LegalizeWideConversion(llvm::Instruction& instruction) {
-  const auto* call = llvm::dyn_cast<llvm::IntrinsicInst>(&instruction);
-  const intrinsic::ID id =
-      call != nullptr ? call->getIntrinsicID() : intrinsic::not_intrinsic;
-  const bool is_signed =
-      llvm::isa<llvm::SIToFPInst, llvm::FPToSIInst>(instruction) ||
-      id == intrinsic::fptosi_sat;
-  if (!is_signed &&
-      !llvm::isa<llvm::UIToFPInst, llvm::FPToUIInst>(instruction) &&
-      id != intrinsic::fptoui_sat) {
-    return nullptr;
-  }
-  Value* value = instruction.getOperand(0);
-  Type* from = value->getType();
-  Type* to = instruction.getType();
-  const unsigned width =
-      (from->isIntOrIntVectorTy() ? from : to)->getScalarSizeInBits();
-  const bool saturates_narrower = call != nullptr && width != 128;
-  if (width <= 64 || width > 128 || saturates_narrower ||
-      from->isScalableTy() || (SetOf(from) | SetOf(to)) == kNoFloats) {
-    return nullptr;
-  }
-  llvm::IRBuilder<> b(&instruction);
-  const auto convert = [&](Value* scalar) {
-    if (from->isIntOrIntVectorTy()) {
-      return lower::ConvertNumber(
-          b, b.CreateIntCast(scalar, b.getInt128Ty(), is_signed),
-          to->getScalarType(), is_signed);
-    }
-    return b.CreateTrunc(
-        lower::ConvertNumber(b, scalar, b.getInt128Ty(), is_signed),
-        to->getScalarType());
-  };
-  const auto* vector = llvm::dyn_cast<llvm::FixedVectorType>(to);
-  if (vector == nullptr) return convert(value);
-  Value* result = llvm::PoisonValue::get(to);
-  for (uint64_t lane = 0; lane < vector->getNumElements(); ++lane) {
-    result = b.CreateInsertElement(
-        result, convert(b.CreateExtractElement(value, lane)), lane);
-  }
-  return result;
-}
-
 }  // namespace
 
 bool LegalizeMath(llvm::Function& function, const MathTable& table) {
@@ -284,9 +263,7 @@ bool LegalizeMath(llvm::Function& function, const MathTable& table) {
   for (llvm::Instruction& instruction :
        llvm::make_early_inc_range(llvm::instructions(function))) {
     Value* legal = LegalizeFunction(instruction, table);
-    if (legal == nullptr && !table.converts_wide_integers) {
-      legal = LegalizeWideConversion(instruction);
-    }
+    if (legal == nullptr) legal = LegalizeConversion(instruction, table);
     if (legal == nullptr) continue;
     instruction.replaceAllUsesWith(legal);
     instruction.eraseFromParent();

@@ -1,5 +1,6 @@
 #include "targets/amdgpu/checks.h"
 
+#include <algorithm>
 #include <string>
 
 #include "core/text.h"
@@ -63,6 +64,7 @@ bool CanCast(unsigned from, unsigned to) {
   const auto is_segment = [](unsigned number) {
     return number == space::LOCAL_ADDRESS || number == space::PRIVATE_ADDRESS;
   };
+  if (std::max(from, to) > space::MAX_AMDGPU_ADDRESS) return false;
   // The other spaces are views of global memory.
   return from == space::FLAT_ADDRESS || to == space::FLAT_ADDRESS ||
          (!is_segment(from) && !is_segment(to));

@@ -25,9 +25,10 @@ MathTable MakeMathTable() {
               {"exp", kNarrow},
               {"exp10", kNarrow},
               {"exp2", kNarrow},
-              {"log", kNarrow},
-              {"log10", kNarrow},
               {"log2", kNarrow},
+              // For half, LLVM scales a logarithm that is rounded already.
+              {"log", kBfloat | kFloat, kHalf},
+              {"log10", kBfloat | kFloat, kHalf},
               // v_sin and v_cos have no range reduction to speak of.
               {"sin", kNoFloats, kNarrow},
               {"cos", kNoFloats, kNarrow},
@@ -42,6 +43,7 @@ MathTable MakeMathTable() {
               {"lround", kNotBfloat},
           },
       .symbol = MathSymbol,
+      .rounds_float_to_half = true,
   };
 }
 

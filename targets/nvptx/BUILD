@@ -69,6 +69,7 @@ cc_library(
         ":wild_accesses",
         "//core:plugin_api",
         "//targets/nvptx/builtins:catalog",
+        "//targets/nvptx/builtins:operands",
     ],
 )
 

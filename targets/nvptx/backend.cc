@@ -16,9 +16,11 @@
 #include "llvm/MC/MCSubtargetInfo.h"
 #include "llvm/MC/TargetRegistry.h"
 #include "llvm/Support/NVPTXAddrSpace.h"
+#include "llvm/Support/Regex.h"
 #include "targets/nvptx/assembler_log.h"
 #include "targets/nvptx/atomics.h"
 #include "targets/nvptx/builtins/catalog.h"
+#include "targets/nvptx/builtins/operands.h"
 #include "targets/nvptx/checks.h"
 #include "targets/nvptx/describe.h"
 #include "targets/nvptx/exact_null.h"
@@ -97,6 +99,27 @@ void PrepareModule(llvm::Module& module, const Tools& tools,
   }
 }
 
+// With padding, or behind an indirect call, which the checks cannot count.
+bool ReportSharedLimit(llvm::StringRef message, Diagnostics& diagnostics) {
+  const llvm::Regex pattern(
+      "'(.*)' uses too much shared data .(0x[0-9a-f]+) bytes, (0x[0-9a-f]+) "
+      "max");
+  llvm::SmallVector<llvm::StringRef> found;
+  uint64_t bytes = 0, limit = 0;
+  if (!pattern.match(message, &found) || !llvm::to_integer(found[2], bytes) ||
+      !llvm::to_integer(found[3], limit)) {
+    return false;
+  }
+  diagnostics
+      .Error(codes::kTooMuchSharedMemory,
+             Format("the kernel has {0} bytes of static shared memory, and the "
+                    "architecture allows {1}",
+                    bytes, limit),
+             {.function = found[1].str()})
+      .IgnoreError();
+  return true;
+}
+
 class NvptxBackend final : public Backend {
  public:
   NvptxBackend(const Tools& tools, const Job& job, Version ptx)
@@ -142,6 +165,13 @@ class NvptxBackend final : public Backend {
 
   void CheckInstruction(const llvm::Instruction& instruction,
                         Diagnostics& diagnostics) const override {
+    const std::string missing =
+        WhyFormIsMissing(instruction, tools_.architecture, ptx_);
+    if (!missing.empty()) {
+      diagnostics
+          .Error(codes::kUnavailableIntrinsic, missing, PlaceOf(instruction))
+          .IgnoreError();
+    }
     nvptx::CheckInstruction(instruction, tools_.architecture, ptx_,
                             diagnostics);
   }
@@ -240,6 +270,7 @@ class NvptxBackend final : public Backend {
     constexpr size_t kMaxMessages = 100;
     for (const auto& message :
          llvm::ArrayRef(log.messages).take_front(kMaxMessages)) {
+      if (ReportSharedLimit(message.text, diagnostics)) continue;
       std::string text = message.text;
       Place place;
       if (message.line != 0) {

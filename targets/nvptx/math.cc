@@ -40,7 +40,11 @@ MathTable MathTableFor(const Architecture& architecture, Version ptx) {
               {"exp2", kFloat, kHalf | kBfloat},
               // LLVM divides, truncates and multiplies back.
               {"fmod", kNoFloats, kAllFloats},
-              {"canonicalize", kHalf | kFloat | kDouble},
+              {.name = "canonicalize",
+               .accurate = kHalf | kFloat | kDouble,
+               .scalars_only = true},
+              // For half, LLVM cuts the exponent off too early.
+              {"ldexp", kBfloat | kFloat | kDouble},
               {"frexp", kFloat | kDouble},
           },
       .symbol = MathSymbol,

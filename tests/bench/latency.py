@@ -94,7 +94,8 @@ def stages_table(measurements: Sequence[Measurement]) -> str:
             m.module.name,
             *(f"{m.stages[stage]:.1f}" if stage in m.stages else "" for stage in stages),
             f"{m.ways['RPC'] - sum(m.stages.values()):.1f}",
+            f"{(m.stages['legalize'] + m.stages['check']) / m.ways['RPC']:.1%}",
         ]
         for m in measurements
     ]
-    return table.render(["module", *stages, "rest"], rows)
+    return table.render(["module", *stages, "rest", "legalize + check"], rows)

@@ -97,7 +97,7 @@ class RefusalTest(calls.BuiltinTest):
     def test_an_older_architecture_or_ptx_version(self) -> None:
         for name in ["__nvvm_redux_sync_add", "llvm.nvvm.redux.sync.add"]:
             self.compile(call(name, I32, I32, I32), "sm_80")
-            self.refused(call(name, I32, I32, I32), "sm_75", "on sm_75 (needs sm_80)")
+            self.refused(call(name, I32, I32, I32), "sm_75", "on sm_75 with PTX 9.0 (needs sm_80)")
         module = call("__nvvm_barrier_cluster_arrive_relaxed", None)
         self.compile(module, "sm_90", "--ptx-version", "8.0")
         self.assert_refused(

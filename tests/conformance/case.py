@@ -21,8 +21,11 @@ class ConformanceTest(KilnTest):
         That is the PTX for NVIDIA, and the binary's disassembly for AMD.
         """
         compiled = self.compile(source, arch, *flags, emit="binary,asm")
-        machine_code = binaries.instructions(compiled.binary)
-        code = compiled.assembly if binaries.is_cubin(compiled.binary) else machine_code
+        if binaries.is_cubin(compiled.binary):
+            self.assertRegex(" ".join(binaries.sections(compiled.binary)), r"\.text\.")
+            code = compiled.assembly
+        else:
+            code = binaries.instructions(compiled.binary)
         for pattern in patterns:
             self.assertRegex(code, re.compile(pattern, re.MULTILINE))
         for pattern in never:

@@ -68,6 +68,51 @@ class ErrorTest(KilnTest):
         for vendor in VENDORS:
             self.assertEqual(self.compile(vendor.kernel(dead), vendor.arch).stderr, "")
 
+    def test_what_a_gpu_has_no_means_for(self) -> None:
+        use = "  store ptr addrspace(1) @g, ptr addrspace(1) %p"
+        shared = "@s = addrspace(3) global i32 undef\n"
+        for code, body, rest in [
+            ("unsupported-operation", use, "@g = thread_local addrspace(1) global i32 0"),
+            (
+                "unsupported-initializer",
+                use,
+                shared + "@g = addrspace(1) global ptr addrspace(3) @s",
+            ),
+            ("unsupported-type", "  atomicrmw fadd ptr addrspace(1) %p, fp128 0xL1 monotonic", ""),
+            (
+                "unsupported-operation",
+                "  %x = load i64, ptr addrspace(1) %p\n"
+                "  %y = call i64 @llvm.sdiv.fix(i64 %x, i64 %x, i32 31)\n  store i64 %y, ptr addrspace(1) %p",
+                "",
+            ),
+            (
+                "impossible-cast",
+                "  %q = load ptr, ptr addrspace(1) %p\n  %r = addrspacecast ptr %q to ptr addrspace(42)\n"
+                "  store ptr addrspace(42) %r, ptr addrspace(1) %p",
+                "",
+            ),
+        ]:
+            for vendor in VENDORS:
+                with self.subTest(body, arch=vendor.arch):
+                    self.assert_refused(vendor.kernel(body, rest=rest), vendor.arch, code=code)
+
+    def test_padding_counts_towards_shared_memory(self) -> None:
+        body = "\n".join(f"  store volatile i8 1, ptr addrspace(3) @{name}" for name in "abc")
+        rest = "".join(
+            f"@{name} = addrspace(3) global [9 x i8] undef, align 32768\n" for name in "abc"
+        )
+        for vendor in VENDORS:
+            self.assert_refused(
+                vendor.kernel(body, rest=rest),
+                vendor.arch,
+                code="too-much-shared-memory",
+                words=["65545", "k.ll:2"],
+            )
+
+    def test_printf_on_nvidia_names_vprintf(self) -> None:
+        source = NVIDIA.kernel(_PRINTF, rest=_PRINTF_REST)
+        self.assert_refused(source, NVIDIA.arch, code="undefined-symbol", words=["vprintf"])
+
     def test_undefined_symbols_come_at_once_with_their_users(self) -> None:
         for vendor in VENDORS:
             source = vendor.kernel(

@@ -4,7 +4,7 @@ import re
 
 from tests.e2e.harness import KilnTest
 from tests.e2e.modules import AMD, NVIDIA, VENDORS, Vendor
-from tests.support import junit
+from tests.support import junit, process, tools
 
 TYPES = ["half", "bfloat", "float", "double"]
 
@@ -39,6 +39,7 @@ C_FUNCTIONS = {
         nextafter pow remainder""",
     "F:FFF": "fma",
     "F:Fi": "ldexp scalbn",
+    "F:FL": "scalbln",
     "F:Fp": "frexp modf",
     "I:F": "ilogb",
     "L:F": "lround llround lrint llrint",
@@ -164,6 +165,72 @@ class IntrinsicTest(KilnTest):
                         compiled = self.compile(vendor.arithmetic(operations), vendor.arch)
                         self.assertNotRegex(compiled.assembly, "__fix|__float")
 
+    def test_integers_of_any_width(self) -> None:
+        calls = [
+            ("%r = call float @llvm.ldexp(float %x, INT %n)", ["i8", "i16", "i64"]),
+            ("%r = call float @llvm.powi(float %x, INT %n)", ["i16", "i64"]),
+            ("%i = call INT @llvm.lrint(float %x)", ["i128"]),
+            ("%i = call INT @llvm.fptosi.sat(float %x)", ["i100", "i128", "i200"]),
+            ("%i = call INT @llvm.fptoui.sat(float %x)", ["i65", "i200"]),
+        ]
+        for vendor in VENDORS:
+            for call, integer in [(call, each) for call, types in calls for each in types]:
+                body = f"%n = load volatile INT, ptr addrspace(1) %p\n{call}"
+                if "%i" in call:
+                    body += "\nstore INT %i, ptr addrspace(1) %p\n%r = fneg float %x"
+                with self.subTest(call, type=integer, arch=vendor.arch):
+                    source = vendor.arithmetic(body.replace("INT", integer))
+                    self.assertNotRegex(self.compile(source, vendor.arch).assembly, "__fix")
+
+    def test_a_huge_constant_power_is_not_cut_off(self) -> None:
+        power = "%r = call float @llvm.powi(float %x, i64 4294967296)"
+        for vendor in VENDORS:
+            self.assertEqual(
+                self.routines_used(vendor, vendor.arithmetic(power).partition("\n")[2]),
+                {symbol(vendor, "powi", is_double=False)},
+            )
+
+    def test_half_is_computed_in_float_where_llvm_is_too_rough(self) -> None:
+        for vendor, name, form in [
+            (NVIDIA, "ldexp", "F:FI"),
+            (AMD, "log", "F:F"),
+            (AMD, "log10", "F:F"),
+        ]:
+            source = vendor.module(kernel(vendor, f"llvm.{name}", form, "half")[0])
+            self.assertIn(f"call float @llvm.{name}.f32", self.compile(source, vendor.arch).ir)
+
+    def test_conversions_have_the_right_values(self) -> None:
+        """Kiln folds nothing at -O0, so `opt` can work out what the legalizer wrote."""
+        ulp = 2.0**-23
+        rounding = 'call float @llvm.fptrunc.round(double %x, metadata !"round.{}")'.format
+        rows = [
+            (rounding("upward"), 1 + ulp / 4, f"float {1 + ulp!r}"),
+            (rounding("upward"), -1 - ulp * 0.75, "float -1.0"),
+            (rounding("downward"), -1 - ulp / 4, f"float {-1 - ulp!r}"),
+            (rounding("towardzero"), 1 + ulp * 0.75, "float 1.0"),
+            (rounding("towardzero"), 1.0e300, "float 0x47EFFFFFE0000000"),
+            ("call i100 @llvm.fptosi.sat(double %x)", 1.0e300, f"i100 {2**99 - 1}"),
+            ("call i100 @llvm.fptosi.sat(double %x)", -1.0e300, f"i100 {-(2**99)}"),
+            ("call i100 @llvm.fptosi.sat(double %x)", -(2.0**80), f"i100 {-(2**80)}"),
+            ("call i100 @llvm.fptoui.sat(double %x)", -5.0, "i100 0"),
+            ("call i200 @llvm.fptosi.sat(double %x)", -(2.0**150) * 3, f"i200 {-(2**150) * 3}"),
+            ("fptoui double %x to i200", 7.75, "i200 7"),
+            ("fptosi double %x to i200", 1.0e-30, "i200 0"),
+        ]
+        for call, x, expected in rows:
+            result, value = expected.split()
+            compare = "fcmp oeq" if result == "float" else "icmp eq"
+            source = NVIDIA.module(
+                f"define internal i1 @f(double %x) {{\n%r = {call}\n"
+                f"%ok = {compare} {result} %r, {value}\nret i1 %ok\n}}\n"
+                f"define i1 @test() {{\n%ok = call i1 @f(double {x:.17e})\nret i1 %ok\n}}"
+            )
+            with self.subTest(call, x=x):
+                legal = self.compile(source, NVIDIA.arch, "-O0", emit="llvm-ir").ir
+                self.assertNotRegex(legal, r"call .*@llvm\.fptrunc\.round|call i100")
+                folded = process.run([tools.llvm("opt"), "-O2", "-S"], stdin=legal.encode())
+                self.assertIn("ret i1 true", folded.check().stdout)
+
 
 class CFunctionTest(KilnTest):
     def test_math_functions_resolve(self) -> None:
@@ -201,7 +268,9 @@ class CFunctionTest(KilnTest):
     def test_another_signature_stays_undefined(self) -> None:
         for vendor in VENDORS:
             source = vendor.calling("exp")
-            self.assert_refused(source, vendor.arch, code="undefined-symbol", words=["'exp'"])
+            self.assert_refused(
+                source, vendor.arch, code="undefined-symbol", words=["'exp'", "C's signature"]
+            )
 
 
 if __name__ == "__main__":

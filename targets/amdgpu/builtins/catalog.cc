@@ -104,7 +104,7 @@ std::vector<builtins::Chip::Other> Survey(std::string_view requirement) {
 
 builtins::Chip DescribeChip(const llvm::MCSubtargetInfo& subtarget) {
   static const auto* const catalog = new builtins::Catalog(
-      "amdgcn", ReadClangTable(), FindRecipe, IntrinsicFamilies());
+      "amdgcn", ReadClangTable, FindRecipe, IntrinsicFamilies());
   return {*catalog, subtarget.getCPU().str(), FeaturesOf(subtarget), Survey};
 }
 

@@ -11,6 +11,14 @@ constexpr std::string_view kGraphicsSinceGfx12 = "gfx12-insts,!gfx1250-insts";
 
 // tests/conformance/amdgpu_sweep_test.py holds these rows against llc.
 constexpr builtins::Family kFamilies[] = {
+    // The commonest, so that a small compile need not read clang's table.
+    {"work{item,group}.id.?", ""},
+    {"s.barrier", ""},
+    {"make.buffer.rsrc.*", ""},
+    {"raw.ptr.buffer.{load,store}.{,v2,v4}{f32,i32,f16}", ""},
+    {"read{,first}lane.*", ""},
+    {"update.dpp.*", ""},
+
     // Lanes. CheckInstruction looks at the operands of a ballot and of DPP.
     {"ballot.*", ""},
     {"inverse.ballot.i64", ""},

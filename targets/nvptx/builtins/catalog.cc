@@ -100,7 +100,7 @@ std::vector<builtins::Chip::Other> Survey(std::string_view requirement) {
 
 builtins::Chip DescribeChip(const Architecture& architecture, Version ptx) {
   static const auto* const catalog = new builtins::Catalog(
-      "nvvm", ReadClangTable(), FindRecipe, IntrinsicFamilies());
+      "nvvm", ReadClangTable, FindRecipe, IntrinsicFamilies());
   return {*catalog,
           Format("{0} with PTX {1}", architecture.name, ptx.ToString()),
           FeaturesOf(architecture, ptx), Survey};

@@ -15,6 +15,11 @@ constexpr std::string_view kEachBlackwellFamily = "sm_100f|sm_110f|sm_120f";
 // //tests/conformance/nvptx_sweep holds the rows against both tools.
 // clang-format off
 constexpr builtins::Family kFamilies[] = {
+    // The commonest, so that a small compile need not read clang's table.
+    {"read.ptx.sreg.{,n}{tid,ctaid}.?", ""},
+    {"ex2.approx.{,ftz.}f32", ""},
+    {"div.full", ""},
+
     // LLVM declares these, but has no instruction for them, or prints one that
     // PTX lacks.
     {"atomic.add.gen.f.*.{f16,bf16,v2f16,v2bf16}.p*", kNowhere},
