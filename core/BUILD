@@ -130,6 +130,7 @@ cc_library(
     deps = [
         ":diagnostics",
         "//protos:compiler",
+        "//protos:defaults",
         "@system//:absl",
     ],
     alwayslink = True,
@@ -234,7 +235,11 @@ cc_library(
         "//core/check:resources",
         "//core/legalize:c_library",
         "//core/legalize:math",
+        "//core/split:extract",
+        "//core/split:partition",
+        "//core/split:warnings",
         "//protos:compiler",
+        "//protos:worker",
         "@llvm",
         "@system//:absl",
     ],
@@ -395,6 +400,7 @@ cc_library(
         ":stages",
         ":target_registry",
         "//protos:compiler",
+        "//protos:worker",
     ],
 )
 
@@ -436,6 +442,7 @@ cc_library(
         "//core/ir:source",
         "//core/ir:validate",
         "//core/lower",
+        "//core/split:extract",
         "//protos:compiler",
         "@llvm",
         "@system//:absl",

@@ -32,30 +32,32 @@ void TakePositions(const v1::CompileResult& located,
 }  // namespace
 
 Compilation::Compilation(const TargetRegistry& registry,
-                         const v1::CompileRequest& request,
-                         v1::CompileResult& result, StageObserver observer)
+                         const worker::v1::Job& job,
+                         worker::v1::JobResult& answer, StageObserver observer)
     : registry_(registry),
-      request_(request),
-      result_(result),
+      job_(job),
+      answer_(answer),
       observer_(std::move(observer)) {}
 
 Compilation::~Compilation() = default;
 
-void Compilation::Run(std::string_view architecture) {
-  pipeline_ =
-      std::make_unique<Pipeline>(registry_, request_, result_, observer_);
-  pipeline_->Run(architecture, Pipeline::Purpose::kCompile);
-  if (!pipeline_->lacks_positions()) return;
+void Compilation::Run() {
+  pipeline_ = std::make_unique<Pipeline>(registry_, job_, answer_, observer_);
+  pipeline_->Run(Pipeline::Purpose::kCompile);
+  // If a part or a join fails, a compile of the whole module says why.
+  if (!pipeline_->lacks_positions() || job_.task() == worker::v1::TASK_PART ||
+      job_.task() == worker::v1::TASK_JOIN) {
+    return;
+  }
 
   // First, since a backend holds LLVM's options.
   pipeline_.reset();
-  pipeline_ =
-      std::make_unique<Pipeline>(registry_, request_, located_, observer_);
+  pipeline_ = std::make_unique<Pipeline>(registry_, job_, located_, observer_);
   // A warning is not worth a second compile.
-  pipeline_->Run(architecture, result_.outcome() == v1::OUTCOME_SUCCEEDED
-                                   ? Pipeline::Purpose::kLocateInInput
-                                   : Pipeline::Purpose::kLocateAnywhere);
-  TakePositions(located_, result_);
+  pipeline_->Run(answer_.result().outcome() == v1::OUTCOME_SUCCEEDED
+                     ? Pipeline::Purpose::kLocateInInput
+                     : Pipeline::Purpose::kLocateAnywhere);
+  TakePositions(located_.result(), *answer_.mutable_result());
 }
 
 void Compilation::Abandon(std::string_view reason, std::string_view function) {

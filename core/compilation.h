@@ -6,13 +6,13 @@
 
 #include "core/stages.h"
 #include "core/target_registry.h"
-#include "kiln/v1/compiler.pb.h"
+#include "kiln/worker/v1/worker.pb.h"
 
 namespace kiln {
 
 class Pipeline;
 
-// One request compiled for one architecture. If a diagnostic lacks the position
+// One job of a worker. If a diagnostic lacks the position
 // of its instruction, the pipeline runs once more to find it.
 //
 // LLVM may abort or never return, so this belongs in a process that can be
@@ -20,14 +20,14 @@ class Pipeline;
 class Compilation {
  public:
   // All that is passed by reference must outlive this.
-  Compilation(const TargetRegistry& registry, const v1::CompileRequest& request,
-              v1::CompileResult& result, StageObserver observer = nullptr);
+  Compilation(const TargetRegistry& registry, const worker::v1::Job& job,
+              worker::v1::JobResult& answer, StageObserver observer = nullptr);
 
   // Freeing LLVM's data takes time, so send the result first.
   ~Compilation();
 
   // Fills in the result. Call it once.
-  void Run(std::string_view architecture);
+  void Run();
 
   // Completes the result from LLVM's fatal error handler, while Run is on the
   // stack. The process must exit afterwards.
@@ -35,10 +35,10 @@ class Compilation {
 
  private:
   const TargetRegistry& registry_;
-  const v1::CompileRequest& request_;
-  v1::CompileResult& result_;
+  const worker::v1::Job& job_;
+  worker::v1::JobResult& answer_;
   StageObserver observer_;
-  v1::CompileResult located_;
+  worker::v1::JobResult located_;
   std::unique_ptr<Pipeline> pipeline_;
 };
 

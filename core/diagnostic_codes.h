@@ -44,6 +44,7 @@ inline constexpr DiagnosticCode kInvalidSymbolName{"invalid-symbol-name"};
 inline constexpr DiagnosticCode kTooMuchSharedMemory{"too-much-shared-memory"};
 inline constexpr DiagnosticCode kTooManyParameterBytes{
     "too-many-parameter-bytes"};
+inline constexpr DiagnosticCode kSharedState{"shared-state"};
 inline constexpr DiagnosticCode kAssemblerError{"assembler-error"};
 inline constexpr DiagnosticCode kLlvmError{"llvm-error"};
 

@@ -4,6 +4,7 @@
 #include <memory>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "core/codegen.h"
 #include "core/status_macros.h"
@@ -87,6 +88,30 @@ absl::Status Emitter::Emit(llvm::Module& module,
     Add(*this, v1::ARTIFACT_KIND_BINARY, traits.binary_extension,
         std::move(binary));
   }
+  return absl::OkStatus();
+}
+
+absl::Status Emitter::EmitPart(llvm::Module& module,
+                               std::span<v1::Kernel> kernels) const {
+  stages.Begin("codegen");
+  backend.PrepareCodegen(module);
+  KILN_ASSIGN_OR_RETURN(std::string code,
+                        Generate(*this, module, traits.assembler_input));
+  backend.FinishPart(code, module, kernels);
+  Add(*this, v1::ARTIFACT_KIND_UNSPECIFIED, "", std::move(code));
+  return absl::OkStatus();
+}
+
+absl::Status Emitter::Join(const v1::CompileResult& parts,
+                           std::span<v1::Kernel> kernels) const {
+  stages.Begin("assemble");
+  std::vector<std::string_view> code;
+  for (const v1::Artifact& part : parts.artifacts())
+    code.push_back(part.data());
+  KILN_ASSIGN_OR_RETURN(std::string binary,
+                        backend.Join(code, kernels, diagnostics));
+  Add(*this, v1::ARTIFACT_KIND_BINARY, traits.binary_extension,
+      std::move(binary));
   return absl::OkStatus();
 }
 

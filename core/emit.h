@@ -18,6 +18,13 @@ struct Emitter {
   // Uses `module` up, and completes `kernels` if it makes machine code.
   absl::Status Emit(llvm::Module& module, std::span<v1::Kernel> kernels) const;
 
+  // The same for a part: its one artifact is code for Join.
+  absl::Status EmitPart(llvm::Module& module,
+                        std::span<v1::Kernel> kernels) const;
+
+  absl::Status Join(const v1::CompileResult& parts,
+                    std::span<v1::Kernel> kernels) const;
+
   const Job& job;
   const TargetTraits& traits;
   const Backend& backend;

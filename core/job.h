@@ -16,6 +16,9 @@ struct Job {
   bool WantsMachineCode() const {
     return Wants(v1::ARTIFACT_KIND_BINARY) || Wants(v1::ARTIFACT_KIND_OBJECT);
   }
+  bool WantsBinaryPerKernel() const {
+    return options.split() == v1::SPLIT_BINARY_PER_KERNEL;
+  }
   bool ForbidsFma() const {
     return options.has_fma_contraction() && !options.fma_contraction();
   }

@@ -11,6 +11,7 @@
 #include "core/lower/lower.h"
 #include "core/positions.h"
 #include "core/retarget.h"
+#include "core/split/extract.h"
 #include "core/status_macros.h"
 #include "core/verify.h"
 #include "llvm/AsmParser/AsmParserContext.h"
@@ -105,6 +106,14 @@ ModuleOr Loader::Load(const v1::CompileRequest& request) const {
         "none that is a kernel or exported",
         {request.module().name()});
   }
+  return module;
+}
+
+ModuleOr Loader::LoadPart(const v1::Module& part) const {
+  KILN_ASSIGN_OR_RETURN(
+      std::unique_ptr<llvm::Module> module,
+      ReadLlvm(part, llvm::DataLayout(), context, diagnostics));
+  split::NameAnonymousSymbols(*module);
   return module;
 }
 

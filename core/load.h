@@ -23,6 +23,10 @@ struct Loader {
   absl::StatusOr<std::unique_ptr<llvm::Module>> Load(
       const v1::CompileRequest& request) const;
 
+  // For a part that has been cut out of such a module, and so needs no checks.
+  absl::StatusOr<std::unique_ptr<llvm::Module>> LoadPart(
+      const v1::Module& part) const;
+
   const TargetRegistry& registry;
   const TargetRegistry::Architecture& architecture;
   const Job& job;

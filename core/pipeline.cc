@@ -7,7 +7,6 @@
 #include "core/check/resources.h"
 #include "core/debug_info.h"
 #include "core/device_library.h"
-#include "core/emit.h"
 #include "core/float_options.h"
 #include "core/kernels.h"
 #include "core/legalize/c_library.h"
@@ -15,6 +14,9 @@
 #include "core/llvm_diagnostics.h"
 #include "core/load.h"
 #include "core/optimize.h"
+#include "core/split/extract.h"
+#include "core/split/partition.h"
+#include "core/split/warnings.h"
 #include "core/status_macros.h"
 #include "core/symbols.h"
 #include "llvm/IR/Module.h"
@@ -24,9 +26,12 @@ namespace kiln {
 absl::Status Pipeline::RunStages(Purpose purpose) {
   const Loader loader{registry_, architecture_, job_,
                       context_,  stages_,       diagnostics_};
-  KILN_ASSIGN_OR_RETURN(module_, loader.Load(request_));
+  KILN_ASSIGN_OR_RETURN(module_, is_part() ? loader.LoadPart(request_.module())
+                                           : loader.Load(request_));
   if (purpose == Purpose::kLocateInInput) return absl::OkStatus();
   KILN_RETURN_IF_ERROR(Configure());
+  KILN_ASSIGN_OR_RETURN(const bool is_cut, Cut());
+  if (is_cut) return absl::OkStatus();
 
   // The optimizer folds some math that would need a library, and brings in
   // other math and library calls of its own. What is linked has to be optimized
@@ -47,16 +52,13 @@ absl::Status Pipeline::RunStages(Purpose purpose) {
     KILN_ASSIGN_OR_RETURN(has_new_code, LegalizeAndLink(/*optimized=*/true));
   }
 
+  if (is_part()) split::HideCopies(*module_);
   KILN_RETURN_IF_ERROR(Check());
-  if (job_.locating) MarkInlineAssembly(*module_, diagnostics_);
-  const Emitter emitter{job_,    traits(), *backend_,
-                        result_, stages_,  diagnostics_};
-  KILN_RETURN_IF_ERROR(emitter.Emit(*module_, kernels_));
-  CheckRegisters(kernels_, job_.options, diagnostics_);
-  return diagnostics_.status();
+  return Emit();
 }
 
-absl::Status Pipeline::Start(std::string_view architecture, Purpose purpose) {
+absl::Status Pipeline::Start(Purpose purpose) {
+  const std::string& architecture = order_.architecture();
   stages_.Begin("read");
   result_.set_architecture(ToUtf8(architecture));
   KILN_ASSIGN_OR_RETURN(architecture_,
@@ -81,6 +83,28 @@ absl::Status Pipeline::Configure() {
   for (llvm::Function& function : *module_)
     ApplyFloatFlags(function, job_.options);
   return absl::OkStatus();
+}
+
+// Returns whether it has answered with parts, each of which then takes the
+// other stages in a job of its own.
+absl::StatusOr<bool> Pipeline::Cut() {
+  if (order_.task() != worker::v1::TASK_UNSPECIFIED || job_.locating)
+    return false;
+  stages_.Begin("split");
+  KILN_ASSIGN_OR_RETURN(
+      const std::vector<split::Part> parts,
+      split::Partition(*module_, job_, traits(),
+                       backend_->split_rules(*module_), diagnostics_));
+  if (parts.empty()) return false;
+  worker::v1::Plan& plan = *answer_.mutable_plan();
+  for (const llvm::Function& function : *module_) {
+    if (IsKernel(function, traits()))
+      plan.add_kernels(ToUtf8(function.getName()));
+  }
+  *plan.mutable_positions() = positions_.recorded();
+  for (std::string& text : split::Extract(*module_, parts, traits()))
+    plan.add_parts(std::move(text));
+  return true;
 }
 
 // Returns whether it has added functions. Intrinsics wait until the module is
@@ -111,7 +135,7 @@ absl::Status Pipeline::Check() {
   stages_.Begin("check");
   kernels_ = DescribeKernels(*module_, traits());
   if (!job_.options.relocatable()) {
-    if (kernels_.empty()) {
+    if (kernels_.empty() && !is_part()) {
       diagnostics_.Warning(
           codes::kNoKernels,
           "the module has no kernel: no function is defined with the "
@@ -128,24 +152,60 @@ absl::Status Pipeline::Check() {
   return diagnostics_.status();
 }
 
-Pipeline::Pipeline(const TargetRegistry& registry,
-                   const v1::CompileRequest& request, v1::CompileResult& result,
-                   StageObserver observer)
+Emitter Pipeline::emitter() {
+  return {job_, traits(), *backend_, result_, stages_, diagnostics_};
+}
+
+absl::Status Pipeline::Emit() {
+  if (is_part() && !job_.WantsBinaryPerKernel()) {
+    split::MakeNamesUnique(*module_, traits());
+    return emitter().EmitPart(*module_, kernels_);
+  }
+  if (job_.locating) MarkInlineAssembly(*module_, diagnostics_);
+  KILN_RETURN_IF_ERROR(emitter().Emit(*module_, kernels_));
+  CheckRegisters(kernels_, job_.options, diagnostics_);
+  return diagnostics_.status();
+}
+
+absl::Status Pipeline::Join() {
+  const v1::CompileResult& parts = order_.parts();
+  positions_.Record(order_.positions());
+  for (const v1::Diagnostic& warning : parts.diagnostics())
+    split::Restate(warning, diagnostics_);
+  if (parts.artifacts().empty()) return absl::OkStatus();
+
+  module_ = std::make_unique<llvm::Module>("", context_);
+  KILN_ASSIGN_OR_RETURN(backend_, architecture_.target->CreateBackend(
+                                      job_, *module_, diagnostics_));
+  kernels_.assign(parts.kernels().begin(), parts.kernels().end());
+  KILN_RETURN_IF_ERROR(emitter().Join(parts, kernels_));
+  CheckRegisters(kernels_, job_.options, diagnostics_);
+  return diagnostics_.status();
+}
+
+Pipeline::Pipeline(const TargetRegistry& registry, const worker::v1::Job& job,
+                   worker::v1::JobResult& answer, StageObserver observer)
     : registry_(registry),
-      request_(request),
-      result_(result),
-      stages_(result, std::move(observer)),
-      positions_(request),
-      diagnostics_(result,
-                   [this](Place& place) { positions_.Complete(place); }) {
+      order_(job),
+      request_(job.request()),
+      answer_(answer),
+      result_(*answer.mutable_result()),
+      stages_(result_, std::move(observer)),
+      positions_(request_),
+      diagnostics_(result_, [this](Place& place) {
+        is_part() ? split::KeepSymbolOnly(place) : positions_.Complete(place);
+      }) {
   ForwardLlvmDiagnostics(context_, diagnostics_);
 }
 
 Pipeline::~Pipeline() = default;
 
-void Pipeline::Run(std::string_view architecture, Purpose purpose) {
-  const absl::Status started = Start(architecture, purpose);
-  Finish(started.ok() ? RunStages(purpose) : started);
+void Pipeline::Run(Purpose purpose) {
+  absl::Status status = Start(purpose);
+  if (status.ok())
+    status =
+        order_.task() == worker::v1::TASK_JOIN ? Join() : RunStages(purpose);
+  Finish(status);
 }
 
 void Pipeline::Abandon(std::string_view reason, std::string_view function) {

@@ -7,16 +7,17 @@
 
 #include "absl/status/statusor.h"
 #include "core/diagnostics.h"
+#include "core/emit.h"
 #include "core/job.h"
 #include "core/positions.h"
 #include "core/stages.h"
 #include "core/target_registry.h"
-#include "kiln/v1/compiler.pb.h"
+#include "kiln/worker/v1/worker.pb.h"
 #include "llvm/IR/LLVMContext.h"
 
 namespace kiln {
 
-// One pass of a request through all stages, for one architecture.
+// One pass of a job through its stages.
 class Pipeline {
  public:
   enum class Purpose {
@@ -28,12 +29,12 @@ class Pipeline {
   };
 
   // All that is passed by reference must outlive this.
-  Pipeline(const TargetRegistry& registry, const v1::CompileRequest& request,
-           v1::CompileResult& result, StageObserver observer);
+  Pipeline(const TargetRegistry& registry, const worker::v1::Job& job,
+           worker::v1::JobResult& answer, StageObserver observer);
   ~Pipeline();
 
   // Fills in the result. Call it once.
-  void Run(std::string_view architecture, Purpose purpose);
+  void Run(Purpose purpose);
 
   // Completes the result after a fatal error in LLVM, while Run is on the
   // stack.
@@ -44,16 +45,23 @@ class Pipeline {
 
  private:
   absl::Status RunStages(Purpose purpose);
-  absl::Status Start(std::string_view architecture, Purpose purpose);
+  absl::Status Start(Purpose purpose);
   absl::Status Configure();
   absl::StatusOr<bool> LegalizeAndLink(bool optimized);
+  absl::StatusOr<bool> Cut();
   absl::Status Check();
+  absl::Status Emit();
+  absl::Status Join();
   void Finish(const absl::Status& status);
 
+  bool is_part() const { return order_.task() == worker::v1::TASK_PART; }
+  Emitter emitter();
   const TargetTraits& traits() const { return architecture_.target->traits(); }
 
   const TargetRegistry& registry_;
+  const worker::v1::Job& order_;
   const v1::CompileRequest& request_;
+  worker::v1::JobResult& answer_;
   v1::CompileResult& result_;
   Stages stages_;
   SymbolPositions positions_;

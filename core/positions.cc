@@ -90,8 +90,11 @@ void MarkInlineAssembly(llvm::Module& module, Diagnostics& diagnostics) {
 
 void SymbolPositions::Record(const llvm::Module& module) {
   for (const llvm::Function& function : module) {
-    if (function.getSubprogram() != nullptr)
-      recorded_[function.getName()] = PlaceOf(function);
+    if (function.getSubprogram() == nullptr) continue;
+    const Place place = PlaceOf(function);
+    v1::SourcePosition& position = recorded_[ToUtf8(place.function)];
+    position.set_file(ToUtf8(place.file));
+    position.set_line(place.line);
   }
 }
 
@@ -100,8 +103,8 @@ void SymbolPositions::Complete(Place& place) const {
       place.variable.empty() ? place.function : place.variable;
   if (const auto found = recorded_.find(symbol);
       place.line == 0 && found != recorded_.end()) {
-    place.file = found->second.file;
-    place.line = found->second.line;
+    place.file = found->second.file();
+    place.line = found->second.line();
   }
   if (symbol.empty()) return;
   const auto search = [&](const v1::Module& source) {

@@ -9,7 +9,7 @@
 
 #include "core/diagnostics.h"
 #include "kiln/v1/compiler.pb.h"
-#include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/StringRef.h"
 
 namespace llvm {
 class AsmParserContext;
@@ -40,12 +40,17 @@ class SymbolPositions {
   // dropped.
   void Record(const llvm::Module& module);
 
+  // Passes that on to the job that joins a module's parts.
+  using Table = google::protobuf::Map<std::string, v1::SourcePosition>;
+  const Table& recorded() const { return recorded_; }
+  void Record(const Table& recorded) { recorded_ = recorded; }
+
   // Gives a place without a line that of its variable or function.
   void Complete(Place& place) const;
 
  private:
   const v1::CompileRequest& request_;
-  llvm::StringMap<Place> recorded_;
+  Table recorded_;
 };
 
 }  // namespace kiln

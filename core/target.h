@@ -66,6 +66,15 @@ struct Limits {
   uint64_t parameter_bytes = UINT64_MAX;
 };
 
+// For cutting one module by kernel.
+struct SplitRules {
+  // Whether Backend::Join can make one binary of its parts.
+  bool can_join = false;
+  // Symbols with this prefix set up the device libraries, so each part gets
+  // them.
+  std::string_view settings_prefix;
+};
+
 // A target set up for one job. A process has at most one at a time, so it may
 // set LLVM's global options for as long as it lives.
 class Backend {
@@ -110,6 +119,22 @@ class Backend {
   virtual absl::StatusOr<std::string> Assemble(
       std::string code, const llvm::Module& module,
       std::span<v1::Kernel> kernels, Diagnostics& diagnostics) const = 0;
+
+  virtual SplitRules split_rules(const llvm::Module& module) const {
+    return {};
+  }
+
+  // For a part of a module these two stand in for Assemble. The first may add
+  // to the part's `code` and `kernels` what the second needs to know of
+  // `module`.
+  virtual void FinishPart(std::string& code, const llvm::Module& module,
+                          std::span<v1::Kernel> kernels) const {}
+  // Its backend has been created for an empty module.
+  virtual absl::StatusOr<std::string> Join(
+      std::span<const std::string_view> parts, std::span<v1::Kernel> kernels,
+      Diagnostics& diagnostics) const {
+    return absl::UnimplementedError("the target cannot join parts");
+  }
 };
 
 // One vendor's GPUs. It lives as long as the process, and serves one job at a

@@ -1,3 +1,4 @@
+load("@rules_cc//cc:defs.bzl", "cc_library")
 load("//build:proto.bzl", "kiln_grpc_library", "kiln_proto_library", "kiln_python_library")
 
 package(default_visibility = ["//visibility:public"])
@@ -32,6 +33,11 @@ kiln_proto_library(
 )
 
 kiln_proto_library(
+    name = "status",
+    src = "kiln/v1/status.proto",
+)
+
+kiln_proto_library(
     name = "toolchain",
     src = "kiln/v1/toolchain.proto",
 )
@@ -44,6 +50,7 @@ kiln_proto_library(
         ":ir",
         ":kernel",
         ":options",
+        ":status",
         ":toolchain",
     ],
 )
@@ -58,6 +65,7 @@ kiln_proto_library(
     name = "worker",
     src = "kiln/worker/v1/worker.proto",
     visibility = [
+        "//core:__pkg__",
         "//services:__subpackages__",
         "//tests:__subpackages__",
     ],
@@ -68,4 +76,11 @@ kiln_python_library(
     name = "python",
     srcs = glob(["kiln/v1/*.proto"]),
     services = ["kiln/v1/compiler.proto"],
+)
+
+cc_library(
+    name = "defaults",
+    srcs = ["defaults.cc"],
+    hdrs = ["defaults.h"],
+    deps = [":compiler"],
 )

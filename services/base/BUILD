@@ -30,7 +30,10 @@ cc_library(
     name = "parallel",
     srcs = ["parallel.cc"],
     hdrs = ["parallel.h"],
-    deps = ["@system//:absl"],
+    deps = [
+        ":call_context",
+        "@system//:absl",
+    ],
 )
 
 cc_library(
@@ -54,4 +57,31 @@ cc_test(
         ":text",
         "@system//:gtest_main",
     ],
+)
+
+cc_library(
+    name = "digest",
+    srcs = ["digest.cc"],
+    hdrs = ["digest.h"],
+    deps = [
+        "//protos:compiler",
+        "@system//:absl",
+        "@system//:crypto",
+    ],
+)
+
+cc_library(
+    name = "io",
+    srcs = ["io.cc"],
+    hdrs = ["io.h"],
+    deps = [
+        ":text",
+        "@system//:absl",
+    ],
+)
+
+cc_library(
+    name = "modules",
+    hdrs = ["modules.h"],
+    deps = ["//protos:compiler"],
 )

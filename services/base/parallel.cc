@@ -6,6 +6,7 @@
 #include <atomic>
 #include <cstdint>
 #include <fstream>
+#include <mutex>
 #include <thread>
 #include <vector>
 
@@ -22,6 +23,28 @@ void ParallelFor(size_t count, size_t max_threads,
     helpers.emplace_back(run);
   }
   run();
+}
+
+absl::Status ParallelTry(
+    size_t count, size_t max_threads, const CallContext& context,
+    absl::FunctionRef<absl::Status(size_t, const CallContext&)> body) {
+  if (count == 1) return body(0, context);
+  std::mutex mutex;
+  absl::Status first_error;
+  const auto update = [&](const absl::Status& status) {
+    std::lock_guard lock(mutex);
+    first_error.Update(status);
+    return first_error;
+  };
+  CallContext inner = context;
+  inner.interruption = [&] {
+    const absl::Status error = update(absl::OkStatus());
+    return error.ok() ? context.Check() : error;
+  };
+  ParallelFor(count, max_threads, [&](size_t i) {
+    if (update(absl::OkStatus()).ok()) update(body(i, inner)).IgnoreError();
+  });
+  return first_error;
 }
 
 int AvailableCores() {

@@ -4,6 +4,8 @@
 #include <cstddef>
 
 #include "absl/functional/function_ref.h"
+#include "absl/status/status.h"
+#include "services/base/call_context.h"
 
 namespace kiln {
 
@@ -12,6 +14,12 @@ namespace kiln {
 // is one of them, so a single call costs no thread.
 void ParallelFor(size_t count, size_t max_threads,
                  absl::FunctionRef<void(size_t)> body);
+
+// The same for work that can fail. The first error is the result, and stops the
+// other calls through the context that they are given.
+absl::Status ParallelTry(
+    size_t count, size_t max_threads, const CallContext& context,
+    absl::FunctionRef<absl::Status(size_t, const CallContext&)> body);
 
 // How many cores this process may use, by its affinity and its container's
 // quota. At least 1.

@@ -5,6 +5,7 @@
 #include <system_error>
 
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
 
 namespace kiln {
 namespace {
@@ -64,6 +65,17 @@ std::string Printable(absl::string_view text) {
 
 std::string ErrnoText(int error) {
   return std::generic_category().message(error);
+}
+
+std::string FormatBytes(uint64_t bytes) {
+  auto number = static_cast<double>(bytes);
+  const char* unit = "B";
+  for (const char* larger : {"KiB", "MiB", "GiB", "TiB"}) {
+    if (number < 1024) break;
+    number /= 1024;
+    unit = larger;
+  }
+  return absl::StrFormat("%.4g %s", number, unit);
 }
 
 }  // namespace kiln

@@ -3,6 +3,7 @@
 #ifndef KILN_SERVICES_BASE_TEXT_H_
 #define KILN_SERVICES_BASE_TEXT_H_
 
+#include <cstdint>
 #include <string>
 
 #include "absl/strings/string_view.h"
@@ -19,6 +20,9 @@ std::string Printable(absl::string_view text);
 
 // What an errno value means. Unlike strerror, it is thread-safe.
 std::string ErrnoText(int error);
+
+// As in "512 B" or "1.5 MiB".
+std::string FormatBytes(uint64_t bytes);
 
 }  // namespace kiln
 

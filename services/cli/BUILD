@@ -24,9 +24,9 @@ cc_library(
     srcs = ["console.cc"],
     hdrs = ["console.h"],
     deps = [
-        ":files",
         ":format",
         "//services/base:constants",
+        "//services/base:io",
         "@system//:absl",
     ],
 )
@@ -51,6 +51,7 @@ cc_library(
     hdrs = ["files.h"],
     deps = [
         "//services/base:constants",
+        "//services/base:io",
         "//services/base:text",
         "//services/base:unique_fd",
         "@system//:absl",
@@ -65,6 +66,8 @@ cc_library(
         "//protos:compiler",
         "//services/base:constants",
         "//services/base:text",
+        "//services/cache:cache_flags",
+        "//services/cache:cache_options",
         "//services/pool:pool_flags",
         "//services/pool:pool_options",
         "@system//:absl",
@@ -92,6 +95,7 @@ cc_library(
         ":files",
         ":flags",
         "//protos:compiler",
+        "//services/base:digest",
         "//services/base:unique_fd",
         "@system//:absl",
     ],
@@ -108,7 +112,19 @@ cc_binary(
         ":endpoint",
         ":flags",
         ":format",
+        ":status_format",
         "//services/base:constants",
+        "@system//:absl",
+    ],
+)
+
+cc_library(
+    name = "status_format",
+    srcs = ["status_format.cc"],
+    hdrs = ["status_format.h"],
+    deps = [
+        "//protos:compiler",
+        "//services/base:text",
         "@system//:absl",
     ],
 )

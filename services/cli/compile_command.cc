@@ -225,6 +225,7 @@ ExitStatus RunReplay(const Flags& flags, const Endpoint& endpoint,
         console.color()));
     return ExitStatus::kBadInput;
   }
+  replayed.request.set_no_cache(true);
   const auto outputs = Outputs::Plan(replayed);
   if (!outputs.ok()) return console.Fail(outputs.status());
   Reporter reporter(replayed, console);

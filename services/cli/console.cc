@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "services/cli/files.h"
+#include "services/base/io.h"
 #include "services/cli/format.h"
 
 namespace kiln {

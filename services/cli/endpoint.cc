@@ -17,7 +17,9 @@ constexpr int kDefaultRemoteRequests = 64;
 class EmbeddedEndpoint final : public Endpoint {
  public:
   EmbeddedEndpoint(std::unique_ptr<Pool> pool, const Flags& flags)
-      : pool_(std::move(pool)), coordinator_(*pool_) {
+      : pool_(std::move(pool)),
+        cache_(MakeResultStores(flags.cache)),
+        coordinator_(*pool_, cache_) {
     if (flags.timeout.count() > 0) {
       context_.deadline =
           CallContext::Clock::now() +
@@ -36,10 +38,17 @@ class EmbeddedEndpoint final : public Endpoint {
       const v1::ListBuiltinsRequest& request) const override {
     return coordinator_.ListBuiltins(request, context_);
   }
+  absl::StatusOr<v1::GetStatusResponse> GetStatus() const override {
+    return coordinator_.GetStatus({}, context_);
+  }
+  absl::Status ClearCache() const override {
+    return coordinator_.ClearCache({}, context_).status();
+  }
   int parallelism() const override { return coordinator_.parallelism(); }
 
  private:
   const std::unique_ptr<Pool> pool_;
+  Cache cache_;
   const Coordinator coordinator_;
   CallContext context_;
 };
@@ -65,6 +74,12 @@ class RemoteEndpoint final : public Endpoint {
       const v1::ListBuiltinsRequest& request) const override {
     return client_.ListBuiltins(request, options_);
   }
+  absl::StatusOr<v1::GetStatusResponse> GetStatus() const override {
+    return client_.GetStatus(options_);
+  }
+  absl::Status ClearCache() const override {
+    return client_.ClearCache(options_);
+  }
   int parallelism() const override { return parallelism_; }
 
  private:
@@ -77,7 +92,8 @@ class RemoteEndpoint final : public Endpoint {
 
 absl::StatusOr<std::unique_ptr<Endpoint>> Endpoint::Open(const Flags& flags) {
   if (flags.server.empty()) {
-    absl::StatusOr<std::unique_ptr<Pool>> pool = Pool::Create(flags.pool);
+    absl::StatusOr<std::unique_ptr<Pool>> pool =
+        Pool::Create(flags.pool, MakeToolchainStore(flags.cache));
     if (!pool.ok()) return pool.status();
     return std::make_unique<EmbeddedEndpoint>(*std::move(pool), flags);
   }

@@ -13,7 +13,7 @@ namespace kiln {
 // this process. The errors are those that compiler.proto lists. Thread-safe.
 class Endpoint {
  public:
-  // The first worker starts loading, and --timeout starts running. gRPC is left
+  // --timeout starts running. gRPC is left
   // alone unless a server is named.
   static absl::StatusOr<std::unique_ptr<Endpoint>> Open(const Flags& flags);
 
@@ -24,6 +24,8 @@ class Endpoint {
   virtual absl::StatusOr<v1::ListTargetsResponse> ListTargets() const = 0;
   virtual absl::StatusOr<v1::ListBuiltinsResponse> ListBuiltins(
       const v1::ListBuiltinsRequest& request) const = 0;
+  virtual absl::StatusOr<v1::GetStatusResponse> GetStatus() const = 0;
+  virtual absl::Status ClearCache() const = 0;
 
   // How many requests to keep in flight.
   virtual int parallelism() const = 0;

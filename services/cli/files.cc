@@ -13,6 +13,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "services/base/constants.h"
+#include "services/base/io.h"
 #include "services/base/text.h"
 #include "services/base/unique_fd.h"
 
@@ -116,16 +117,6 @@ absl::Status WriteOutput(const std::string& path, absl::string_view data) {
   const UniqueFd file(open(path.c_str(), O_WRONLY | O_CLOEXEC | O_NOCTTY));
   if (!file.valid()) return LastError();
   return WriteAll(file.get(), data);
-}
-
-absl::Status WriteAll(int fd, absl::string_view data) {
-  while (!data.empty()) {
-    const ssize_t written =
-        TEMP_FAILURE_RETRY(write(fd, data.data(), data.size()));
-    if (written < 0) return LastError();
-    data.remove_prefix(written);
-  }
-  return absl::OkStatus();
 }
 
 }  // namespace kiln

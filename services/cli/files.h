@@ -32,8 +32,6 @@ absl::StatusOr<std::string> ReadInput(const std::string& path);
 // all. A device or a pipe is written in place.
 absl::Status WriteOutput(const std::string& path, absl::string_view data);
 
-absl::Status WriteAll(int fd, absl::string_view data);
-
 }  // namespace kiln
 
 #endif  // KILN_SERVICES_CLI_FILES_H_

@@ -16,6 +16,7 @@
 #include "absl/types/span.h"
 #include "services/base/constants.h"
 #include "services/base/text.h"
+#include "services/cache/cache_flags.h"
 #include "services/pool/pool_flags.h"
 
 namespace kiln {
@@ -148,6 +149,16 @@ void AddOptionFlags(CLI::App& command, v1::CompileOptions& options) {
       "--relocatable", [&] { options.set_relocatable(true); },
       "Compile for a later link");
 
+  command.add_flag_callback(
+      "--no-split", [&] { options.set_split(v1::SPLIT_NONE); },
+      "Compile the module whole, on one core");
+  command
+      .add_flag_callback(
+          "--binary-per-kernel",
+          [&] { options.set_split(v1::SPLIT_BINARY_PER_KERNEL); },
+          "Write STEM.KERNEL.ARCH.EXT for each kernel")
+      ->excludes("--no-split");
+
   command.option_defaults()->group("Floating point");
   command.add_flag_callback(
       "--fast-math", [&] { options.set_fast_math(true); },
@@ -176,6 +187,7 @@ void AddServiceFlags(CLI::App& command, Flags& flags) {
   AddSecondsFlag(command, "--timeout", "Limit for the whole command",
                  flags.timeout);
   AddToolchainFlags(command, flags.pool);
+  AddCacheFlags(command, flags.cache);
 }
 
 void AddResultFlags(CLI::App& command, Flags& flags) {
@@ -230,6 +242,9 @@ void AddCompileFlags(CLI::App& command, Flags& flags) {
   AddOptionFlags(command, *request.mutable_options());
   AddServiceFlags(command, flags);
   AddJobTimeoutFlag(command, flags.pool);
+  command.add_flag_callback(
+      "--no-cache", [&] { request.set_no_cache(true); },
+      "Compile afresh, and store nothing");
   AddValue(command, "--require-fingerprint", "F",
            "Fail unless the toolchain is this one",
            [&](const std::string& text) {
@@ -259,8 +274,47 @@ void AddBuiltinsFlags(CLI::App& command, Flags& flags) {
   AddServiceFlags(command, flags);
 }
 
+void AddCommands(CLI::App& app, Flags& flags) {
+  const auto add = [&flags](CLI::App& parent, const char* name,
+                            Flags::Command which,
+                            const char* help) -> CLI::App& {
+    return *parent.add_subcommand(name, help)->callback([&flags, which] {
+      flags.command = which;
+    });
+  };
+  const auto add_query_flags = [&flags](CLI::App& command) {
+    command.add_flag("--json", flags.json, "Print the response as JSON");
+    AddServiceFlags(command, flags);
+  };
+  using enum Flags::Command;
+  AddCompileFlags(add(app, "compile", kCompile, "Compile modules"), flags);
+  AddReplayFlags(add(app, "replay", kReplay, "Compile a saved request again"),
+                 flags);
+  add_query_flags(add(app, "targets", kTargets,
+                      "List the architectures and the toolchain"));
+  AddBuiltinsFlags(add(app, "builtins", kBuiltins,
+                       "List the vendor builtins that Kiln IR can call"),
+                   flags);
+  add_query_flags(add(app, "status", kStatus,
+                      "Show a server's workers, results and cache"));
+  CLI::App& cache =
+      *app.add_subcommand("cache", "Look at the cache, or empty it")
+           ->require_subcommand(1);
+  add_query_flags(
+      add(cache, "stats", kCacheStats, "Show how full the cache is"));
+  AddServiceFlags(add(cache, "clear", kCacheClear, "Remove every entry"),
+                  flags);
+}
+
+// The last word of `kiln cache clear`, say.
+const CLI::App& Innermost(const CLI::App& app) {
+  return app.get_subcommands().empty() ? app
+                                       : Innermost(*app.get_subcommands()[0]);
+}
+
 absl::Status CheckCombinations(const CLI::App& command, const Flags& flags) {
-  for (const char* name : {"--plugin", "--ptxas", "--job-timeout"}) {
+  for (const char* name :
+       {"--plugin", "--ptxas", "--job-timeout", "--cache-dir"}) {
     const CLI::Option* option = command.get_option_no_throw(name);
     if (!flags.server.empty() && option != nullptr && option->count() > 0) {
       return absl::InvalidArgumentError(
@@ -295,23 +349,7 @@ absl::StatusOr<Flags> ParseFlags(int argc, const char* const* argv) {
       "kiln");
   app.set_version_flag("--version", absl::StrCat("kiln ", kVersion));
   app.require_subcommand(0, 1);
-  const auto add = [&](const char* name, Flags::Command which,
-                       const char* help) -> CLI::App& {
-    return *app.add_subcommand(name, help)->callback([&flags, which] {
-      flags.command = which;
-    });
-  };
-  using enum Flags::Command;
-  AddCompileFlags(add("compile", kCompile, "Compile modules"), flags);
-  AddReplayFlags(add("replay", kReplay, "Compile a saved request again"),
-                 flags);
-  CLI::App& targets =
-      add("targets", kTargets, "List the architectures and the toolchain");
-  targets.add_flag("--json", flags.json, "Print the response as JSON");
-  AddServiceFlags(targets, flags);
-  AddBuiltinsFlags(add("builtins", kBuiltins,
-                       "List the vendor builtins that Kiln IR can call"),
-                   flags);
+  AddCommands(app, flags);
   try {
     app.parse(argc, argv);
   } catch (const CLI::Success& help_or_version) {
@@ -325,11 +363,14 @@ absl::StatusOr<Flags> ParseFlags(int argc, const char* const* argv) {
   }
   if (app.get_subcommands().empty()) {
     return absl::InvalidArgumentError(
-        "name a command: compile, replay, targets or builtins (see kiln "
+        "name a command, such as compile (see kiln "
         "--help)");
   }
   flags.pool.max_workers = flags.jobs;
-  if (absl::Status status = CheckCombinations(*app.get_subcommands()[0], flags);
+  // A replay is meant to repeat the work.
+  flags.cache.disabled =
+      flags.request.no_cache() || flags.command == Flags::Command::kReplay;
+  if (absl::Status status = CheckCombinations(Innermost(app), flags);
       !status.ok()) {
     return status;
   }

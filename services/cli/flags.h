@@ -7,6 +7,7 @@
 
 #include "absl/status/statusor.h"
 #include "kiln/v1/compiler.pb.h"
+#include "services/cache/cache_options.h"
 #include "services/pool/pool_options.h"
 
 namespace kiln {
@@ -14,11 +15,21 @@ namespace kiln {
 // The command line of `kiln`.
 struct Flags {
   // kNone: help or the version has been printed.
-  enum class Command { kNone, kCompile, kReplay, kTargets, kBuiltins };
+  enum class Command {
+    kNone,
+    kCompile,
+    kReplay,
+    kTargets,
+    kBuiltins,
+    kStatus,
+    kCacheStats,
+    kCacheClear
+  };
   Command command = Command::kNone;
 
   std::string server;  // Empty: compile in this process's own pool.
   PoolOptions pool;
+  CacheOptions cache;
   std::chrono::duration<double> timeout{0};  // 0: none.
   bool json = false;
 

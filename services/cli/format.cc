@@ -11,6 +11,7 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
+#include "absl/strings/strip.h"
 #include "google/protobuf/util/json_util.h"
 #include "services/base/text.h"
 
@@ -180,6 +181,15 @@ std::string FormatFigures(absl::string_view input,
         out, "%s %.1f ms", Printable(timing.stage()),
         static_cast<double>(timing.wall_microseconds()) / 1000);
   };
+  absl::StrAppend(
+      &text, "  cache: ",
+      absl::AsciiStrToLower(absl::StripPrefix(
+          v1::CacheOutcome_Name(result.cache_outcome()), "CACHE_OUTCOME_")));
+  if (result.parts() != 0)
+    absl::StrAppend(&text, ", ", result.compiled_parts(), " of ",
+                    result.parts(), " parts compiled");
+  text += "\n";
+  if (result.timings().empty()) return text;
   absl::StrAppend(&text, "  stages: ",
                   absl::StrJoin(result.timings(), ", ", format_stage), "\n");
   return text;

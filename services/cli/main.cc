@@ -13,6 +13,7 @@
 #include "services/cli/endpoint.h"
 #include "services/cli/flags.h"
 #include "services/cli/format.h"
+#include "services/cli/status_format.h"
 
 namespace kiln {
 namespace {
@@ -40,6 +41,21 @@ ExitStatus RunBuiltins(const Flags& flags, const Endpoint& endpoint,
                                   : FormatBuiltins(*builtins));
 }
 
+ExitStatus RunStatus(const Flags& flags, const Endpoint& endpoint,
+                     Console& console) {
+  const auto status = endpoint.GetStatus();
+  if (!status.ok()) return console.Fail(status.status());
+  if (flags.json) return console.Print(FormatJson(*status));
+  return console.Print(flags.command == Flags::Command::kStatus
+                           ? FormatStatus(*status, flags.server)
+                           : FormatCache(*status, !flags.server.empty()));
+}
+
+ExitStatus RunCacheClear(const Endpoint& endpoint, Console& console) {
+  const absl::Status status = endpoint.ClearCache();
+  return status.ok() ? ExitStatus::kDone : console.Fail(status);
+}
+
 ExitStatus Run(const Flags& flags, const Endpoint& endpoint, Console& console) {
   switch (flags.command) {
     case Flags::Command::kCompile:
@@ -50,6 +66,11 @@ ExitStatus Run(const Flags& flags, const Endpoint& endpoint, Console& console) {
       return RunTargets(flags, endpoint, console);
     case Flags::Command::kBuiltins:
       return RunBuiltins(flags, endpoint, console);
+    case Flags::Command::kStatus:
+    case Flags::Command::kCacheStats:
+      return RunStatus(flags, endpoint, console);
+    case Flags::Command::kCacheClear:
+      return RunCacheClear(endpoint, console);
     case Flags::Command::kNone:
       break;
   }
@@ -59,6 +80,8 @@ ExitStatus Run(const Flags& flags, const Endpoint& endpoint, Console& console) {
 [[noreturn]] void Main(int argc, char** argv) {
   // If the parent ignores it, so would we, and lose how a worker ended.
   std::signal(SIGCHLD, SIG_DFL);
+  // A limit on the size of files is then an error like a full disk.
+  std::signal(SIGXFSZ, SIG_IGN);
   // Debian builds Abseil with this debugging aid on, which slows each of gRPC's
   // locks.
   absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
@@ -70,7 +93,6 @@ ExitStatus Run(const Flags& flags, const Endpoint& endpoint, Console& console) {
   if (!flags.ok()) Exit(console.Fail(flags.status()));
   if (flags->command == Flags::Command::kNone) Exit(ExitStatus::kDone);
 
-  // First, so that a worker loads while the inputs are read.
   const auto endpoint = Endpoint::Open(*flags);
   if (!endpoint.ok()) Exit(console.Fail(endpoint.status()));
   Exit(Run(*flags, **endpoint, console));

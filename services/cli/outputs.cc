@@ -10,9 +10,11 @@
 #include <vector>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/escaping.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
+#include "services/base/digest.h"
 #include "services/base/unique_fd.h"
 
 namespace kiln {
@@ -23,6 +25,19 @@ namespace fs = std::filesystem;
 // A slash would let a server's answer choose the folder.
 std::string NamePart(absl::string_view text) {
   return absl::StrReplaceAll(text, {{":", "_"}, {"/", "_"}});
+}
+
+// A kernel's name may have any bytes, and be longer than a file's can.
+std::string KernelPart(absl::string_view kernel) {
+  if (kernel.empty()) return "";
+  constexpr size_t kLongest = 120;
+  std::string part(kernel.substr(0, kLongest));
+  std::ranges::replace_if(
+      part, [](char c) { return !absl::ascii_isalnum(c) && c != '$'; }, '_');
+  if (part == kernel) return "." + part;
+  return absl::StrCat(
+      ".", part, "-",
+      absl::BytesToHexString(BytesOf(HashOf(kernel)).substr(0, 8)));
 }
 
 bool EmitsOnlyText(const v1::CompileRequest& request) {
@@ -63,13 +78,14 @@ absl::Status CheckNamesDiffer(const Flags& flags) {
 }  // namespace
 
 std::string OutputName(const std::string& input, absl::string_view architecture,
-                       absl::string_view extension) {
+                       absl::string_view extension, absl::string_view kernel) {
   std::string stem = input == "-" ? "stdin" : fs::path(input).stem().string();
   const std::string suffix = absl::StrCat(".", NamePart(architecture));
   if (absl::EndsWithIgnoreCase(NamePart(stem), suffix)) {
     stem.resize(stem.size() - suffix.size());
   }
-  return absl::StrCat(stem, suffix, ".", NamePart(extension));
+  return absl::StrCat(stem, KernelPart(kernel), suffix, ".",
+                      NamePart(extension));
 }
 
 absl::StatusOr<std::unique_ptr<Outputs>> Outputs::Plan(const Flags& flags) {
@@ -97,6 +113,11 @@ absl::StatusOr<std::unique_ptr<Outputs>> Outputs::Plan(const Flags& flags) {
   absl::Status status;
   if (kind == Kind::kFolder) {
     status = CheckNamesDiffer(flags);
+  } else if (flags.request.options().split() == v1::SPLIT_BINARY_PER_KERNEL &&
+             path != "/dev/null") {
+    status = absl::InvalidArgumentError(
+        "--binary-per-kernel writes a file for each kernel: give -o a folder, "
+        "with / at its end");
   } else if (count > 1 && path != "/dev/null") {
     status = absl::InvalidArgumentError(
         absl::StrCat("-o ", path, " takes one output, but there are ", count,
@@ -125,8 +146,8 @@ absl::Status Outputs::Write(const std::string& input,
   for (const v1::Artifact& artifact : result.artifacts()) {
     paths.push_back(path_);
     if (kind_ != Kind::kFolder) continue;
-    paths.back() +=
-        OutputName(input, result.architecture(), artifact.file_extension());
+    paths.back() += OutputName(input, result.architecture(),
+                               artifact.file_extension(), artifact.kernel());
     if (absl::Status status = Claim(paths.back()); !status.ok()) return status;
   }
   if (kind_ == Kind::kFolder && !path_.empty() && !paths.empty()) {

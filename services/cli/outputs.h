@@ -14,10 +14,11 @@
 
 namespace kiln {
 
-// STEM.ARCH.EXTENSION for the input at the path `input`. A stem that already
-// ends in the architecture does not get it again.
+// STEM[.KERNEL].ARCH.EXTENSION for the input at the path `input`. A stem that
+// already ends in the architecture does not get it again.
 std::string OutputName(const std::string& input, absl::string_view architecture,
-                       absl::string_view extension);
+                       absl::string_view extension,
+                       absl::string_view kernel = "");
 
 // Decides where each artifact goes, and writes it. It overwrites no input, and
 // writes no file twice. Thread-safe.

@@ -6,11 +6,23 @@ cc_library(
     hdrs = ["client.h"],
     visibility = ["//visibility:public"],
     deps = [
+        ":digest_first",
         "//protos:compiler",
         "//protos:compiler_grpc",
         "//services/base:address",
         "//services/base:constants",
         "@system//:absl",
         "@system//:grpc",
+    ],
+)
+
+cc_library(
+    name = "digest_first",
+    srcs = ["digest_first.cc"],
+    hdrs = ["digest_first.h"],
+    deps = [
+        "//protos:compiler",
+        "//services/base:digest",
+        "//services/base:modules",
     ],
 )

@@ -2,6 +2,10 @@
 
 #include <arpa/inet.h>
 
+#include <condition_variable>
+#include <deque>
+#include <mutex>
+#include <optional>
 #include <string>
 #include <thread>
 #include <utility>
@@ -14,6 +18,7 @@
 #include "kiln/v1/compiler.grpc.pb.h"
 #include "services/base/address.h"
 #include "services/base/constants.h"
+#include "services/client/digest_first.h"
 
 namespace kiln {
 namespace {
@@ -112,25 +117,79 @@ absl::StatusOr<v1::CompileResponse> TakeAnswer(
                       answer.error().message());
 }
 
-void WriteAll(absl::Span<const v1::CompileRequest> requests,
-              grpc::ClientReaderWriter<v1::CompileStreamRequest,
-                                       v1::CompileStreamResponse>& stream) {
-  for (size_t i = 0; i < requests.size(); ++i) {
+// Writes each request, and again with its content where the server asks for
+// that.
+class StreamWriter {
+ public:
+  using Stream = grpc::ClientReaderWriter<v1::CompileStreamRequest,
+                                          v1::CompileStreamResponse>;
+
+  StreamWriter(absl::Span<const v1::CompileRequest> requests, Stream& stream)
+      : requests_(requests),
+        stream_(stream),
+        thread_([this](const std::stop_token& stop) { Run(stop); }) {}
+
+  void SendContent(size_t index) {
+    std::lock_guard lock(mutex_);
+    wanted_.push_back(index);
+    changed_.notify_one();
+  }
+
+ private:
+  // Until the writer is destroyed.
+  void Run(const std::stop_token& stop) {
+    for (size_t next = 0;;) {
+      std::unique_lock lock(mutex_);
+      changed_.wait(lock, stop, [&] {
+        return !wanted_.empty() || next < requests_.size();
+      });
+      if (stop.stop_requested()) break;
+      const bool is_first = wanted_.empty();
+      const size_t index = is_first ? next++ : wanted_.front();
+      if (!is_first) wanted_.pop_front();
+      lock.unlock();
+      const auto abridged =
+          is_first ? WithDigests(requests_[index]) : std::nullopt;
+      if (!Write(index, abridged ? *abridged : requests_[index])) return;
+    }
+    stream_.WritesDone();
+  }
+
+  bool Write(size_t index, const v1::CompileRequest& request) {
     v1::CompileStreamRequest message;
-    message.set_id(i);
+    message.set_id(index);
     // Lent and only read, since a copy would copy every module.
     message.unsafe_arena_set_allocated_request(
-        const_cast<v1::CompileRequest*>(&requests[i]));
-    const bool written = stream.Write(message);
+        const_cast<v1::CompileRequest*>(&request));
+    const bool written = stream_.Write(message);
     message.unsafe_arena_release_request();
-    if (!written) return;
+    return written;
   }
-  stream.WritesDone();
-}
+
+  const absl::Span<const v1::CompileRequest> requests_;
+  Stream& stream_;
+  std::mutex mutex_;
+  std::condition_variable_any changed_;
+  std::deque<size_t> wanted_;  // Guarded by mutex_.
+  std::jthread thread_;
+};
 
 }  // namespace
 
 struct Client::Impl {
+  template <typename Request, typename Response>
+  absl::StatusOr<Response> Unary(
+      grpc::Status (v1::Compiler::Stub::*method)(grpc::ClientContext*,
+                                                 const Request&, Response*),
+      const Request& request, const CallOptions& options) const {
+    Call call(options);
+    Response response;
+    const grpc::Status status =
+        (*stub.*method)(call.context(), request, &response);
+    if (!status.ok()) return FromGrpc(status, address);
+    return response;
+  }
+
   std::string address;
   std::unique_ptr<v1::Compiler::Stub> stub;
 };
@@ -150,12 +209,12 @@ absl::StatusOr<Client> Client::Create(absl::string_view address) {
 
 absl::StatusOr<v1::CompileResponse> Client::Compile(
     const v1::CompileRequest& request, const CallOptions& options) const {
-  Call call(options);
-  v1::CompileResponse response;
-  const grpc::Status status =
-      impl_->stub->Compile(call.context(), request, &response);
-  if (!status.ok()) return FromGrpc(status, impl_->address);
-  return response;
+  if (const std::optional<v1::CompileRequest> abridged = WithDigests(request)) {
+    auto response =
+        impl_->Unary(&v1::Compiler::Stub::Compile, *abridged, options);
+    if (!response.ok() || response->missing_digests().empty()) return response;
+  }
+  return impl_->Unary(&v1::Compiler::Stub::Compile, request, options);
 }
 
 void Client::CompileMany(absl::Span<const v1::CompileRequest> requests,
@@ -164,15 +223,23 @@ void Client::CompileMany(absl::Span<const v1::CompileRequest> requests,
   Call call(options);
   const auto stream = impl_->stub->CompileStream(call.context());
   // The server stops reading while its answers are not being read.
-  std::thread writer([&] { WriteAll(requests, *stream); });
+  std::optional<StreamWriter> writer(std::in_place, requests, *stream);
   std::vector<bool> answered(requests.size());
-  for (v1::CompileStreamResponse answer; stream->Read(&answer);) {
+  std::vector<bool> has_content(requests.size());
+  v1::CompileStreamResponse answer;
+  for (size_t left = requests.size(); left > 0 && stream->Read(&answer);) {
     const size_t index = answer.id();
     if (index >= requests.size() || answered[index]) continue;
+    if (!answer.response().missing_digests().empty() && !has_content[index]) {
+      has_content[index] = true;
+      writer->SendContent(index);
+      continue;
+    }
     answered[index] = true;
+    --left;
     on_answer(index, TakeAnswer(answer));
   }
-  writer.join();
+  writer.reset();
 
   absl::Status status = FromGrpc(stream->Finish(), impl_->address);
   status.Update(
@@ -184,22 +251,25 @@ void Client::CompileMany(absl::Span<const v1::CompileRequest> requests,
 
 absl::StatusOr<v1::ListTargetsResponse> Client::ListTargets(
     const CallOptions& options) const {
-  Call call(options);
-  v1::ListTargetsResponse response;
-  const grpc::Status status =
-      impl_->stub->ListTargets(call.context(), {}, &response);
-  if (!status.ok()) return FromGrpc(status, impl_->address);
-  return response;
+  return impl_->Unary(&v1::Compiler::Stub::ListTargets,
+                      v1::ListTargetsRequest(), options);
 }
 
 absl::StatusOr<v1::ListBuiltinsResponse> Client::ListBuiltins(
     const v1::ListBuiltinsRequest& request, const CallOptions& options) const {
-  Call call(options);
-  v1::ListBuiltinsResponse response;
-  const grpc::Status status =
-      impl_->stub->ListBuiltins(call.context(), request, &response);
-  if (!status.ok()) return FromGrpc(status, impl_->address);
-  return response;
+  return impl_->Unary(&v1::Compiler::Stub::ListBuiltins, request, options);
+}
+
+absl::StatusOr<v1::GetStatusResponse> Client::GetStatus(
+    const CallOptions& options) const {
+  return impl_->Unary(&v1::Compiler::Stub::GetStatus, v1::GetStatusRequest(),
+                      options);
+}
+
+absl::Status Client::ClearCache(const CallOptions& options) const {
+  return impl_
+      ->Unary(&v1::Compiler::Stub::ClearCache, v1::ClearCacheRequest(), options)
+      .status();
 }
 
 }  // namespace kiln

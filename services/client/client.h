@@ -37,7 +37,8 @@ struct CallOptions {
 
 // One connection to kilnd, made at the first call and again if it is lost.
 // Calls block, and fail with UNAVAILABLE rather than wait for a server to
-// appear.
+// appear. Of a large module they send the digest first, and the content only if
+// the server asks for it.
 //
 // Thread-safe, and cheap to copy: copies share the connection.
 class Client {
@@ -65,6 +66,11 @@ class Client {
   absl::StatusOr<v1::ListBuiltinsResponse> ListBuiltins(
       const v1::ListBuiltinsRequest& request,
       const CallOptions& options = {}) const;
+
+  absl::StatusOr<v1::GetStatusResponse> GetStatus(
+      const CallOptions& options = {}) const;
+
+  absl::Status ClearCache(const CallOptions& options = {}) const;
 
  private:
   struct Impl;

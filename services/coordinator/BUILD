@@ -8,7 +8,7 @@ cc_library(
         "//tests:__subpackages__",
     ],
     deps = [
-        "//protos:compiler",
+        "//protos:worker",
         "//services/base:call_context",
         "@system//:absl",
     ],
@@ -24,10 +24,16 @@ cc_library(
     ],
     deps = [
         ":backend",
+        ":build",
+        ":module_names",
         ":validate",
         "//protos:compiler",
         "//services/base:call_context",
+        "//services/base:constants",
+        "//services/base:modules",
         "//services/base:parallel",
+        "//services/cache",
+        "//services/cache:key",
         "@system//:absl",
     ],
 )
@@ -39,6 +45,8 @@ cc_library(
     visibility = ["//services/server:__pkg__"],
     deps = [
         "//protos:compiler",
+        "//services/base:digest",
+        "//services/base:modules",
         "@system//:absl",
         "@system//:protobuf",
     ],
@@ -53,5 +61,32 @@ cc_test(
         "//services/testing:fixtures",
         "@system//:gtest_main",
         "@system//:protobuf",
+    ],
+)
+
+cc_library(
+    name = "build",
+    srcs = ["build.cc"],
+    hdrs = ["build.h"],
+    deps = [
+        ":backend",
+        ":module_names",
+        "//protos:compiler",
+        "//services/base:call_context",
+        "//services/base:parallel",
+        "//services/cache",
+        "//services/cache:key",
+        "@system//:absl",
+    ],
+)
+
+cc_library(
+    name = "module_names",
+    srcs = ["module_names.cc"],
+    hdrs = ["module_names.h"],
+    deps = [
+        "//protos:compiler",
+        "//services/base:modules",
+        "@system//:absl",
     ],
 )

@@ -1,69 +1,91 @@
 #include "services/coordinator/coordinator.h"
 
-#include <mutex>
+#include <algorithm>
 #include <string>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "services/base/constants.h"
+#include "services/base/modules.h"
 #include "services/base/parallel.h"
+#include "services/coordinator/build.h"
+#include "services/coordinator/module_names.h"
 #include "services/coordinator/validate.h"
 
 namespace kiln {
 namespace {
 
-// The first error among several threads.
-class FirstError {
- public:
-  void Update(const absl::Status& status) {
-    std::lock_guard lock(mutex_);
-    status_.Update(status);
-  }
+absl::Status CheckFingerprint(absl::string_view required,
+                              const v1::Toolchain& toolchain) {
+  if (required.empty() || required == toolchain.fingerprint())
+    return absl::OkStatus();
+  // The message travels in a header, whose size gRPC limits.
+  return absl::FailedPreconditionError(
+      absl::StrCat("the toolchain's fingerprint is ", toolchain.fingerprint(),
+                   ", but the request requires ", required.substr(0, 256)));
+}
 
-  absl::Status Get() const {
-    std::lock_guard lock(mutex_);
-    return status_;
+void AskForContent(const v1::CompileRequest& request,
+                   v1::CompileResponse& response) {
+  response.clear_results();
+  for (const v1::Module* module : ModulesOf(request)) {
+    if (module->has_digest())
+      *response.add_missing_digests() = module->digest();
   }
-
- private:
-  mutable std::mutex mutex_;
-  absl::Status status_;
-};
+}
 
 }  // namespace
 
 absl::StatusOr<v1::CompileResponse> Coordinator::Compile(
     const v1::CompileRequest& request, const CallContext& context) const {
-  absl::Status status = ValidateRequest(request);
-  if (status.ok())
-    status = CheckFingerprint(request.required_fingerprint(), context);
-  if (!status.ok()) return status;
-
-  v1::CompileResponse response;
-  for (int i = 0; i < request.architectures_size(); ++i) response.add_results();
-
-  // An error fails the whole call, so it stops the other architectures too.
-  FirstError error;
-  CallContext job_context = context;
-  job_context.interruption = [&] {
-    absl::Status first = error.Get();
-    return first.ok() ? context.Check() : first;
-  };
-  ParallelFor(request.architectures_size(), parallelism(), [&](size_t i) {
-    absl::StatusOr<v1::CompileResult> result =
-        backend_.Compile(request, request.architectures(i), job_context);
-    if (result.ok()) {
-      *response.mutable_results(i) = *std::move(result);
-    } else {
-      error.Update(result.status());
-    }
-  });
-  if (status = error.Get(); !status.ok()) return status;
-
-  // Last, so that the jobs did not have to wait for a worker to start.
+  if (absl::Status status = ValidateRequest(request); !status.ok())
+    return status;
   const auto targets = backend_.Targets(context);
   if (!targets.ok()) return targets.status();
+  v1::CompileResponse response;
   *response.mutable_toolchain() = (*targets)->toolchain();
+  absl::Status status =
+      CheckFingerprint(request.required_fingerprint(), response.toolchain());
+  if (!status.ok()) return status;
+
+  std::optional<CacheKeys> keys;
+  if (cache_.enabled() && !request.no_cache()) keys.emplace(request, **targets);
+  for (int i = 0; i < request.architectures_size(); ++i) response.add_results();
+  std::atomic<bool> lacks_content = false;
+  status = ParallelTry(request.architectures_size(), parallelism(), context,
+                       [&](int i, const CallContext& each) {
+                         std::optional<Cache::Result> result =
+                             CompileOne(request, request.architectures(i),
+                                        keys ? &*keys : nullptr, each);
+                         if (!result) lacks_content = true;
+                         if (result && !result->ok()) return result->status();
+                         if (result)
+                           *response.mutable_results(i) = **std::move(result);
+                         return absl::OkStatus();
+                       });
+  if (!status.ok()) return status;
+
+  if (lacks_content) AskForContent(request, response);
+  for (v1::CompileResult& result : *response.mutable_results()) {
+    RestoreModuleNames(request, result);
+    ++results_.at(result.cache_outcome());
+  }
   return response;
+}
+
+std::optional<Cache::Result> Coordinator::CompileOne(
+    const v1::CompileRequest& request, absl::string_view architecture,
+    const CacheKeys* keys, const CallContext& context) const {
+  if (std::ranges::any_of(ModulesOf(request), &v1::Module::has_digest)) {
+    return keys == nullptr ? std::nullopt
+                           : cache_.Get(keys->OfResult(architecture), context);
+  }
+  const auto build = [&](const CallContext& shared) {
+    return Build(request, architecture, backend_, cache_, keys, shared);
+  };
+  return keys == nullptr ? build(context)
+                         : cache_.GetOrCompile(keys->OfResult(architecture),
+                                               context, build);
 }
 
 absl::StatusOr<v1::ListTargetsResponse> Coordinator::ListTargets(
@@ -86,20 +108,53 @@ absl::StatusOr<v1::ListBuiltinsResponse> Coordinator::ListBuiltins(
         "the request has no architecture: set it to one that ListTargets "
         "gives");
   }
-  return backend_.ListBuiltins(request, context);
+  worker::v1::Job job;
+  job.set_task(worker::v1::TASK_LIST_BUILTINS);
+  job.set_architecture(request.architecture());
+  *job.mutable_request()->mutable_options() = request.options();
+  absl::StatusOr<worker::v1::JobResult> answer = backend_.Run(job, context);
+  if (!answer.ok()) return answer.status();
+  const v1::CompileResult& result = answer->result();
+  for (const v1::Diagnostic& diagnostic : result.diagnostics()) {
+    if (diagnostic.severity() != v1::SEVERITY_ERROR) continue;
+    // The message may travel in a header, whose size gRPC limits.
+    const std::string message = diagnostic.message().substr(0, 1024);
+    return result.outcome() == v1::OUTCOME_INVALID_OPTIONS
+               ? absl::InvalidArgumentError(message)
+               : absl::UnavailableError(message);
+  }
+  return std::move(*answer->mutable_builtins());
 }
 
-absl::Status Coordinator::CheckFingerprint(absl::string_view required,
-                                           const CallContext& context) const {
-  if (required.empty()) return absl::OkStatus();
+absl::StatusOr<v1::GetStatusResponse> Coordinator::GetStatus(
+    const v1::GetStatusRequest& request, const CallContext& context) const {
+  if (absl::Status status = RefuseUnknownFields(request); !status.ok())
+    return status;
   const auto targets = backend_.Targets(context);
   if (!targets.ok()) return targets.status();
-  const std::string& actual = (*targets)->toolchain().fingerprint();
-  if (actual == required) return absl::OkStatus();
-  // The message travels in a header, whose size gRPC limits.
-  return absl::FailedPreconditionError(
-      absl::StrCat("the toolchain's fingerprint is ", actual,
-                   ", but the request requires ", required.substr(0, 256)));
+  v1::GetStatusResponse response;
+  response.set_version(kVersion);
+  *response.mutable_toolchain() = (*targets)->toolchain();
+  response.set_uptime_seconds((CallContext::Clock::now() - start_) /
+                              std::chrono::seconds(1));
+  *response.mutable_workers() = backend_.Status();
+  v1::ResultCounts& counts = *response.mutable_results();
+  counts.set_misses(results_[v1::CACHE_OUTCOME_MISS]);
+  counts.set_hits(results_[v1::CACHE_OUTCOME_HIT]);
+  counts.set_partial(results_[v1::CACHE_OUTCOME_PARTIAL]);
+  counts.set_joined(results_[v1::CACHE_OUTCOME_JOINED]);
+  for (v1::CacheTier& tier : cache_.Describe(/*count_entries=*/true))
+    *response.add_cache() = std::move(tier);
+  return response;
+}
+
+absl::StatusOr<v1::ClearCacheResponse> Coordinator::ClearCache(
+    const v1::ClearCacheRequest& request,
+    const CallContext& /*context*/) const {
+  absl::Status status = RefuseUnknownFields(request);
+  if (status.ok()) status = cache_.Clear();
+  if (!status.ok()) return status;
+  return v1::ClearCacheResponse();
 }
 
 }  // namespace kiln

@@ -1,9 +1,15 @@
 #ifndef KILN_SERVICES_COORDINATOR_COORDINATOR_H_
 #define KILN_SERVICES_COORDINATOR_COORDINATOR_H_
 
+#include <array>
+#include <atomic>
+#include <optional>
+
 #include "absl/status/statusor.h"
 #include "kiln/v1/compiler.pb.h"
 #include "services/base/call_context.h"
+#include "services/cache/cache.h"
+#include "services/cache/key.h"
 #include "services/coordinator/backend.h"
 
 namespace kiln {
@@ -14,8 +20,9 @@ namespace kiln {
 // Thread-safe. Calls block.
 class Coordinator {
  public:
-  // `backend` must outlive the coordinator.
-  explicit Coordinator(Backend& backend) : backend_(backend) {}
+  // Both must outlive the coordinator.
+  Coordinator(Backend& backend, Cache& cache)
+      : backend_(backend), cache_(cache) {}
 
   absl::StatusOr<v1::CompileResponse> Compile(const v1::CompileRequest& request,
                                               const CallContext& context) const;
@@ -26,14 +33,28 @@ class Coordinator {
   absl::StatusOr<v1::ListBuiltinsResponse> ListBuiltins(
       const v1::ListBuiltinsRequest& request, const CallContext& context) const;
 
+  absl::StatusOr<v1::GetStatusResponse> GetStatus(
+      const v1::GetStatusRequest& request, const CallContext& context) const;
+
+  absl::StatusOr<v1::ClearCacheResponse> ClearCache(
+      const v1::ClearCacheRequest& request, const CallContext& context) const;
+
   // How many jobs make progress at once.
   int parallelism() const { return backend_.parallelism(); }
 
  private:
-  absl::Status CheckFingerprint(absl::string_view required,
-                                const CallContext& context) const;
+  // Nothing if the request has digests, and the cache does not have the result.
+  std::optional<Cache::Result> CompileOne(const v1::CompileRequest& request,
+                                          absl::string_view architecture,
+                                          const CacheKeys* keys,
+                                          const CallContext& context) const;
 
   Backend& backend_;
+  Cache& cache_;
+  const CallContext::Clock::time_point start_ = CallContext::Clock::now();
+  // By v1::CacheOutcome.
+  mutable std::array<std::atomic<uint64_t>, v1::CacheOutcome_ARRAYSIZE>
+      results_ = {};
 };
 
 }  // namespace kiln

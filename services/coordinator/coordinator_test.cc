@@ -28,7 +28,8 @@ class CoordinatorTest : public ::testing::Test {
   }
 
   const std::unique_ptr<Pool> pool_ = StartPool({.max_workers = 2});
-  const Coordinator coordinator_{*pool_};
+  Cache no_cache_;
+  const Coordinator coordinator_{*pool_, no_cache_};
   v1::CompileRequest request_ = QuickRequest();
 };
 

@@ -5,6 +5,8 @@
 #include "absl/strings/str_cat.h"
 #include "google/protobuf/descriptor.h"
 #include "google/protobuf/unknown_field_set.h"
+#include "services/base/digest.h"
+#include "services/base/modules.h"
 
 namespace kiln {
 namespace {
@@ -78,6 +80,15 @@ absl::Status ValidateRequest(const v1::CompileRequest& request) {
     if (request.link_modules(i).content_case() == v1::Module::CONTENT_NOT_SET) {
       return absl::InvalidArgumentError(absl::StrCat(
           "link_modules[", i, "] has no content: set its data or kiln_ir"));
+    }
+  }
+  for (const v1::Module* module : ModulesOf(request)) {
+    if (module->has_digest() &&
+        (module->digest().algorithm() != v1::DIGEST_ALGORITHM_SHA256 ||
+         module->digest().hash().size() != sizeof(Sha256))) {
+      return absl::InvalidArgumentError(
+          "a digest needs DIGEST_ALGORITHM_SHA256, and a hash of 32 bytes, not "
+          "in hexadecimal");
     }
   }
   if (request.architectures().empty()) {

@@ -22,10 +22,12 @@ cc_library(
         "//tests:__subpackages__",
     ],
     deps = [
+        ":installation",
         ":pool_options",
         ":process",
         ":worker",
         "//services/base:parallel",
+        "//services/cache:store",
         "//services/coordinator:backend",
         "@system//:absl",
     ],
@@ -93,5 +95,15 @@ cc_test(
         "//services/testing:fixtures",
         "@system//:absl",
         "@system//:gtest_main",
+    ],
+)
+
+cc_library(
+    name = "installation",
+    srcs = ["installation.cc"],
+    hdrs = ["installation.h"],
+    deps = [
+        "//services/base:digest",
+        "@system//:absl",
     ],
 )

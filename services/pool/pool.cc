@@ -4,19 +4,23 @@
 #include <utility>
 
 #include "services/base/parallel.h"
+#include "services/pool/installation.h"
 #include "services/pool/process.h"
 #include "services/pool/worker.h"
 
 namespace kiln {
 
-absl::StatusOr<std::unique_ptr<Pool>> Pool::Create(PoolOptions options) {
+absl::StatusOr<std::unique_ptr<Pool>> Pool::Create(
+    PoolOptions options, std::unique_ptr<Store> toolchains) {
   absl::StatusOr<std::vector<std::string>> command = WorkerCommand(options);
   if (!command.ok()) return command.status();
   if (options.max_workers <= 0) options.max_workers = AvailableCores();
   std::unique_ptr<Pool> pool(new Pool(std::move(options), *std::move(command)));
-  for (auto slot = pool->free_.rbegin(); slot != pool->free_.rend(); ++slot) {
-    if (absl::Status status = pool->Start(*slot); !status.ok()) return status;
-    if (!pool->options_.eager) break;
+  pool->toolchains_ = std::move(toolchains);
+  if (pool->toolchains_ != nullptr) pool->RecallTargets();
+  if (!pool->options_.eager) return pool;
+  for (Slot& slot : pool->free_) {
+    if (absl::Status status = pool->Start(slot); !status.ok()) return status;
   }
   return pool;
 }
@@ -28,16 +32,17 @@ Pool::Pool(PoolOptions options, std::vector<std::string> command)
 
 Pool::~Pool() = default;
 
-absl::StatusOr<v1::CompileResult> Pool::Compile(
-    const v1::CompileRequest& request, absl::string_view architecture,
-    const CallContext& context) {
-  absl::StatusOr<v1::CompileResult> result;
+absl::StatusOr<worker::v1::JobResult> Pool::Run(const worker::v1::Job& job,
+                                                const CallContext& context) {
+  absl::StatusOr<worker::v1::JobResult> answer;
   absl::Status status = WithWorker(context, [&](Worker& worker) {
-    result = worker.Compile(request, architecture, context);
-    return result.status();
+    answer = worker.Run(job, context);
+    std::lock_guard lock(mutex_);
+    jobs_ += worker.died_idle() ? 0 : 1;
+    return answer.status();
   });
   if (!status.ok()) return status;
-  return result;
+  return answer;
 }
 
 absl::StatusOr<std::shared_ptr<const v1::ListTargetsResponse>> Pool::Targets(
@@ -53,15 +58,15 @@ absl::StatusOr<std::shared_ptr<const v1::ListTargetsResponse>> Pool::Targets(
   return targets_;
 }
 
-absl::StatusOr<v1::ListBuiltinsResponse> Pool::ListBuiltins(
-    const v1::ListBuiltinsRequest& request, const CallContext& context) {
-  absl::StatusOr<v1::ListBuiltinsResponse> list;
-  absl::Status status = WithWorker(context, [&](Worker& worker) {
-    list = worker.ListBuiltins(request, context);
-    return list.status();
-  });
-  if (!status.ok()) return status;
-  return list;
+v1::WorkerStatus Pool::Status() const {
+  std::lock_guard lock(mutex_);
+  v1::WorkerStatus status;
+  status.set_limit(options_.max_workers);
+  status.set_busy(options_.max_workers - free_.size());
+  status.set_queued_jobs(queue_.size());
+  status.set_jobs(jobs_);
+  status.set_restarts(restarts_);
+  return status;
 }
 
 absl::Status Pool::WithWorker(const CallContext& context,
@@ -81,7 +86,7 @@ absl::Status Pool::WithWorker(const CallContext& context,
   if (slot != nullptr) {
     const absl::Status adopted = AdoptTargets(*slot);
     status.Update(adopted);
-    if (!adopted.ok() || !slot->reusable()) slot.reset();
+    if (!adopted.ok() || !slot->reusable()) Retire(slot);
   }
   // If this start fails, the next job tries again and reports it.
   if (slot == nullptr && options_.eager) Start(slot).IgnoreError();
@@ -121,18 +126,40 @@ void Pool::Release(Slot slot) {
   if (!queue_.empty()) queue_.front()->notify_one();
 }
 
-absl::Status Pool::Start(Slot& slot) const {
+void Pool::Retire(Slot& slot) {
+  if (slot == nullptr) return;
   slot.reset();
+  std::lock_guard lock(mutex_);
+  ++restarts_;
+}
+
+absl::Status Pool::Start(Slot& slot) {
+  Retire(slot);
   absl::StatusOr<std::unique_ptr<Process>> process = Process::Spawn(command_);
   if (!process.ok()) return process.status();
   slot = std::make_unique<Worker>(*std::move(process), options_);
   return absl::OkStatus();
 }
 
+void Pool::RecallTargets() {
+  stamp_ = StampInstallation(command_);
+  const Store::Value known = toolchains_->Get(stamp_);
+  auto targets = std::make_shared<v1::ListTargetsResponse>();
+  if (known != nullptr && targets->ParseFromString(*known))
+    targets_ = std::move(targets);
+}
+
 absl::Status Pool::AdoptTargets(const Worker& worker) {
   if (worker.targets() == nullptr) return absl::OkStatus();
   std::lock_guard lock(mutex_);
-  if (targets_ == nullptr) targets_ = worker.targets();
+  if (targets_ == nullptr) {
+    targets_ = worker.targets();
+    // The files may have changed while the worker was loading them.
+    if (toolchains_ != nullptr && StampInstallation(command_) == stamp_) {
+      toolchains_->Put(stamp_, std::make_shared<const std::string>(
+                                   targets_->SerializeAsString()));
+    }
+  }
   if (targets_->toolchain().fingerprint() ==
       worker.targets()->toolchain().fingerprint()) {
     return absl::OkStatus();

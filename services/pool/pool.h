@@ -10,6 +10,7 @@
 
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
+#include "services/cache/store.h"
 #include "services/coordinator/backend.h"
 #include "services/pool/pool_options.h"
 
@@ -28,22 +29,24 @@ class Worker;
 // Thread-safe. The process must not ignore SIGCHLD.
 class Pool final : public Backend {
  public:
-  // Starts workers, but does not wait for them: if they cannot serve, the first
-  // call says so. INVALID_ARGUMENT for bad options, else UNAVAILABLE.
-  static absl::StatusOr<std::unique_ptr<Pool>> Create(PoolOptions options);
+  // An eager pool starts its workers, but does not wait for them: if they
+  // cannot serve, the first call says so. INVALID_ARGUMENT for bad options,
+  // else UNAVAILABLE.
+  //
+  // With `toolchains`, Targets needs no worker as long as the installation is
+  // one that some pool has seen before.
+  static absl::StatusOr<std::unique_ptr<Pool>> Create(
+      PoolOptions options, std::unique_ptr<Store> toolchains = nullptr);
 
   // Kills the workers. No call may be running. A program that is about to exit
   // need not destroy its pool: the workers end when their sockets close.
   ~Pool() override;
 
-  absl::StatusOr<v1::CompileResult> Compile(
-      const v1::CompileRequest& request, absl::string_view architecture,
-      const CallContext& context) override;
+  absl::StatusOr<worker::v1::JobResult> Run(
+      const worker::v1::Job& job, const CallContext& context) override;
   absl::StatusOr<std::shared_ptr<const v1::ListTargetsResponse>> Targets(
       const CallContext& context) override;
-  absl::StatusOr<v1::ListBuiltinsResponse> ListBuiltins(
-      const v1::ListBuiltinsRequest& request,
-      const CallContext& context) override;
+  v1::WorkerStatus Status() const override;
   int parallelism() const override { return options_.max_workers; }
 
  private:
@@ -58,7 +61,10 @@ class Pool final : public Backend {
 
   absl::StatusOr<Slot> Acquire(const CallContext& context);
   void Release(Slot slot);
-  absl::Status Start(Slot& slot) const;
+  void Retire(Slot& slot);
+  absl::Status Start(Slot& slot);
+
+  void RecallTargets();
 
   // Keeps the first worker's targets, and refuses a later worker's if they
   // differ.
@@ -67,12 +73,17 @@ class Pool final : public Backend {
   const PoolOptions options_;
   const std::vector<std::string> command_;
 
-  std::mutex mutex_;  // Guards all that follows.
+  std::unique_ptr<Store> toolchains_;
+  CacheKey stamp_ = {};
+
+  mutable std::mutex mutex_;  // Guards all that follows.
   // Best last: empty slots, then unused workers, then the most recently used,
   // whose pages and caches are warm.
   std::vector<Slot> free_;
   std::list<std::condition_variable*> queue_;
   std::shared_ptr<const v1::ListTargetsResponse> targets_;
+  uint64_t jobs_ = 0;
+  uint64_t restarts_ = 0;
 };
 
 }  // namespace kiln

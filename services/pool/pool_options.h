@@ -24,7 +24,7 @@ struct PoolOptions {
   int max_workers = 0;
 
   // Whether to start every worker at once, and a replacement as soon as one has
-  // gone. Otherwise one starts at once, and the others when a job needs them.
+  // gone. Otherwise each starts when a job needs it.
   bool eager = false;
 
   // Counts neither the wait for a free worker nor that worker's start.

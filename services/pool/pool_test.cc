@@ -26,16 +26,26 @@ using ::testing::IsEmpty;
 using ::testing::Not;
 using ::testing::SizeIs;
 
+absl::StatusOr<v1::CompileResult> Compile(Pool& pool,
+                                          const v1::CompileRequest& request,
+                                          const CallContext& context = {}) {
+  worker::v1::Job job;
+  *job.mutable_request() = request;
+  job.set_architecture("gfx942");
+  const absl::StatusOr<worker::v1::JobResult> answer = pool.Run(job, context);
+  if (!answer.ok()) return answer.status();
+  return answer->result();
+}
+
 std::future<absl::StatusOr<v1::CompileResult>> CompileAsync(
     Pool& pool, const v1::CompileRequest& request,
     const CallContext& context = {}) {
-  return std::async(std::launch::async, [=, &pool] {
-    return pool.Compile(request, "gfx942", context);
-  });
+  return std::async(std::launch::async,
+                    [=, &pool] { return Compile(pool, request, context); });
 }
 
 void ExpectCompiles(Pool& pool) {
-  const auto result = pool.Compile(QuickRequest(), "gfx942", {});
+  const auto result = Compile(pool, QuickRequest());
   ASSERT_TRUE(result.ok()) << result.status();
   EXPECT_EQ(result->outcome(), v1::OUTCOME_SUCCEEDED) << result->DebugString();
 }
@@ -48,6 +58,8 @@ CallContext CancelledWhen(const std::atomic<bool>& flag) {
 
 TEST(PoolTest, JobsInTurnShareOneWorker) {
   const auto pool = StartPool({.max_workers = 4});
+  EXPECT_THAT(WorkerIds(), IsEmpty());
+  ExpectCompiles(*pool);
   const std::vector<pid_t> first = WorkerIds();
   ASSERT_THAT(first, SizeIs(1));
   for (int i = 0; i < 3; ++i) ExpectCompiles(*pool);
@@ -145,8 +157,7 @@ TEST(PoolTest, CancellingKillsTheRunningJobAndDropsTheQueuedOne) {
 TEST(PoolTest, TimeLimitIsAResult) {
   const auto pool = StartPool(
       {.max_workers = 1, .job_timeout = std::chrono::milliseconds(200)});
-  const v1::CompileResult result =
-      pool->Compile(EndlessRequest(), "gfx942", {}).value();
+  const v1::CompileResult result = Compile(*pool, EndlessRequest()).value();
   EXPECT_EQ(result.outcome(), v1::OUTCOME_LIMIT_EXCEEDED);
   ASSERT_THAT(result.diagnostics(), SizeIs(1));
   EXPECT_EQ(result.diagnostics(0).code(), "time-limit");
@@ -166,12 +177,11 @@ TEST(PoolTest, WorkerThatCannotServeSaysWhy) {
   // Larger than the socket's buffer, so that sending it fails too.
   v1::CompileRequest request = QuickRequest();
   request.mutable_module()->mutable_data()->append(8 << 20, '\n');
-  EXPECT_EQ(StartPool({})->Compile(request, "gfx942", {}).value().outcome(),
+  EXPECT_EQ(Compile(*StartPool({}), request).value().outcome(),
             v1::OUTCOME_SUCCEEDED);
 
-  const absl::Status refused = StartPool({.plugins = {"missing.so"}})
-                                   ->Compile(request, "gfx942", {})
-                                   .status();
+  const absl::Status refused =
+      Compile(*StartPool({.plugins = {"missing.so"}}), request).status();
   EXPECT_TRUE(absl::IsUnavailable(refused)) << refused;
   EXPECT_THAT(std::string(refused.message()), HasSubstr("missing.so"));
 

@@ -36,40 +36,6 @@ absl::Status Worker::AwaitHello(const CallContext& context) {
   return absl::OkStatus();
 }
 
-absl::StatusOr<v1::CompileResult> Worker::Compile(
-    const v1::CompileRequest& request, absl::string_view architecture,
-    const CallContext& context) {
-  worker::v1::Job job;
-  job.set_architecture(std::string(architecture));
-  // Lent and only read, since a copy would copy every module.
-  job.unsafe_arena_set_allocated_request(
-      const_cast<v1::CompileRequest*>(&request));
-  absl::StatusOr<worker::v1::JobResult> answer = Run(job, context);
-  job.unsafe_arena_release_request();
-  if (!answer.ok()) return answer.status();
-  return std::move(*answer->mutable_result());
-}
-
-absl::StatusOr<v1::ListBuiltinsResponse> Worker::ListBuiltins(
-    const v1::ListBuiltinsRequest& request, const CallContext& context) {
-  worker::v1::Job job;
-  job.set_list_builtins(true);
-  job.set_architecture(request.architecture());
-  *job.mutable_request()->mutable_options() = request.options();
-  absl::StatusOr<worker::v1::JobResult> answer = Run(job, context);
-  if (!answer.ok()) return answer.status();
-  const v1::CompileResult& result = answer->result();
-  for (const v1::Diagnostic& diagnostic : result.diagnostics()) {
-    if (diagnostic.severity() != v1::SEVERITY_ERROR) continue;
-    // The message may travel in a header, whose size gRPC limits.
-    const std::string message = diagnostic.message().substr(0, 1024);
-    return result.outcome() == v1::OUTCOME_INVALID_OPTIONS
-               ? absl::InvalidArgumentError(message)
-               : absl::UnavailableError(message);
-  }
-  return std::move(*answer->mutable_builtins());
-}
-
 absl::StatusOr<worker::v1::JobResult> Worker::Run(const worker::v1::Job& job,
                                                   const CallContext& context) {
   absl::Status status =

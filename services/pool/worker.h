@@ -28,14 +28,9 @@ class Worker {
   // cannot serve.
   absl::Status AwaitHello(const CallContext& context);
 
-  // Runs one job, as Backend::Compile does.
-  absl::StatusOr<v1::CompileResult> Compile(const v1::CompileRequest& request,
-                                            absl::string_view architecture,
+  // As Backend::Run.
+  absl::StatusOr<worker::v1::JobResult> Run(const worker::v1::Job& job,
                                             const CallContext& context);
-
-  // As Backend::ListBuiltins.
-  absl::StatusOr<v1::ListBuiltinsResponse> ListBuiltins(
-      const v1::ListBuiltinsRequest& request, const CallContext& context);
 
   // What the Hello said. Null until it has come.
   const std::shared_ptr<const v1::ListTargetsResponse>& targets() const {
@@ -50,10 +45,6 @@ class Worker {
   bool died_idle() const { return died_idle_; }
 
  private:
-  // A crash or a time-out is an answer too.
-  absl::StatusOr<worker::v1::JobResult> Run(const worker::v1::Job& job,
-                                            const CallContext& context);
-
   // These two end the process after a Connection's `failure`, and explain it.
   absl::Status FailStart(const absl::Status& failure);
   absl::StatusOr<v1::CompileResult> FailJob(const absl::Status& failure,

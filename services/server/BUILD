@@ -74,6 +74,7 @@ cc_binary(
         "//services/base:address",
         "//services/base:constants",
         "//services/base:text",
+        "//services/cache:cache_flags",
         "//services/coordinator",
         "//services/pool",
         "//services/pool:pool_flags",

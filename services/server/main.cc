@@ -14,6 +14,7 @@
 #include "services/base/address.h"
 #include "services/base/constants.h"
 #include "services/base/text.h"
+#include "services/cache/cache_flags.h"
 #include "services/coordinator/coordinator.h"
 #include "services/pool/pool.h"
 #include "services/pool/pool_flags.h"
@@ -31,7 +32,8 @@ void BoundTheHeap() {
 }
 
 // Serves until SIGTERM or SIGINT.
-absl::Status Serve(const std::string& listen, const PoolOptions& options) {
+absl::Status Serve(const std::string& listen, const PoolOptions& options,
+                   const CacheOptions& cache_options) {
   // Before any thread starts, so that all inherit the mask.
   sigset_t stop_signals;
   sigemptyset(&stop_signals);
@@ -39,6 +41,7 @@ absl::Status Serve(const std::string& listen, const PoolOptions& options) {
   sigaddset(&stop_signals, SIGINT);
   pthread_sigmask(SIG_BLOCK, &stop_signals, nullptr);
   signal(SIGPIPE, SIG_IGN);
+  signal(SIGXFSZ, SIG_IGN);
   signal(SIGCHLD, SIG_DFL);
 
   const absl::StatusOr<Address> address = Address::Parse(listen);
@@ -49,7 +52,8 @@ absl::Status Serve(const std::string& listen, const PoolOptions& options) {
   if (const auto targets = (*pool)->Targets({}); !targets.ok()) {
     return targets.status();
   }
-  const Coordinator coordinator(**pool);
+  Cache cache(MakeResultStores(cache_options));
+  const Coordinator coordinator(**pool, cache);
   const auto server = Server::Start(*address, coordinator);
   if (!server.ok()) return server.status();
   std::fprintf(stderr, "kilnd: listening on %s\n",
@@ -82,6 +86,12 @@ ExitStatus Main(int argc, char** argv) {
       ->check(CLI::Range(1, kMaxWorkers).description(""));
   AddJobTimeoutFlag(app, options);
   AddToolchainFlags(app, options);
+  CacheOptions cache;
+  AddCacheFlags(app, cache);
+  AddSizeFlag(app, "--cache-memory",
+              "Limit for the cache in memory (default 256M)",
+              cache.memory_bytes);
+  app.add_flag("--no-cache", cache.disabled, "Compile every request afresh");
   try {
     app.parse(argc, argv);
   } catch (const CLI::Success& help_or_version) {
@@ -96,7 +106,7 @@ ExitStatus Main(int argc, char** argv) {
   // Debian builds Abseil with this debugging aid on, which slows each of gRPC's
   // locks.
   absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
-  const absl::Status status = Serve(listen, options);
+  const absl::Status status = Serve(listen, options, cache);
   return status.ok() ? ExitStatus::kDone : Fail(status);
 }
 

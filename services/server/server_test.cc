@@ -41,7 +41,8 @@ class ServerTest : public ::testing::Test {
 
   const std::unique_ptr<Pool> pool_ =
       StartPool({.max_workers = 2, .eager = true});
-  const Coordinator coordinator_{*pool_};
+  Cache no_cache_;
+  const Coordinator coordinator_{*pool_, no_cache_};
   std::unique_ptr<Server> server_ = Listen("127.0.0.1:0").value();
   const Client client_ = Client::Create(server_->address()).value();
 };

@@ -162,6 +162,20 @@ class CompilerService final : public v1::Compiler::Service {
                  *response);
   }
 
+  grpc::Status GetStatus(grpc::ServerContext* context,
+                         const v1::GetStatusRequest* request,
+                         v1::GetStatusResponse* response) override {
+    const Call call(*context, stopping_);
+    return Reply(coordinator_.GetStatus(*request, call.context()), *response);
+  }
+
+  grpc::Status ClearCache(grpc::ServerContext* context,
+                          const v1::ClearCacheRequest* request,
+                          v1::ClearCacheResponse* response) override {
+    const Call call(*context, stopping_);
+    return Reply(coordinator_.ClearCache(*request, call.context()), *response);
+  }
+
  private:
   const Coordinator& coordinator_;
   const std::atomic<bool>& stopping_;

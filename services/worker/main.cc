@@ -81,13 +81,13 @@ bool ServeBuiltins(const TargetRegistry& registry, const worker::v1::Job& job) {
 }
 
 bool Serve(const TargetRegistry& registry, const worker::v1::Job& job) {
-  if (job.list_builtins()) return ServeBuiltins(registry, job);
+  if (job.task() == worker::v1::TASK_LIST_BUILTINS)
+    return ServeBuiltins(registry, job);
   struct Running {
     worker::v1::JobResult reply;
     Compilation* compilation;
   } running;
-  Compilation compilation(registry, job.request(),
-                          *running.reply.mutable_result(), RecordStage);
+  Compilation compilation(registry, job, running.reply, RecordStage);
   running.compilation = &compilation;
 
   // LLVM cannot go on after a fatal error, but the job can still be answered.
@@ -100,7 +100,7 @@ bool Serve(const TargetRegistry& registry, const worker::v1::Job& job) {
         _exit(1);
       },
       &running);
-  compilation.Run(job.architecture());
+  compilation.Run();
   running.reply.set_resident_bytes(ResidentBytes());
   RecordStage("");
   return SendToPool(running.reply);

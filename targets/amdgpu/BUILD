@@ -28,6 +28,7 @@ cc_library(
     deps = [
         ":checks",
         ":describe",
+        ":join",
         ":linker",
         ":math",
         ":prelinked",
@@ -136,4 +137,11 @@ cc_library(
         "//core:plugin_api",
         "//targets/amdgpu/builtins:catalog",
     ],
+)
+
+cc_library(
+    name = "join",
+    srcs = ["join.cc"],
+    hdrs = ["join.h"],
+    deps = ["//core:plugin_api"],
 )

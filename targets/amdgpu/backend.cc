@@ -13,6 +13,7 @@
 #include "targets/amdgpu/builtins/catalog.h"
 #include "targets/amdgpu/checks.h"
 #include "targets/amdgpu/describe.h"
+#include "targets/amdgpu/join.h"
 #include "targets/amdgpu/linker.h"
 #include "targets/amdgpu/math.h"
 #include "targets/amdgpu/prelinked.h"
@@ -110,7 +111,24 @@ class AmdgpuBackend final : public Backend {
       Diagnostics& diagnostics) const override {
     KILN_RETURN_IF_ERROR(Describe(object, kernels));
     if (relocatable_) return object;
-    return LinkCodeObject(object, diagnostics);
+    return LinkCodeObject({&object, 1}, diagnostics);
+  }
+
+  // Buffered printf numbers its formats through the module.
+  SplitRules split_rules(const llvm::Module& module) const override {
+    const llvm::Function* printf = module.getFunction("printf");
+    return {.can_join = (printf == nullptr || printf->use_empty()) &&
+                        module.getNamedMetadata("llvm.printf.fmts") == nullptr,
+            .settings_prefix = "__oclc_"};
+  }
+
+  absl::StatusOr<std::string> Join(std::span<const std::string_view> parts,
+                                   std::span<v1::Kernel> kernels,
+                                   Diagnostics& diagnostics) const override {
+    KILN_ASSIGN_OR_RETURN(const std::vector<std::string> objects,
+                          MergeMetadata(parts));
+    KILN_RETURN_IF_ERROR(Describe(objects[0], kernels));
+    return LinkCodeObject(objects, diagnostics);
   }
 
  private:

@@ -10,15 +10,33 @@
 #include "core/status_macros.h"
 #include "lld/Common/Driver.h"
 #include "llvm/ADT/Twine.h"
+#include "llvm/Object/ArchiveWriter.h"
 #include "llvm/Support/ErrorHandling.h"
 
 LLD_HAS_DRIVER(elf)
 
 namespace kiln::amdgpu {
 
-absl::StatusOr<std::string> LinkCodeObject(std::string_view object,
+namespace {
+
+// One file, since there may be more objects than a process has descriptors.
+absl::StatusOr<MemoryFile> Archive(std::span<const std::string> objects) {
+  if (objects.size() == 1) return MemoryFile::Create(objects[0]);
+  std::vector<llvm::NewArchiveMember> members;
+  for (const std::string& object : objects)
+    members.emplace_back(llvm::MemoryBufferRef(object, "part"));
+  auto archive = llvm::writeArchiveToBuffer(
+      members, llvm::SymtabWritingMode::NoSymtab, llvm::object::Archive::K_GNU,
+      /*Deterministic=*/true, /*Thin=*/false);
+  if (!archive) return absl::InternalError(llvm::toString(archive.takeError()));
+  return MemoryFile::Create((*archive)->getBuffer());
+}
+
+}  // namespace
+
+absl::StatusOr<std::string> LinkCodeObject(std::span<const std::string> objects,
                                            Diagnostics& diagnostics) {
-  KILN_ASSIGN_OR_RETURN(const MemoryFile input, MemoryFile::Create(object));
+  KILN_ASSIGN_OR_RETURN(const MemoryFile input, Archive(objects));
   KILN_ASSIGN_OR_RETURN(const MemoryFile output, MemoryFile::Create());
   const std::string input_path = input.path();
 
@@ -38,7 +56,8 @@ absl::StatusOr<std::string> LinkCodeObject(std::string_view object,
   // A dependent library would be a path of the module's choosing.
   const lld::Result result =
       lld::lldMain({"ld.lld", "-shared", "--no-undefined", "--threads=1",
-                    "--no-dependent-libraries", input_path.c_str(), "-o", "-"},
+                    "--no-dependent-libraries", "--whole-archive",
+                    input_path.c_str(), "-o", "-"},
                    llvm::outs(), stream, {{lld::Gnu, &lld::elf::link}});
   llvm::outs().flush();
   log = absl::StrReplaceAll(llvm::StringRef(log).trim().str(),

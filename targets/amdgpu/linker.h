@@ -1,8 +1,8 @@
 #ifndef KILN_TARGETS_AMDGPU_LINKER_H_
 #define KILN_TARGETS_AMDGPU_LINKER_H_
 
+#include <span>
 #include <string>
-#include <string_view>
 
 #include "absl/status/statusor.h"
 #include "core/diagnostics.h"
@@ -11,7 +11,7 @@ namespace kiln::amdgpu {
 
 // Links a relocatable object into a code object, with lld in this process and
 // files in memory.
-absl::StatusOr<std::string> LinkCodeObject(std::string_view object,
+absl::StatusOr<std::string> LinkCodeObject(std::span<const std::string> objects,
                                            Diagnostics& diagnostics);
 
 }  // namespace kiln::amdgpu

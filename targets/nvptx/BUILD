@@ -63,6 +63,7 @@ cc_library(
         ":checks",
         ":describe",
         ":exact_null",
+        ":join",
         ":math",
         ":miscompiles",
         ":ptx_lines",
@@ -153,4 +154,14 @@ cc_library(
     srcs = ["ptx_lines.cc"],
     hdrs = ["ptx_lines.h"],
     deps = ["//core:plugin_api"],
+)
+
+cc_library(
+    name = "join",
+    srcs = ["join.cc"],
+    hdrs = ["join.h"],
+    deps = [
+        ":describe",
+        "//core:plugin_api",
+    ],
 )

@@ -24,6 +24,7 @@
 #include "targets/nvptx/checks.h"
 #include "targets/nvptx/describe.h"
 #include "targets/nvptx/exact_null.h"
+#include "targets/nvptx/join.h"
 #include "targets/nvptx/math.h"
 #include "targets/nvptx/miscompiles.h"
 #include "targets/nvptx/ptx_lines.h"
@@ -33,6 +34,10 @@ namespace kiln::nvptx {
 namespace {
 
 constexpr uint32_t kMaxRegisters = 255;
+
+// The cubin records this number, so it cannot follow the machine's cores.
+constexpr int kAssemblerThreads = 8;
+constexpr Version kFirstThreadedRelease = {12, 4};
 
 // The PTX versions that LLVM can print, in rising order.
 const std::vector<Version>& LlvmPtxVersions(const llvm::Triple& triple) {
@@ -202,11 +207,6 @@ class NvptxBackend final : public Backend {
   absl::StatusOr<std::string> Assemble(
       std::string ptx, const llvm::Module& module,
       std::span<v1::Kernel> kernels, Diagnostics& diagnostics) const override {
-    KILN_ASSIGN_OR_RETURN(
-        Assembler::Output output,
-        tools_.assembler.Assemble(ptx, AssemblerFlags(module)));
-    const AssemblerLog log = AssemblerLog::Parse(output.log);
-    Report(log, ptx, diagnostics);
     for (const char* name : {"nvptx$device$init", "nvptx$device$fini"}) {
       if (module.getFunction(name) == nullptr) continue;
       diagnostics.Warning(
@@ -215,15 +215,50 @@ class NvptxBackend final : public Backend {
                  "the host has to set up and launch the kernel {0}",
                  name));
     }
+    return RunAssembler(
+        ptx, AssemblerFlags(!module.debug_compile_units().empty()),
+        DescribeFromModule(module, kernels), kernels, diagnostics);
+  }
+
+  SplitRules split_rules(const llvm::Module&) const override {
+    return {.can_join = true};
+  }
+
+  void FinishPart(std::string& ptx, const llvm::Module& module,
+                  std::span<v1::Kernel> kernels) const override {
+    RecordCallees(DescribeFromModule(module, kernels), ptx);
+  }
+
+  absl::StatusOr<std::string> Join(std::span<const std::string_view> parts,
+                                   std::span<v1::Kernel> kernels,
+                                   Diagnostics& diagnostics) const override {
+    const JoinedPtx joined = JoinPtx(parts);
+    std::vector<std::string> flags = AssemblerFlags(/*has_debug_info=*/false);
+    if (tools_.assembler.release() >= kFirstThreadedRelease) {
+      flags.push_back(Format("--split-compile={0}", kAssemblerThreads));
+    }
+    return RunAssembler(joined.text, flags, joined.callees, kernels,
+                        diagnostics);
+  }
+
+ private:
+  absl::StatusOr<std::string> RunAssembler(
+      const std::string& ptx, const std::vector<std::string>& flags,
+      const Callees& callees, std::span<v1::Kernel> kernels,
+      Diagnostics& diagnostics) const {
+    KILN_ASSIGN_OR_RETURN(Assembler::Output output,
+                          tools_.assembler.Assemble(ptx, flags));
+    const AssemblerLog log = AssemblerLog::Parse(output.log);
+    Report(log, ptx, diagnostics);
     KILN_RETURN_IF_ERROR(diagnostics.status());
     if (!output.succeeded) {
       return absl::InternalError("NVIDIA's assembler failed: " + output.log);
     }
-    KILN_RETURN_IF_ERROR(Describe(output.cubin, log, module, kernels));
+    KILN_RETURN_IF_ERROR(
+        DescribeFromCubin(output.cubin, log, callees, kernels));
     return std::move(output.cubin);
   }
 
- private:
   // The flags on an operation cannot ask for div.full, nor reach libdevice.
   void SetPrecision() {
     if (job_.options.division_precision() == v1::PRECISION_RELAXED) {
@@ -238,11 +273,10 @@ class NvptxBackend final : public Backend {
     }
   }
 
-  std::vector<std::string> AssemblerFlags(const llvm::Module& module) const {
+  std::vector<std::string> AssemblerFlags(bool has_debug_info) const {
     const v1::CompileOptions& options = job_.options;
     std::vector<std::string> flags = {"--gpu-name=" + job_.architecture,
                                       "--verbose"};
-    const bool has_debug_info = !module.debug_compile_units().empty();
     if (has_debug_info && options.debug_info() == v1::DEBUG_INFO_FULL) {
       flags.insert(flags.end(), {"--device-debug", "--dont-merge-basicblocks",
                                  "--return-at-end"});

@@ -75,18 +75,16 @@ absl::Status ReadParameters(llvm::ArrayRef<uint8_t> section,
   return cursor ? absl::OkStatus() : Damaged(cursor.takeError());
 }
 
-void DescribeResources(const llvm::Function& function, const AssemblerLog& log,
+void DescribeResources(std::span<const std::string> callees,
+                       const AssemblerLog& log,
                        const AssemblerLog::Entry& entry, v1::Kernel& kernel) {
   if (entry.registers) kernel.set_registers(*entry.registers);
   kernel.set_shared_bytes(entry.shared_bytes);
   kernel.set_stack_bytes(
       std::max(entry.cumulative_stack_bytes,
                entry.frames.lookup(kernel.name()).stack_bytes));
-  const CallTree calls = WalkCalls(function);
-  kernel.set_dynamic_stack(calls.dynamic_stack);
   uint32_t stores = 0, loads = 0;
-  for (const llvm::Function* reached : calls.functions) {
-    const llvm::StringRef name = reached->getName();
+  for (const std::string& name : callees) {
     const AssemblerLog::Frame frame =
         (entry.frames.contains(name) ? entry.frames : log.frames).lookup(name);
     stores += frame.spill_store_bytes;
@@ -116,23 +114,39 @@ void DescribeLaunchBounds(const llvm::Function& function, v1::Kernel& kernel) {
 
 }  // namespace
 
-absl::Status Describe(std::string_view cubin, const AssemblerLog& log,
-                      const llvm::Module& module,
-                      std::span<v1::Kernel> kernels) {
-  KILN_ASSIGN_OR_RETURN(const auto sections, ReadInfoSections(cubin));
+Callees DescribeFromModule(const llvm::Module& module,
+                           std::span<v1::Kernel> kernels) {
+  Callees callees;
   for (v1::Kernel& kernel : kernels) {
     const llvm::Function* function = module.getFunction(kernel.name());
+    if (function == nullptr) continue;
+    const CallTree calls = WalkCalls(*function);
+    std::vector<std::string>& names = callees[kernel.name()];
+    for (const llvm::Function* reached : calls.functions)
+      names.push_back(reached->getName().str());
+    std::ranges::sort(names);
+    kernel.set_dynamic_stack(calls.dynamic_stack);
+    DescribeLaunchBounds(*function, kernel);
+    kernel.set_wave_size(kWarpSize);
+  }
+  return callees;
+}
+
+absl::Status DescribeFromCubin(std::string_view cubin, const AssemblerLog& log,
+                               const Callees& callees,
+                               std::span<v1::Kernel> kernels) {
+  KILN_ASSIGN_OR_RETURN(const auto sections, ReadInfoSections(cubin));
+  for (v1::Kernel& kernel : kernels) {
+    const auto reached = callees.find(kernel.name());
     const auto section = sections.find(kernel.name());
     const auto entry = log.entries.find(kernel.name());
-    if (function == nullptr || section == sections.end() ||
+    if (reached == callees.end() || section == sections.end() ||
         entry == log.entries.end()) {
       return absl::InternalError(
           Format("the kernel '{0}' is missing from the cubin", kernel.name()));
     }
     KILN_RETURN_IF_ERROR(ReadParameters(section->second, kernel));
-    DescribeResources(*function, log, entry->second, kernel);
-    DescribeLaunchBounds(*function, kernel);
-    kernel.set_wave_size(kWarpSize);
+    DescribeResources(reached->second, log, entry->second, kernel);
   }
   return absl::OkStatus();
 }

@@ -1,8 +1,11 @@
 #ifndef KILN_TARGETS_NVPTX_DESCRIBE_H_
 #define KILN_TARGETS_NVPTX_DESCRIBE_H_
 
+#include <map>
 #include <span>
+#include <string>
 #include <string_view>
+#include <vector>
 
 #include "absl/status/status.h"
 #include "kiln/v1/kernel.pb.h"
@@ -14,11 +17,18 @@ class Module;
 
 namespace kiln::nvptx {
 
-// Adds to `kernels` their parameter offsets from the cubin, their resources
-// from the assembler's report, and their launch bounds from the module.
-absl::Status Describe(std::string_view cubin, const AssemblerLog& log,
-                      const llvm::Module& module,
-                      std::span<v1::Kernel> kernels);
+// For each kernel, itself and the functions that it reaches by direct calls.
+using Callees = std::map<std::string, std::vector<std::string>>;
+
+// Adds to `kernels` what only the module says, such as launch bounds.
+Callees DescribeFromModule(const llvm::Module& module,
+                           std::span<v1::Kernel> kernels);
+
+// Adds their parameter offsets from the cubin, and their resources from the
+// assembler's report.
+absl::Status DescribeFromCubin(std::string_view cubin, const AssemblerLog& log,
+                               const Callees& callees,
+                               std::span<v1::Kernel> kernels);
 
 }  // namespace kiln::nvptx
 

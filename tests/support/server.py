@@ -19,16 +19,21 @@ _CHANNEL_OPTIONS = [
 
 
 class Server:
-    """Listens once constructed. Use it in a `with` statement, or call stop()."""
+    """Listens once constructed. Use it in a `with` statement, or call stop().
+
+    It has no cache unless asked to, so that a test which compiles twice does so.
+    """
 
     def __init__(
         self,
         *arguments: process.Argument,
         workers: int = 1,
         install: Install | None = None,
+        cache: bool = False,
     ) -> None:
         kilnd = (install or Install()).program("kilnd")
         command = [kilnd, "--listen", "127.0.0.1:0", "--workers", workers, *arguments]
+        command += [] if cache else ["--no-cache"]
         # A file, not a pipe: nobody has to drain it.
         self._folder = tempfile.TemporaryDirectory()
         self._log = Path(self._folder.name) / "kilnd.log"

@@ -1,0 +1,108 @@
+load("@rules_cc//cc:defs.bzl", "cc_library", "cc_test")
+
+package(default_visibility = [
+    "//services:__subpackages__",
+    "//tests:__subpackages__",
+])
+
+cc_library(
+    name = "cache",
+    srcs = ["cache.cc"],
+    hdrs = ["cache.h"],
+    deps = [
+        ":flights",
+        ":store",
+    ],
+)
+
+cc_library(
+    name = "cache_flags",
+    srcs = ["cache_flags.cc"],
+    hdrs = ["cache_flags.h"],
+    deps = [
+        ":cache_options",
+        "@system//:absl",
+        "@system//:cli11",
+    ],
+)
+
+cc_library(
+    name = "cache_options",
+    srcs = ["cache_options.cc"],
+    hdrs = ["cache_options.h"],
+    deps = [
+        ":disk_store",
+        ":memory_store",
+        ":store",
+    ],
+)
+
+cc_library(
+    name = "disk_store",
+    srcs = ["disk_store.cc"],
+    hdrs = ["disk_store.h"],
+    deps = [
+        ":entry",
+        ":store",
+        "//services/base:io",
+        "//services/base:text",
+        "//services/base:unique_fd",
+        "@system//:absl",
+    ],
+)
+
+cc_library(
+    name = "entry",
+    srcs = ["entry.cc"],
+    hdrs = ["entry.h"],
+    deps = [
+        ":store",
+        "@system//:absl",
+    ],
+)
+
+cc_library(
+    name = "flights",
+    srcs = ["flights.cc"],
+    hdrs = ["flights.h"],
+    deps = [
+        ":store",
+        "//protos:compiler",
+        "//services/base:call_context",
+        "@system//:absl",
+    ],
+)
+
+cc_library(
+    name = "key",
+    srcs = ["key.cc"],
+    hdrs = ["key.h"],
+    deps = [
+        ":store",
+        "//protos:compiler",
+        "//protos:defaults",
+        "//services/base:constants",
+        "//services/base:modules",
+        "@system//:absl",
+    ],
+)
+
+cc_library(
+    name = "memory_store",
+    srcs = ["memory_store.cc"],
+    hdrs = ["memory_store.h"],
+    deps = [
+        ":store",
+        "@system//:absl",
+    ],
+)
+
+cc_library(
+    name = "store",
+    hdrs = ["store.h"],
+    deps = [
+        "//protos:status",
+        "//services/base:digest",
+        "@system//:absl",
+    ],
+)

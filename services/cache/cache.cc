@@ -1,0 +1,70 @@
+#include "services/cache/cache.h"
+
+namespace kiln {
+
+Cache::Result Cache::GetOrCompile(const CacheKey& key,
+                                  const CallContext& context,
+                                  Flights::Compile compile) {
+  if (auto found = Find(key, 1)) return *std::move(found);
+  return flights_.Run(key, context, [&](const CallContext& shared) -> Result {
+    // The nearest tier too, since a flight may have landed in between.
+    if (auto found = Find(key, tiers_.size())) return *std::move(found);
+    Result result = compile(shared);
+    if (result.ok() && result->outcome() == v1::OUTCOME_SUCCEEDED)
+      Keep(key, *result);
+    return result;
+  });
+}
+
+std::optional<Cache::Result> Cache::Get(const CacheKey& key,
+                                        const CallContext& context) {
+  if (auto joined = flights_.Join(key, context)) return joined;
+  if (auto found = Find(key, tiers_.size())) return *std::move(found);
+  return std::nullopt;
+}
+
+std::optional<v1::CompileResult> Cache::Find(const CacheKey& key,
+                                             size_t tiers) {
+  for (size_t tier = 0; tier < tiers; ++tier) {
+    const Store::Value value = tiers_[tier]->Get(key);
+    v1::CompileResult result;
+    if (value == nullptr || !result.ParseFromString(*value)) continue;
+    for (size_t nearer = 0; nearer < tier; ++nearer)
+      tiers_[nearer]->Put(key, value);
+    result.set_cache_outcome(v1::CACHE_OUTCOME_HIT);
+    return result;
+  }
+  return std::nullopt;
+}
+
+void Cache::Keep(const CacheKey& key, v1::CompileResult& result) {
+  // What says how this one was made is not true of a hit.
+  v1::CompileResult making;
+  const auto swap_making = [&] {
+    making.mutable_timings()->Swap(result.mutable_timings());
+    const uint32_t compiled = making.compiled_parts();
+    making.set_compiled_parts(result.compiled_parts());
+    result.set_compiled_parts(compiled);
+  };
+  swap_making();
+  const auto value =
+      std::make_shared<const std::string>(result.SerializeAsString());
+  swap_making();
+  for (const auto& tier : tiers_) tier->Put(key, value);
+}
+
+absl::Status Cache::Clear() {
+  absl::Status status;
+  for (const auto& tier : tiers_) status.Update(tier->Clear());
+  return status;
+}
+
+std::vector<v1::CacheTier> Cache::Describe(bool count_entries) const {
+  std::vector<v1::CacheTier> tiers;
+  tiers.reserve(tiers_.size());
+  for (const auto& tier : tiers_)
+    tiers.push_back(tier->Describe(count_entries));
+  return tiers;
+}
+
+}  // namespace kiln

@@ -1,0 +1,52 @@
+#ifndef KILN_SERVICES_CACHE_CACHE_H_
+#define KILN_SERVICES_CACHE_CACHE_H_
+
+#include <memory>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "services/cache/flights.h"
+#include "services/cache/store.h"
+
+namespace kiln {
+
+// Results by key, in tiers, of which each is compiled once. It keeps successes
+// only: a crash or a time-out need not happen again, and input that fails is
+// about to be edited.
+//
+// Thread-safe.
+class Cache {
+ public:
+  using Result = Flights::Result;
+
+  // The nearest first. With none, the cache is off.
+  explicit Cache(std::vector<std::unique_ptr<Store>> tiers = {})
+      : tiers_(std::move(tiers)) {}
+
+  bool enabled() const { return !tiers_.empty(); }
+
+  // The stored result, or that of a compile in flight, or else that of
+  // `compile`. The first two say so in their `cache_outcome`.
+  Result GetOrCompile(const CacheKey& key, const CallContext& context,
+                      Flights::Compile compile);
+
+  // The same, for a caller that has nothing to compile.
+  std::optional<Result> Get(const CacheKey& key, const CallContext& context);
+
+  absl::Status Clear();
+
+  std::vector<v1::CacheTier> Describe(bool count_entries) const;
+
+ private:
+  // Looks in the nearest `tiers`.
+  std::optional<v1::CompileResult> Find(const CacheKey& key, size_t tiers);
+  void Keep(const CacheKey& key, v1::CompileResult& result);
+
+  const std::vector<std::unique_ptr<Store>> tiers_;
+  Flights flights_;
+};
+
+}  // namespace kiln
+
+#endif  // KILN_SERVICES_CACHE_CACHE_H_

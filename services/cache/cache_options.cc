@@ -1,0 +1,46 @@
+#include "services/cache/cache_options.h"
+
+#include <cstdlib>
+
+#include "services/cache/disk_store.h"
+#include "services/cache/memory_store.h"
+
+namespace kiln {
+namespace {
+
+std::filesystem::path PathIn(const char* variable) {
+  const char* value = std::getenv(variable);
+  return value == nullptr ? "" : value;
+}
+
+}  // namespace
+
+std::filesystem::path DefaultCacheFolder() {
+  if (auto folder = PathIn("KILN_CACHE_DIR"); !folder.empty()) return folder;
+  if (auto folder = PathIn("XDG_CACHE_HOME"); folder.is_absolute())
+    return folder / "kiln";
+  if (auto folder = PathIn("HOME"); folder.is_absolute())
+    return folder / ".cache/kiln";
+  return {};
+}
+
+std::vector<std::unique_ptr<Store>> MakeResultStores(
+    const CacheOptions& options) {
+  std::vector<std::unique_ptr<Store>> stores;
+  if (options.disabled) return stores;
+  stores.push_back(std::make_unique<MemoryStore>(options.memory_bytes));
+  if (!options.folder.empty()) {
+    stores.push_back(std::make_unique<DiskStore>(options.folder / "results-v1",
+                                                 options.disk_bytes));
+  }
+  return stores;
+}
+
+std::unique_ptr<Store> MakeToolchainStore(const CacheOptions& options) {
+  constexpr uint64_t kLimitBytes = 256 << 10;
+  if (options.disabled || options.folder.empty()) return nullptr;
+  return std::make_unique<DiskStore>(options.folder / "toolchains-v1",
+                                     kLimitBytes);
+}
+
+}  // namespace kiln

@@ -1,0 +1,35 @@
+#ifndef KILN_SERVICES_CACHE_CACHE_OPTIONS_H_
+#define KILN_SERVICES_CACHE_CACHE_OPTIONS_H_
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <vector>
+
+#include "services/cache/store.h"
+
+namespace kiln {
+
+struct CacheOptions {
+  bool disabled = false;
+
+  // Empty: nothing is kept on disk.
+  std::filesystem::path folder;
+  uint64_t disk_bytes = uint64_t{5} << 30;
+
+  uint64_t memory_bytes = uint64_t{256} << 20;
+};
+
+// $KILN_CACHE_DIR, else kiln in $XDG_CACHE_HOME or in $HOME/.cache, else empty.
+std::filesystem::path DefaultCacheFolder();
+
+// The tiers for results, the nearest first.
+std::vector<std::unique_ptr<Store>> MakeResultStores(
+    const CacheOptions& options);
+
+// For what workers have said about their toolchains. Null without a folder.
+std::unique_ptr<Store> MakeToolchainStore(const CacheOptions& options);
+
+}  // namespace kiln
+
+#endif  // KILN_SERVICES_CACHE_CACHE_OPTIONS_H_

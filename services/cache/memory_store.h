@@ -1,0 +1,40 @@
+#ifndef KILN_SERVICES_CACHE_MEMORY_STORE_H_
+#define KILN_SERVICES_CACHE_MEMORY_STORE_H_
+
+#include <cstdint>
+#include <list>
+#include <mutex>
+#include <utility>
+
+#include "absl/container/flat_hash_map.h"
+#include "services/cache/store.h"
+
+namespace kiln {
+
+// Forgets what has gone unused the longest.
+class MemoryStore final : public Store {
+ public:
+  explicit MemoryStore(uint64_t limit_bytes) : limit_bytes_(limit_bytes) {}
+
+  Value Get(const CacheKey& key) override;
+  void Put(const CacheKey& key, Value value) override;
+  absl::Status Clear() override;
+  v1::CacheTier Describe(bool count_entries) const override;
+
+ private:
+  using Entries = std::list<std::pair<CacheKey, Value>>;
+
+  void Erase(Entries::iterator entry);
+
+  const uint64_t limit_bytes_;
+
+  mutable std::mutex mutex_;  // Guards all that follows.
+  Entries entries_;           // The last used first.
+  absl::flat_hash_map<CacheKey, Entries::iterator> index_;
+  uint64_t bytes_ = 0;
+  uint64_t hits_ = 0;
+};
+
+}  // namespace kiln
+
+#endif  // KILN_SERVICES_CACHE_MEMORY_STORE_H_

@@ -1,0 +1,64 @@
+#include "services/cli/status_format.h"
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+#include "absl/time/time.h"
+#include "services/base/text.h"
+
+namespace kiln {
+namespace {
+
+std::string Line(absl::string_view label, absl::string_view text) {
+  return absl::StrFormat("%-14s %s\n", Printable(label), Printable(text));
+}
+
+}  // namespace
+
+std::string FormatCache(const v1::GetStatusResponse& status, bool is_server) {
+  std::string text;
+  for (const v1::CacheTier& tier : status.cache()) {
+    if (!is_server && tier.location().empty()) continue;
+    std::string line = tier.location();
+    const auto add = [&](const auto&... words) {
+      absl::StrAppend(&line, line.empty() ? "" : ", ", words...);
+    };
+    if (tier.has_entries())
+      add(tier.entries(), tier.entries() == 1 ? " entry" : " entries");
+    if (tier.has_size_bytes())
+      add(FormatBytes(tier.size_bytes()), " of ",
+          FormatBytes(tier.limit_bytes()));
+    if (is_server) add(tier.hits(), " hits, ", tier.errors(), " errors");
+    text += Line(tier.name() + " cache", line);
+  }
+  if (!text.empty()) return text;
+  return Line("cache",
+              is_server ? "off" : "no folder: set KILN_CACHE_DIR or HOME");
+}
+
+std::string FormatStatus(const v1::GetStatusResponse& status,
+                         const std::string& server) {
+  std::string text =
+      Line("server", server.empty()
+                         ? "none: each command starts its own workers"
+                         : absl::StrCat(server, ", up for ",
+                                        absl::FormatDuration(absl::Seconds(
+                                            status.uptime_seconds()))));
+  text += Line("version", status.version());
+  text += Line("fingerprint", status.toolchain().fingerprint());
+  if (!server.empty()) {
+    const v1::WorkerStatus& workers = status.workers();
+    text += Line("workers",
+                 absl::StrCat(workers.busy(), " of ", workers.limit(),
+                              " busy, ", workers.restarts(), " restarts"));
+    text += Line("jobs", absl::StrCat(workers.jobs(), " run, ",
+                                      workers.queued_jobs(), " queued"));
+    const v1::ResultCounts& results = status.results();
+    text += Line("results",
+                 absl::StrCat(results.hits(), " hits, ", results.joined(),
+                              " joined, ", results.partial(), " partial, ",
+                              results.misses(), " misses"));
+  }
+  return text + FormatCache(status, !server.empty());
+}
+
+}  // namespace kiln

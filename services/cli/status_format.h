@@ -1,0 +1,20 @@
+#ifndef KILN_SERVICES_CLI_STATUS_FORMAT_H_
+#define KILN_SERVICES_CLI_STATUS_FORMAT_H_
+
+#include <string>
+
+#include "kiln/v1/compiler.pb.h"
+
+namespace kiln {
+
+// A line for each tier. Without a server only the folder outlives the command,
+// and there is nothing to count.
+std::string FormatCache(const v1::GetStatusResponse& status, bool is_server);
+
+// `server` is empty if there is none.
+std::string FormatStatus(const v1::GetStatusResponse& status,
+                         const std::string& server);
+
+}  // namespace kiln
+
+#endif  // KILN_SERVICES_CLI_STATUS_FORMAT_H_

@@ -1,0 +1,39 @@
+#include "services/coordinator/module_names.h"
+
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
+#include "services/base/modules.h"
+
+namespace kiln {
+namespace {
+
+std::string StandIn(size_t index) {
+  return absl::StrCat("<module ", index, " of the request>");
+}
+
+}  // namespace
+
+void HideModuleNames(v1::CompileRequest& request) {
+  size_t index = 0;
+  for (v1::Module* module : ModulesOf(request))
+    module->set_name(StandIn(index++));
+}
+
+void RestoreModuleNames(const v1::CompileRequest& request,
+                        v1::CompileResult& result) {
+  if (result.diagnostics().empty()) return;
+  std::vector<std::pair<std::string, std::string>> names;
+  for (const v1::Module* module : ModulesOf(request))
+    names.emplace_back(StandIn(names.size()), module->name());
+  for (v1::Diagnostic& diagnostic : *result.mutable_diagnostics()) {
+    absl::StrReplaceAll(names, diagnostic.mutable_message());
+    if (diagnostic.has_position())
+      absl::StrReplaceAll(names, diagnostic.mutable_position()->mutable_file());
+  }
+}
+
+}  // namespace kiln
