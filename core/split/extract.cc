@@ -85,10 +85,12 @@ std::string Print(const llvm::Module& part) {
   std::string text;
   llvm::raw_string_ostream stream(text);
   part.print(stream, nullptr, /*ShouldPreserveUseListOrder=*/true);
-  const size_t start = text.find("\n\n; uselistorder directives\n");
-  if (start != std::string::npos) {
-    const size_t last = text.rfind("\nuselistorder");
-    text.erase(start, text.find('\n', last + 1) - start);
+  // Those in a function are indented.
+  constexpr std::string_view kHeading = "\n; uselistorder directives";
+  constexpr std::string_view kDirective = "\nuselistorder";
+  if (const size_t first = text.find(kDirective); first != std::string::npos) {
+    const size_t start = text.rfind(kHeading, first);
+    text.erase(start, text.find('\n', text.rfind(kDirective) + 1) + 1 - start);
   }
   return text;
 }
