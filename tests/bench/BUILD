@@ -1,3 +1,4 @@
+load("@rules_cc//cc:defs.bzl", "cc_binary")
 load("@rules_python//python:defs.bzl", "py_binary", "py_library", "py_test")
 
 py_library(
@@ -19,6 +20,7 @@ py_library(
     deps = [
         ":corpus",
         ":recipe",
+        ":timing",
         "//tests/support:process",
         "//tests/support:tools",
     ],
@@ -33,6 +35,7 @@ py_library(
         ":recipe",
         "//protos:python",
         "//tests/support:install",
+        "//tests/support:process",
         "//tests/support:server",
     ],
 )
@@ -57,6 +60,7 @@ py_library(
         ":kiln_calls",
         ":stock",
         ":table",
+        ":timing",
         "//tests/support:server",
     ],
 )
@@ -89,16 +93,121 @@ py_library(
     ],
 )
 
+py_library(
+    name = "timing",
+    srcs = ["timing.py"],
+)
+
+py_library(
+    name = "generate",
+    srcs = ["generate.py"],
+    deps = [
+        ":corpus",
+    ],
+)
+
+py_library(
+    name = "cold",
+    srcs = ["cold.py"],
+    deps = [
+        ":corpus",
+        ":kiln_calls",
+        ":stock",
+        ":table",
+        ":timing",
+        "//tests/support:server",
+    ],
+)
+
+py_library(
+    name = "edit",
+    srcs = ["edit.py"],
+    deps = [
+        ":corpus",
+        ":generate",
+        ":kiln_calls",
+        ":stock",
+        ":table",
+        ":timing",
+        "//tests/support:server",
+    ],
+)
+
+py_library(
+    name = "hits",
+    srcs = ["hits.py"],
+    data = [
+        ":rpc_load",
+        "//tests/bench/inputs:axpy.cc",
+    ],
+    deps = [
+        ":corpus",
+        ":generate",
+        ":kiln_calls",
+        ":recipe",
+        ":stock",
+        ":table",
+        ":timing",
+        "//protos:python",
+        "//tests/support:install",
+        "//tests/support:process",
+        "//tests/support:server",
+        "//tests/support:tools",
+    ],
+)
+
+py_library(
+    name = "stream",
+    srcs = ["stream.py"],
+    deps = [
+        ":generate",
+        ":kiln_calls",
+        ":recipe",
+        ":stock",
+        ":table",
+        ":timing",
+        "//protos:python",
+        "//tests/support:server",
+    ],
+)
+
+py_library(
+    name = "scale",
+    srcs = ["scale.py"],
+    data = [
+        ":disk_load",
+    ],
+    deps = [
+        ":corpus",
+        ":generate",
+        ":kiln_calls",
+        ":memory",
+        ":recipe",
+        ":stock",
+        ":table",
+        ":timing",
+        "//tests/support:install",
+        "//tests/support:process",
+        "//tests/support:server",
+    ],
+)
+
 py_binary(
     name = "bench",
     srcs = ["bench.py"],
     deps = [
+        ":cold",
         ":corpus",
+        ":edit",
+        ":hits",
+        ":kiln_calls",
         ":kiln_ir",
         ":latency",
         ":memory",
         ":recipe",
+        ":scale",
         ":stock",
+        ":stream",
     ],
 )
 
@@ -118,11 +227,18 @@ py_test(
     name = "bench_test",
     size = "medium",
     srcs = ["bench_test.py"],
+    env_inherit = ["KILN_SYSTEM_ROOT"],
     deps = [
+        ":cold",
         ":corpus",
+        ":edit",
+        ":generate",
+        ":hits",
         ":kiln_ir",
         ":latency",
         ":memory",
+        ":scale",
+        ":stream",
         "//tests/support:junit",
     ],
 )
@@ -148,5 +264,24 @@ py_test(
         ":machine_code",
         ":stock",
         "//tests/support:junit",
+    ],
+)
+
+cc_binary(
+    name = "disk_load",
+    srcs = ["disk_load.cc"],
+    deps = [
+        "//services/base:unique_fd",
+        "//services/cache:disk_store",
+    ],
+)
+
+cc_binary(
+    name = "rpc_load",
+    srcs = ["rpc_load.cc"],
+    deps = [
+        "//protos:compiler_grpc",
+        "@system//:absl",
+        "@system//:grpc",
     ],
 )

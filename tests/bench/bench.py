@@ -8,16 +8,21 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from tests.bench import corpus, kiln_ir, latency, memory, stock
+from tests.bench import cold, corpus, edit, hits, kiln_ir, latency, memory, scale, stock, stream
+from tests.bench.kiln_calls import WrongWorkError
 from tests.bench.recipe import CompileError
 
-_SECTIONS = ["times", "stages", "memory", "ir"]
+_SECTIONS = ["times", "stages", "memory", "ir", "cold", "edit", "hits", "stream", "scale"]
 
 
 def _positive(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
         raise argparse.ArgumentTypeError(f"{text} is not a positive number")
     return int(text)
+
+
+def _sizes(text: str) -> list[int]:
+    return [_positive(word) for word in text.split(",")]
 
 
 def _parse_arguments() -> argparse.Namespace:
@@ -29,6 +34,15 @@ def _parse_arguments() -> argparse.Namespace:
     parser.add_argument(
         "--compiles", type=_positive, default=2000, metavar="N", help="for memory (default: 2000)"
     )
+    parser.add_argument(
+        "--calls", type=_positive, default=5000, metavar="N", help="for hits (default: 5000)"
+    )
+    parser.add_argument(
+        "--streamed", type=_positive, default=200, metavar="N", help="for stream (default: 200)"
+    )
+    for flag, sizes in [("--kernels", scale.KERNELS), ("--entries", scale.ENTRIES)]:
+        text = f"for scale (default: {','.join(map(str, sizes))})"
+        parser.add_argument(flag, type=_sizes, default=sizes, metavar="N,...", help=text)
     parser.add_argument(
         "--section",
         action="append",
@@ -52,11 +66,34 @@ def _machine() -> str:
 def _commands(modules: Sequence[corpus.Module]) -> str:
     with tempfile.TemporaryDirectory() as scratch:
         recipes = [(module, stock.peers(module, Path(scratch))) for module in modules]
-    return "\n\n".join(f"# {m.name}\n{peers.stock}\n{peers.clang}" for m, peers in recipes)
+    return "\n\n".join(
+        f"# {m.name}\n{peers.stock}\n{peers.clang}\n{peers.parallel}" for m, peers in recipes
+    )
 
 
 def _show(title: str, body: str) -> None:
     print(f"\n{title}\n\n{body}", flush=True)
+
+
+def _show_cache_and_split(sections: Sequence[str], options: argparse.Namespace) -> None:
+    modules, rounds = options.modules, options.rounds
+    unit = f"milliseconds (median of {rounds})"
+    if "cold" in sections:
+        _show(f"Uncached modules of many kernels: {unit}", cold.times_table(modules, rounds))
+    if "edit" in sections:
+        _show(f"One kernel edited: {unit}", edit.times_table(modules, rounds))
+    if "hits" in sections:
+        _show("A hit through the command: milliseconds", hits.command_table(modules, rounds))
+        title = "A hit by RPC / a bare gRPC call: milliseconds"
+        _show(title, hits.rpc_table(modules, rounds, options.calls))
+        title = f"{hits.CLIENTS} clients ask for the same {hits.SHARED_MODULES} modules at once"
+        _show(title, hits.crowd_table())
+    if "stream" in sections:
+        _show(f"Distinct small modules: {unit}", stream.times_table(options.streamed, rounds))
+    if "scale" in sections:
+        title = "Modules of small kernels: milliseconds, and megabytes of kilnd and its workers"
+        _show(title, scale.kernels_table(options.kernels, rounds))
+        _show(f"A disk cache: {unit}", scale.disk_table(options.entries, rounds))
 
 
 def main() -> None:
@@ -80,6 +117,7 @@ def main() -> None:
         _show(title, kiln_ir.scaling_table(kiln_ir.SIZES, options.rounds))
         title = "Milliseconds for the Kiln IR examples, and the share of lowering"
         _show(title, kiln_ir.examples_table(options.rounds))
+    _show_cache_and_split(sections, options)
 
 
 if __name__ == "__main__":
@@ -87,3 +125,5 @@ if __name__ == "__main__":
         main()
     except CompileError as error:
         sys.exit(f"bench: a compile failed:\n{error}")
+    except WrongWorkError as error:
+        sys.exit(f"bench: the wrong work was timed: {error}")

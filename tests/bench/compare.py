@@ -1,4 +1,7 @@
-"""Compares Kiln's machine code with that of opt, llc and ptxas or ld.lld."""
+"""Compares Kiln's machine code with that of opt, llc and ptxas or ld.lld.
+
+Also fails if cutting a module by kernel gives a kernel more registers, spills or stack.
+"""
 
 import argparse
 import sys
@@ -10,22 +13,30 @@ from tests.bench.machine_code import MachineCode
 from tests.bench.recipe import CompileError
 
 
-def compile_both(module: corpus.Module) -> tuple[MachineCode, MachineCode]:
-    """Kiln's machine code, and the stock tools'."""
-    read = machine_code.read_cubin if module.is_nvidia else machine_code.read_hsaco
+def _read(module: corpus.Module, binary: bytes) -> MachineCode:
+    return (machine_code.read_cubin if module.is_nvidia else machine_code.read_hsaco)(binary)
+
+
+def compile_with_kiln(module: corpus.Module, *flags: str) -> MachineCode:
     with tempfile.TemporaryDirectory() as folder:
-        ours = kiln_calls.command(module, Path(folder)).build()
+        return _read(module, kiln_calls.command(module, Path(folder), "--no-cache", *flags).build())
+
+
+def compile_both(module: corpus.Module) -> tuple[MachineCode, MachineCode]:
+    """Kiln's machine code for the whole module, and the stock tools'."""
+    with tempfile.TemporaryDirectory() as folder:
         theirs = stock.peers(module, Path(folder)).stock.build()
-    return read(ours), read(theirs)
+    return compile_with_kiln(module, "--no-split"), _read(module, theirs)
 
 
 def _report(module: corpus.Module) -> bool:
     try:
         ours, theirs = compile_both(module)
+        split = compile_with_kiln(module)
     except CompileError as error:
         print(f"FAILED     {module.name}\n{error}")
         return False
-    found = machine_code.differences(ours, theirs)
+    found = machine_code.differences(ours, theirs) + machine_code.growth(split, ours)
     instructions = sum(len(function.instructions) for function in ours.values())
     verdict = "DIFFERENT" if found else "same"
     print(f"{verdict:<10} {module.name} (functions: {len(ours)}, instructions: {instructions})")

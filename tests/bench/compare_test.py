@@ -12,6 +12,8 @@ class SameCodeTest(unittest.TestCase):
             with self.subTest(architecture):
                 ours, theirs = compare.compile_both(MODULES[f"{name}.{architecture}"])
                 self.assertEqual(machine_code.differences(ours, theirs), [])
+                split = compare.compile_with_kiln(MODULES[f"{name}.{architecture}"])
+                self.assertEqual(machine_code.growth(split, ours), [])
                 read = [f for f in ours.values() if f.instructions and f.resources]
                 self.assertEqual(len(read), kernels)
 
@@ -26,6 +28,14 @@ class SameCodeTest(unittest.TestCase):
 
     def test_many_kernels(self) -> None:
         self.assert_same_code("many_kernels", kernels=32)
+
+    def test_only_growth_and_lost_kernels_count_against_splitting(self) -> None:
+        def code(registers: int) -> machine_code.MachineCode:
+            return {"k": machine_code.Function([], {"REG": registers})}
+
+        self.assertEqual(machine_code.growth(code(9), code(8)), ["k: REG is 9 when split, 8 whole"])
+        self.assertEqual(machine_code.growth(code(7), code(8)), [])
+        self.assertEqual(machine_code.growth({}, code(8)), ["k: lost when split"])
 
 
 if __name__ == "__main__":

@@ -2,15 +2,13 @@
 
 import collections
 import dataclasses
-import random
 import sys
 import tempfile
-import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from statistics import geometric_mean, median
 
-from tests.bench import kiln_calls, stock, table
+from tests.bench import kiln_calls, stock, table, timing
 from tests.bench.corpus import Module
 from tests.support.server import Server
 
@@ -35,8 +33,8 @@ def _measure_module(module: Module, server: Server, scratch: Path, rounds: int) 
 
     def rpc() -> None:
         stages: dict[str, float] = collections.defaultdict(float)
-        for timing in kiln_calls.rpc(module, server).timings:
-            stages[timing.stage] += timing.wall_microseconds / 1000
+        for each in kiln_calls.rpc(module, server).timings:
+            stages[each.stage] += each.wall_microseconds / 1000
         stage_samples.append(stages)
 
     peers = stock.peers(module, scratch)
@@ -44,22 +42,16 @@ def _measure_module(module: Module, server: Server, scratch: Path, rounds: int) 
         "stock tools": peers.stock.run,
         "clang": peers.clang.run,
         "RPC": rpc,
-        "--server": kiln_calls.command(module, scratch, server).run,
-        "embedded": kiln_calls.command(module, scratch).run,
+        "--server": kiln_calls.command(module, scratch, "--server", server.address).run,
+        "embedded": kiln_calls.command(module, scratch, "--no-cache").run,
     }
     for warm_up in ways.values():
         warm_up()
     stage_samples.clear()
 
-    samples: dict[str, list[float]] = {way: [] for way in ways}
-    for _ in range(rounds):
-        for way in random.sample(list(ways), len(ways)):
-            start = time.perf_counter()
-            ways[way]()
-            samples[way].append((time.perf_counter() - start) * 1000)
     return Measurement(
         module,
-        {way: median(times) for way, times in samples.items()},
+        timing.interleave(ways, rounds),
         {stage: median(sample[stage] for sample in stage_samples) for stage in stage_samples[0]},
     )
 

@@ -9,6 +9,7 @@ from tests.support import tools
 # NVIDIA's binaries do not record spills apart: they are part of the stack.
 _NVIDIA_RESOURCES = r"\b(REG|STACK|SHARED|LOCAL):(\d+)"
 _AMD_RESOURCES = r"\.([asv]gpr_(?:spill_)?count|(?:private|group)_segment_fixed_size): +(\d+)"
+_SHARED_MEMORY = {"SHARED", "group_segment_fixed_size"}
 
 
 @dataclasses.dataclass(frozen=True)
@@ -77,4 +78,19 @@ def differences(kiln: MachineCode, stock: MachineCode) -> list[str]:
                 f"{name}: {len(unlike)} of {len(ours.instructions)} instructions differ (stock has "
                 f"{len(theirs.instructions)}); number {index} is `{our_text}`, stock `{their_text}`"
             )
+    return found
+
+
+def growth(split: MachineCode, whole: MachineCode) -> list[str]:
+    """A line for each kernel that `split` lacks, or gives more registers, spills or stack."""
+    found = []
+    for name, before in whole.items():
+        after = split[name].resources if name in split else {}
+        if before.resources and not after:
+            found.append(f"{name}: lost when split")
+        found += [
+            f"{name}: {resource} is {after[resource]} when split, {amount} whole"
+            for resource, amount in before.resources.items()
+            if resource not in _SHARED_MEMORY and after.get(resource, 0) > amount
+        ]
     return found

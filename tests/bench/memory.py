@@ -17,8 +17,11 @@ _SAMPLES = 10
 _MODULES_PER_VENDOR = 3
 
 
-def _resident_megabytes(pid: int) -> float:
-    found = re.search(r"^VmRSS:\s+(\d+) kB", Path(f"/proc/{pid}/status").read_text(), re.MULTILINE)
+def megabytes(pid: int, field: str = "VmRSS") -> float:
+    """A field of /proc/PID/status: the resident set, or with "VmHWM" its peak."""
+    found = re.search(
+        rf"^{field}:\s+(\d+) kB", Path(f"/proc/{pid}/status").read_text(), re.MULTILINE
+    )
     return int(found[1]) * 1024 / 1e6 if found else 0
 
 
@@ -45,8 +48,8 @@ def growth_table(modules: Sequence[Module], compiles: int) -> str:
             rows.append(
                 [
                     str(mark or "0 (idle)"),
-                    f"{_resident_megabytes(server.pid):.1f}",
-                    f"{sum(map(_resident_megabytes, workers)):.1f}",
+                    f"{megabytes(server.pid):.1f}",
+                    f"{sum(map(megabytes, workers)):.1f}",
                     str(len(seen)),
                 ]
             )

@@ -4,7 +4,7 @@ import dataclasses
 import shlex
 import subprocess
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from tests.support.process import Argument
@@ -21,6 +21,7 @@ class CompileError(Exception):
 class Recipe:
     steps: Sequence[Pipeline]
     output: Path
+    environment: Mapping[str, str] = dataclasses.field(default_factory=dict)
 
     def __str__(self) -> str:
         return " &&\n".join(
@@ -49,7 +50,11 @@ class Recipe:
                     stdout=log if len(started) == len(pipeline) - 1 else subprocess.PIPE,
                     stderr=log,
                     # With no PATH, no tool can find another LLVM or CUDA.
-                    env={"PATH": "/nonexistent", "TMPDIR": str(self.output.parent)},
+                    env={
+                        "PATH": "/nonexistent",
+                        "TMPDIR": str(self.output.parent),
+                        **self.environment,
+                    },
                 )
             )
             if source:

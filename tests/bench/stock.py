@@ -7,6 +7,7 @@ from pathlib import Path
 
 from tests.bench.corpus import Module
 from tests.bench.recipe import Command, CompileError, Pipeline, Recipe
+from tests.bench.timing import CORES
 from tests.support import process, tools
 
 _PTX_FEATURE = "+ptx90"
@@ -18,6 +19,8 @@ class Peers:
     # opt, llc, then ptxas or ld.lld.
     stock: Recipe
     clang: Recipe
+    # The stock tools on all cores: ptxas --split-compile, or ld.lld --lto-partitions for llc.
+    parallel: Recipe
 
 
 def peers(module: Module, scratch: Path) -> Peers:
@@ -83,9 +86,12 @@ def _nvidia(source: Path, ir: str, architecture: str, scratch: Path) -> Peers:
         _llvm_tools(source, libraries, target, ["-o", ptx]),
         [[ptxas, "-O3", f"-arch={architecture}", ptx, "-o", cubin]],
     ]
+    parallel: list[Pipeline] = [steps[0], [[*steps[1][0], f"--split-compile={CORES}"]]]
     # Without -c, clang would go on to run nvlink.
     return Peers(
-        Recipe(steps, cubin), _clang(source, libraries, [*clang, "-c"], scratch / "clang.cubin")
+        Recipe(steps, cubin),
+        _clang(source, libraries, [*clang, "-c"], scratch / "clang.cubin"),
+        Recipe(parallel, cubin),
     )
 
 
@@ -120,5 +126,17 @@ def _amd(source: Path, ir: str, architecture: str, scratch: Path) -> Peers:
         _llvm_tools(source, libraries, target, ["-filetype=obj", "-o", relocatable]),
         [[lld, "-shared", relocatable, "-o", hsaco]],
     ]
+    *link, opt, _ = steps[0]
+    bitcode = scratch / "stock.bc"
+    # opt has optimized, so ld.lld only generates code.
+    lto = ["--lto-O0", "--lto-CGO3", f"--lto-partitions={CORES}", f"-plugin-opt=mcpu={chip}"]
+    parallel: list[Pipeline] = [
+        [*link, [*opt, "-o", bitcode]],
+        [[lld, "-shared", *lto, bitcode, "-o", hsaco]],
+    ]
     clang = [f"--target={triple}", f"-mcpu={architecture}", f"--ld-path={lld}"]
-    return Peers(Recipe(steps, hsaco), _clang(source, libraries, clang, scratch / "clang.hsaco"))
+    return Peers(
+        Recipe(steps, hsaco),
+        _clang(source, libraries, clang, scratch / "clang.hsaco"),
+        Recipe(parallel, hsaco),
+    )

@@ -1,3 +1,5 @@
+exports_files(["axpy.cc"])
+
 _SOURCES = [
     "axpy",
     "black_scholes",
