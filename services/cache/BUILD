@@ -106,3 +106,60 @@ cc_library(
         "@system//:absl",
     ],
 )
+
+cc_test(
+    name = "cache_test",
+    size = "small",
+    srcs = ["cache_test.cc"],
+    deps = [
+        ":cache",
+        ":memory_store",
+        "@system//:gtest_main",
+    ],
+)
+
+cc_test(
+    name = "entry_test",
+    size = "small",
+    srcs = ["entry_test.cc"],
+    deps = [
+        ":entry",
+        "@system//:gtest_main",
+    ],
+)
+
+cc_test(
+    name = "flights_test",
+    size = "small",
+    srcs = ["flights_test.cc"],
+    deps = [
+        ":flights",
+        "@system//:gtest_main",
+    ],
+)
+
+cc_test(
+    name = "key_test",
+    size = "small",
+    srcs = ["key_test.cc"],
+    deps = [
+        ":key",
+        "//services/testing:variants",
+        "@system//:absl",
+        "@system//:gtest_main",
+        "@system//:protobuf",
+    ],
+)
+
+cc_test(
+    name = "store_test",
+    size = "small",
+    srcs = ["store_test.cc"],
+    deps = [
+        ":disk_store",
+        ":memory_store",
+        ":store",
+        "@system//:absl",
+        "@system//:gtest_main",
+    ],
+)

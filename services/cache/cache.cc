@@ -5,6 +5,7 @@ namespace kiln {
 Cache::Result Cache::GetOrCompile(const CacheKey& key,
                                   const CallContext& context,
                                   Flights::Compile compile) {
+  if (!enabled()) return compile(context);
   if (auto found = Find(key, 1)) return *std::move(found);
   return flights_.Run(key, context, [&](const CallContext& shared) -> Result {
     // The nearest tier too, since a flight may have landed in between.

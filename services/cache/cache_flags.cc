@@ -1,6 +1,7 @@
 #include "services/cache/cache_flags.h"
 
 #include <cmath>
+#include <cstdlib>
 
 #include "CLI/App.hpp"
 #include "CLI/Config.hpp"
@@ -10,6 +11,28 @@
 #include "absl/strings/strip.h"
 
 namespace kiln {
+namespace {
+
+// `source` is the flag or variable that `text` came from.
+uint64_t ParseSize(const std::string& source, const std::string& text) {
+  const std::string upper = absl::AsciiStrToUpper(text);
+  absl::string_view digits =
+      absl::StripSuffix(absl::StripSuffix(upper, "B"), "I");
+  const size_t unit = digits.empty()
+                          ? std::string::npos
+                          : absl::string_view("KMGT").find(digits.back());
+  if (unit != std::string::npos) digits.remove_suffix(1);
+  double number = -1;
+  const bool is_number = absl::SimpleAtod(digits, &number);
+  number = std::ldexp(number, 10 * static_cast<int>(unit + 1));
+  if (!is_number || !(number >= 0 && number < 0x1p63)) {
+    throw CLI::ValidationError(
+        source, "'" + text + "' is not a size, such as 500M or 2G");
+  }
+  return static_cast<uint64_t>(number);
+}
+
+}  // namespace
 
 void AddCacheFlags(CLI::App& command, CacheOptions& options) {
   options.folder = DefaultCacheFolder();
@@ -19,29 +42,22 @@ void AddCacheFlags(CLI::App& command, CacheOptions& options) {
           [&options](const std::string& text) { options.folder = text; },
           "The cache's folder (default: $KILN_CACHE_DIR, else ~/.cache/kiln)")
       ->type_name("DIR");
-  AddSizeFlag(command, "--cache-size", "Limit for that folder (default 5G)",
-              options.disk_bytes)
-      ->envname("KILN_CACHE_SIZE");
+  AddSizeFlag(command, "--cache-size",
+              "Limit for that folder (default: $KILN_CACHE_SIZE, else 5G)",
+              options.disk_bytes);
+  // Not envname: every other subcommand would apply it too, over the flag.
+  command.preparse_callback([&options](size_t /*arguments*/) {
+    constexpr char kVariable[] = "KILN_CACHE_SIZE";
+    const char* text = std::getenv(kVariable);
+    if (text != nullptr && *text != '\0')
+      options.disk_bytes = ParseSize(kVariable, text);
+  });
 }
 
 CLI::Option* AddSizeFlag(CLI::App& command, const std::string& name,
                          const std::string& help, uint64_t& bytes) {
   const auto parse = [name, &bytes](const std::string& text) {
-    const std::string upper = absl::AsciiStrToUpper(text);
-    absl::string_view digits =
-        absl::StripSuffix(absl::StripSuffix(upper, "B"), "I");
-    const size_t unit = digits.empty()
-                            ? std::string::npos
-                            : absl::string_view("KMGT").find(digits.back());
-    if (unit != std::string::npos) digits.remove_suffix(1);
-    double number = -1;
-    const bool is_number = absl::SimpleAtod(digits, &number);
-    number = std::ldexp(number, 10 * static_cast<int>(unit + 1));
-    if (!is_number || !(number >= 0 && number < 0x1p63)) {
-      throw CLI::ValidationError(
-          name, "'" + text + "' is not a size, such as 500M or 2G");
-    }
-    bytes = static_cast<uint64_t>(number);
+    bytes = ParseSize(name, text);
   };
   return command.add_option_function<std::string>(name, parse, help)
       ->type_name("SIZE");

@@ -16,6 +16,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/strip.h"
 #include "services/base/io.h"
 #include "services/base/text.h"
 #include "services/base/unique_fd.h"
@@ -28,6 +29,7 @@ namespace fs = std::filesystem;
 
 constexpr uint64_t kBlockBytes = 4096;
 constexpr char kUsage[] = "usage";
+constexpr char kUnfinished[] = ".part";
 
 // Whatever lies in a shared folder, opening it neither blocks nor leads
 // elsewhere.
@@ -48,10 +50,16 @@ struct File {
   std::pair<int64_t, int64_t> last_use;
 };
 
-bool StartsWithHex(const fs::path& path, size_t digits) {
-  const std::string name = path.filename();
-  return name.size() >= digits &&
-         std::ranges::all_of(name.substr(0, digits), absl::ascii_isxdigit);
+bool IsHex(absl::string_view text, size_t digits) {
+  return text.size() == digits &&
+         std::ranges::all_of(text, absl::ascii_isxdigit);
+}
+
+// KEY, or KEY.RANDOM.part.
+bool IsOwnName(absl::string_view name) {
+  if (absl::ConsumeSuffix(&name, kUnfinished))
+    name = name.substr(0, name.rfind('.'));
+  return IsHex(name, 2 * sizeof(CacheKey));
 }
 
 // The entries, and what killed writers have left of theirs.
@@ -60,13 +68,15 @@ std::vector<File> Scan(const fs::path& folder) {
   std::error_code ignored;
   for (fs::directory_iterator shard(folder, ignored), end; shard != end;
        shard.increment(ignored)) {
-    if (!StartsWithHex(shard->path(), 2) || shard->is_symlink(ignored))
+    if (!IsHex(shard->path().filename().native(), 2) ||
+        shard->is_symlink(ignored))
       continue;
     for (fs::directory_iterator file(shard->path(), ignored); file != end;
          file.increment(ignored)) {
       struct stat status;
-      if (StartsWithHex(file->path(), 2 * sizeof(CacheKey)) &&
-          lstat(file->path().c_str(), &status) == 0) {
+      if (IsOwnName(file->path().filename().native()) &&
+          lstat(file->path().c_str(), &status) == 0 &&
+          !S_ISDIR(status.st_mode)) {
         files.push_back({file->path(),
                          BlocksOf(status.st_size),
                          {status.st_mtim.tv_sec, status.st_mtim.tv_nsec}});
@@ -158,7 +168,7 @@ bool DiskStore::Write(const fs::path& path, absl::string_view entry) {
   uint64_t random = 0;
   std::ignore = getrandom(&random, sizeof random, GRND_NONBLOCK);
   const std::string temporary =
-      absl::StrCat(path.string(), ".", absl::Hex(random), ".part");
+      absl::StrCat(path.string(), ".", absl::Hex(random), kUnfinished);
   const UniqueFd file(
       open(temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | kOpenFlags, 0666));
   if (!file.valid()) return false;
@@ -193,8 +203,9 @@ v1::CacheTier DiskStore::Describe(bool count_entries) const {
   if (count_entries) {
     const std::vector<File> files = Scan(folder_);
     for (const File& file : files) blocks += file.blocks;
-    tier.set_entries(std::ranges::count_if(
-        files, [](const File& file) { return !file.path.ends_with(".part"); }));
+    tier.set_entries(std::ranges::count_if(files, [](const File& file) {
+      return !file.path.ends_with(kUnfinished);
+    }));
   } else {
     blocks = SizeOf(
         UniqueFd(open((folder_ / kUsage).c_str(), O_RDONLY | kOpenFlags)));

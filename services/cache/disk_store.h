@@ -13,13 +13,12 @@ namespace kiln {
 // A folder that any number of processes may share. None of them ever waits for
 // another.
 //
-//   FOLDER/AB/ABCD...   an entry (entry.h), named by its key in hexadecimal. It
-//   is
-//                       written beside that name, and renamed. Its time of
-//                       modification is that of its last use.
-//   FOLDER/usage        as many bytes as the entries have blocks of 4 KiB.
-//   Writers
-//                       append to it, which needs no lock.
+// FOLDER/AB/ABCD... is an entry (entry.h), named by its key in hexadecimal. It
+// is written beside that name, and renamed. Its time of modification is that of
+// its last use.
+//
+// FOLDER/usage has as many bytes as the entries have blocks of 4 KiB. Writers
+// append to it, which needs no lock.
 //
 // A writer that finds the usage over the limit removes the oldest entries down
 // to 80% of it and corrects the count, so a scan costs each write a constant.

@@ -313,8 +313,8 @@ const CLI::App& Innermost(const CLI::App& app) {
 }
 
 absl::Status CheckCombinations(const CLI::App& command, const Flags& flags) {
-  for (const char* name :
-       {"--plugin", "--ptxas", "--job-timeout", "--cache-dir"}) {
+  for (const char* name : {"--plugin", "--ptxas", "--job-timeout",
+                           "--cache-dir", "--cache-size"}) {
     const CLI::Option* option = command.get_option_no_throw(name);
     if (!flags.server.empty() && option != nullptr && option->count() > 0) {
       return absl::InvalidArgumentError(

@@ -1,4 +1,4 @@
-load("@rules_cc//cc:defs.bzl", "cc_library")
+load("@rules_cc//cc:defs.bzl", "cc_library", "cc_test")
 
 cc_library(
     name = "client",
@@ -24,5 +24,23 @@ cc_library(
         "//protos:compiler",
         "//services/base:digest",
         "//services/base:modules",
+    ],
+)
+
+cc_test(
+    name = "digest_first_test",
+    size = "small",
+    srcs = ["digest_first_test.cc"],
+    deps = [
+        ":client",
+        ":digest_first",
+        "//services/base:constants",
+        "//services/base:digest",
+        "//services/cache:cache_options",
+        "//services/server",
+        "//services/testing:fixtures",
+        "//services/testing:variants",
+        "@system//:absl",
+        "@system//:gtest_main",
     ],
 )

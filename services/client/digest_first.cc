@@ -34,7 +34,7 @@ std::optional<v1::CompileRequest> WithDigests(
   for (const v1::Module& module : request.link_modules())
     Abridge(module, *abridged.add_link_modules());
   *abridged.mutable_architectures() = request.architectures();
-  *abridged.mutable_options() = request.options();
+  if (request.has_options()) *abridged.mutable_options() = request.options();
   *abridged.mutable_outputs() = request.outputs();
   abridged.set_required_fingerprint(request.required_fingerprint());
   return abridged;

@@ -152,16 +152,19 @@ void Pool::RecallTargets() {
 absl::Status Pool::AdoptTargets(const Worker& worker) {
   if (worker.targets() == nullptr) return absl::OkStatus();
   std::lock_guard lock(mutex_);
+  if (targets_ != nullptr && targets_->toolchain().fingerprint() ==
+                                 worker.targets()->toolchain().fingerprint()) {
+    return absl::OkStatus();
+  }
+  // This also replaces a record that has proved wrong, which would else fail
+  // every later command. The files may have changed while the worker was
+  // loading them.
+  if (toolchains_ != nullptr && StampInstallation(command_) == stamp_) {
+    toolchains_->Put(stamp_, std::make_shared<const std::string>(
+                                 worker.targets()->SerializeAsString()));
+  }
   if (targets_ == nullptr) {
     targets_ = worker.targets();
-    // The files may have changed while the worker was loading them.
-    if (toolchains_ != nullptr && StampInstallation(command_) == stamp_) {
-      toolchains_->Put(stamp_, std::make_shared<const std::string>(
-                                   targets_->SerializeAsString()));
-    }
-  }
-  if (targets_->toolchain().fingerprint() ==
-      worker.targets()->toolchain().fingerprint()) {
     return absl::OkStatus();
   }
   return absl::UnavailableError(

@@ -123,7 +123,7 @@ TEST(PoolTest, CrashFailsOnlyItsOwnJob) {
 }
 
 TEST(PoolTest, IdleDeathCostsNoJob) {
-  const auto pool = StartPool({.max_workers = 1});
+  const auto pool = StartPool({.max_workers = 1, .eager = true});
   // Before and after its first job, and whether or not it has finished dying.
   for (const bool wait : {false, true, false}) {
     const pid_t worker = WorkerIds().at(0);
@@ -190,8 +190,8 @@ TEST(PoolTest, WorkerThatCannotServeSaysWhy) {
   EXPECT_TRUE(absl::IsUnavailable(exited)) << exited;
   EXPECT_THAT(std::string(exited.message()), HasSubstr("exited with status 1"));
 
-  EXPECT_TRUE(
-      absl::IsUnavailable(Pool::Create({.worker_path = "./missing"}).status()));
+  EXPECT_TRUE(absl::IsUnavailable(
+      StartPool({.worker_path = "./missing"})->Targets({}).status()));
 }
 
 TEST(WorkerCommandTest, AssemblersNeedDistinctNamesAndAPath) {

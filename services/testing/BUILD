@@ -15,3 +15,15 @@ cc_library(
         "@system//:absl",
     ],
 )
+
+cc_library(
+    name = "variants",
+    testonly = True,
+    srcs = ["variants.cc"],
+    hdrs = ["variants.h"],
+    deps = [
+        "//protos:compiler",
+        "@system//:absl",
+        "@system//:protobuf",
+    ],
+)
