@@ -218,8 +218,17 @@ void MakeNamesUnique(llvm::Module& part, const TargetTraits& target) {
   const std::string suffix =
       Format("${0:x-}",
              llvm::xxh3_64bits(kernel == part.end() ? "" : kernel->getName()));
+  // The original of what the module marks as used is looked up by its name.
+  llvm::SmallVector<llvm::GlobalValue*> used;
+  llvm::collectUsedGlobalVariables(part, used, /*CompilerUsed=*/false);
+  llvm::collectUsedGlobalVariables(part, used, /*CompilerUsed=*/true);
+  llvm::SmallPtrSet<const llvm::GlobalValue*, 16> originals;
+  for (const llvm::GlobalValue* symbol : used) {
+    if (!IsCopy(*symbol) && !symbol->getName().starts_with(kAnonymous))
+      originals.insert(symbol);
+  }
   for (llvm::GlobalObject& symbol : part.global_objects()) {
-    if (!symbol.hasLocalLinkage()) continue;
+    if (!symbol.hasLocalLinkage() || originals.contains(&symbol)) continue;
     const auto* function = llvm::dyn_cast<llvm::Function>(&symbol);
     const auto* variable = llvm::dyn_cast<llvm::GlobalVariable>(&symbol);
     if (IsCopy(symbol) || !symbol.hasName() ||

@@ -23,16 +23,29 @@ constexpr unsigned kLeastInstructions = 2000;
 // How many times the module's symbols all parts together may have.
 constexpr size_t kMostGrowth = 64;
 
+// Such a definition is also called where the module shows no call: from the
+// libraries, and from what math is legalized to.
+bool ReplacesLibraryFunction(const llvm::GlobalValue& symbol) {
+  constexpr llvm::StringLiteral kPrefixes[] = {"__nv_", "__ocml_", "__ockl_"};
+  return llvm::isa<llvm::Function>(symbol) && !symbol.isDeclaration() &&
+         !symbol.isDiscardableIfUnused() &&
+         llvm::any_of(kPrefixes, [&](llvm::StringRef prefix) {
+           return symbol.getName().starts_with(prefix);
+         });
+}
+
 bool IsWorthJoining(const llvm::Module& module, const Job& job,
                     const SplitRules& rules, size_t kernels) {
   // Text and objects show the module as one, line tables are numbered by
   // module, and module-level assembly and constructors may concern any symbol.
+  // Every part would need what replaces a library, which may be all of it.
   return job.options.split() == v1::SPLIT_AUTO && rules.can_join &&
          kernels > 1 && job.outputs == 1U << v1::ARTIFACT_KIND_BINARY &&
          module.debug_compile_units().empty() &&
          module.getModuleInlineAsm().empty() &&
          module.getNamedGlobal("llvm.global_ctors") == nullptr &&
          module.getNamedGlobal("llvm.global_dtors") == nullptr &&
+         llvm::none_of(module, ReplacesLibraryFunction) &&
          (kernels >= kLeastKernels ||
           module.getInstructionCount() >= kLeastInstructions);
 }
@@ -60,8 +73,9 @@ class Partitioner {
           (function != nullptr && IsKernel(*function, target))) {
         continue;
       }
-      if (!rules.settings_prefix.empty() &&
-          name.starts_with(rules.settings_prefix)) {
+      if ((!rules.settings_prefix.empty() &&
+           name.starts_with(rules.settings_prefix)) ||
+          ReplacesLibraryFunction(symbol)) {
         settings_.push_back(&symbol);
       }
       if ((!symbol.isDiscardableIfUnused() || kept.contains(&symbol)) &&
@@ -102,7 +116,10 @@ class Partitioner {
   bool FindNeeds() {
     size_t room = kMostGrowth * (module_.size() + module_.global_size());
     for (size_t root = 0; root < roots_.size(); ++root) {
-      for (llvm::GlobalValue* symbol : graph_.Closure({roots_[root]})) {
+      Symbols start = {roots_[root]};
+      if (is_apart_ && root < kernel_count_)
+        llvm::append_range(start, settings_);
+      for (llvm::GlobalValue* symbol : graph_.Closure(start)) {
         needs_[symbol].roots.push_back(root);
         if (room-- == 0 && !is_apart_) return false;
       }
@@ -174,7 +191,7 @@ class Partitioner {
   const size_t kernel_count_;
   // The kernels, and then the other symbols that the binary has to have.
   Symbols roots_;
-  // What every part gets, since a device library may read it.
+  // What every part gets, since a device library may use it.
   Symbols settings_;
   llvm::DenseMap<const llvm::GlobalValue*, Need> needs_;
   llvm::IntEqClasses groups_;

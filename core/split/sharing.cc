@@ -1,13 +1,16 @@
 #include "core/split/sharing.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "core/kernels.h"
+#include "llvm/Analysis/CFG.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/Operator.h"
+#include "llvm/Support/NVPTXAddrSpace.h"
 
 namespace kiln::split {
 namespace {
@@ -17,6 +20,8 @@ constexpr uint64_t kInlinedWeight = 500;
 constexpr uint64_t kMostWeight = 1 << 24;
 constexpr int kMostCallDepth = 200;
 constexpr uint64_t kMostCopiedBytes = 1024;
+// A quarter of the constant memory that a cubin has for all its kernels.
+constexpr uint64_t kMostConstantBankBytes = 16384;
 
 bool IsOnlyLoadedFrom(const llvm::Value& pointer) {
   return llvm::all_of(pointer.users(), [](const llvm::User* user) {
@@ -26,7 +31,7 @@ bool IsOnlyLoadedFrom(const llvm::Value& pointer) {
   });
 }
 
-Sharing OfVariable(const llvm::GlobalVariable& variable,
+Sharing OfVariable(const llvm::GlobalVariable& variable, uint64_t kernels,
                    const TargetTraits& target) {
   // Each launch has its own.
   if (variable.getAddressSpace() == target.shared_address_space)
@@ -39,6 +44,11 @@ Sharing OfVariable(const llvm::GlobalVariable& variable,
   if (type->isStructTy() && bytes <= 1 && variable.isDiscardableIfUnused())
     return Sharing::kCopy;
   if (variable.isExternallyInitialized()) return Sharing::kOnce;
+  if (target.triple.isNVPTX() &&
+      variable.getAddressSpace() == llvm::NVPTXAS::ADDRESS_SPACE_CONST &&
+      kernels * bytes > kMostConstantBankBytes) {
+    return Sharing::kBetterOnce;
+  }
   return bytes <= kMostCopiedBytes &&
                  (variable.hasGlobalUnnamedAddr() || IsOnlyLoadedFrom(variable))
              ? Sharing::kCopy
@@ -57,6 +67,28 @@ bool Vanishes(const llvm::Instruction& instruction) {
                          llvm::LifetimeIntrinsic>(instruction);
 }
 
+bool HasLoop(const llvm::GlobalValue* symbol) {
+  const auto* function = llvm::dyn_cast<llvm::Function>(symbol);
+  if (function == nullptr || function->isDeclaration()) return false;
+  llvm::SmallVector<std::pair<const llvm::BasicBlock*, const llvm::BasicBlock*>>
+      edges;
+  llvm::FindFunctionBackedges(*function, edges);
+  return !edges.empty();
+}
+
+// The optimizer fits a local function to what all its callers pass. With fewer
+// callers it unrolls more loops and turns more pointers into values, and both
+// take registers.
+bool WouldBeSpecialized(llvm::Function& function, const SymbolGraph& graph) {
+  return function.hasLocalLinkage() && !function.arg_empty() &&
+         function.hasFnAttribute(llvm::Attribute::NoInline) &&
+         (llvm::any_of(function.args(),
+                       [](const llvm::Argument& argument) {
+                         return argument.getType()->isPointerTy();
+                       }) ||
+          llvm::any_of(graph.Closure({&function}), HasLoop));
+}
+
 }  // namespace
 
 SharingRules::SharingRules(const llvm::Module& module, const SymbolGraph& graph,
@@ -70,7 +102,7 @@ Sharing SharingRules::Of(llvm::GlobalValue& symbol, uint64_t kernels) {
   if (auto* function = llvm::dyn_cast<llvm::Function>(&symbol))
     return OfFunction(*function, kernels);
   const auto* variable = llvm::dyn_cast<llvm::GlobalVariable>(&symbol);
-  return variable != nullptr ? OfVariable(*variable, target_)
+  return variable != nullptr ? OfVariable(*variable, kernels, target_)
                              : Sharing::kBetterOnce;
 }
 
@@ -88,6 +120,7 @@ Sharing SharingRules::OfFunction(llvm::Function& function, uint64_t kernels) {
   }
   if (kernels < 2 || function.hasFnAttribute(llvm::Attribute::AlwaysInline))
     return Sharing::kCopy;
+  if (WouldBeSpecialized(function, graph_)) return Sharing::kBetterOnce;
   const uint64_t weight = Weight(function, 0);
   if (weight <= kInlinedWeight) return Sharing::kCopy;
   // With one caller left it would be inlined, as it is not in the whole module.

@@ -123,6 +123,17 @@ def linked() -> Case:
     return Case("linked", MODULES + "caller.ll", "apply", arguments, (32, 1, 1), link=link)
 
 
+def cut(kernel: str) -> Case:
+    x = [i * i for i in range(32)]
+    expected = {
+        "first": x[::-1],
+        "second": [y - own for y, own in zip(x[::-1], x, strict=True)],
+        "add": [1000 + sum(x)] * 32,
+    }
+    arguments = [Buffer("i", x, expected[kernel])]
+    return Case(f"cut {kernel}", MODULES + "cut.ll", kernel, arguments, (32, 1, 1))
+
+
 def llvm7() -> Case:
     pairs = [(i - 20, float(i * i)) for i in range(64)]
     expected = [weight * math.sqrt(value) for weight, value in reversed(pairs)]
@@ -153,6 +164,9 @@ CASES = [
     variant(saxpy(), "--codegen-only"),
     variant(saxpy(), "--ptx-version", "7.8"),
     variant(libdevice(), "--max-registers", "24"),
+    *map(cut, ["first", "second", "add"]),
+    variant(cut("second"), "-O0"),
+    variant(cut("second"), "--assembler", "old"),
     legalized(),
     variant(legalized(), "-O0"),
     precision(0),
