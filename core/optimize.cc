@@ -2,7 +2,9 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
+#include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Passes/StandardInstrumentations.h"
@@ -10,7 +12,36 @@
 
 namespace kiln {
 
-void Optimize(llvm::Module& module, llvm::TargetMachine& machine, int level) {
+namespace {
+
+void UnsettleCallers(const llvm::Module& module, llvm::StringSet<>& settled) {
+  std::vector<const llvm::Function*> changed;
+  for (const llvm::Function& function : module) {
+    if (!function.isDeclaration() && !settled.contains(function.getName()))
+      changed.push_back(&function);
+  }
+  for (size_t i = 0; i < changed.size(); ++i) {
+    for (const llvm::User* user : changed[i]->users()) {
+      const auto* use = llvm::dyn_cast<llvm::Instruction>(user);
+      if (use != nullptr && settled.erase(use->getFunction()->getName()))
+        changed.push_back(use->getFunction());
+    }
+  }
+}
+
+bool IsSettled(const llvm::Any& unit, const llvm::StringSet<>& settled) {
+  if (const auto* function = llvm::any_cast<const llvm::Function*>(&unit)) {
+    return settled.contains((*function)->getName());
+  }
+  const auto* loop = llvm::any_cast<const llvm::Loop*>(&unit);
+  return loop != nullptr &&
+         settled.contains((*loop)->getHeader()->getParent()->getName());
+}
+
+}  // namespace
+
+void Optimize(llvm::Module& module, llvm::TargetMachine& machine, int level,
+              llvm::StringSet<>& settled) {
   llvm::PassInstrumentationCallbacks callbacks;
   llvm::OptNoneInstrumentation skip_optnone(/*DebugLogging=*/false);
   // Every pass pays for the callback, so only a module that needs it has it.
@@ -19,12 +50,21 @@ void Optimize(llvm::Module& module, llvm::TargetMachine& machine, int level) {
       [](const llvm::Function& function) { return function.hasOptNone(); });
   if (has_optnone) skip_optnone.registerCallbacks(callbacks);
 
+  if (!settled.empty()) {
+    UnsettleCallers(module, settled);
+    callbacks.registerShouldRunOptionalPassCallback(
+        [&](llvm::StringRef, const llvm::Any& unit) {
+          return !IsSettled(unit, settled);
+        });
+  }
+
   llvm::LoopAnalysisManager loops;
   llvm::FunctionAnalysisManager functions;
   llvm::CGSCCAnalysisManager call_graph;
   llvm::ModuleAnalysisManager modules;
-  llvm::PassBuilder builder(&machine, llvm::PipelineTuningOptions(),
-                            std::nullopt, has_optnone ? &callbacks : nullptr);
+  llvm::PassBuilder builder(
+      &machine, llvm::PipelineTuningOptions(), std::nullopt,
+      has_optnone || !settled.empty() ? &callbacks : nullptr);
   builder.registerModuleAnalyses(modules);
   builder.registerCGSCCAnalyses(call_graph);
   builder.registerFunctionAnalyses(functions);
@@ -36,6 +76,11 @@ void Optimize(llvm::Module& module, llvm::TargetMachine& machine, int level) {
   llvm::cantFail(builder.parsePassPipeline(
       passes, "default<O" + std::to_string(level) + ">"));
   passes.run(module, modules);
+  settled.clear();
+  for (const llvm::Function& function : module) {
+    if (!function.isDeclaration() && function.hasName())
+      settled.insert(function.getName());
+  }
 }
 
 }  // namespace kiln

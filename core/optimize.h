@@ -1,6 +1,8 @@
 #ifndef KILN_CORE_OPTIMIZE_H_
 #define KILN_CORE_OPTIMIZE_H_
 
+#include "llvm/ADT/StringSet.h"
+
 namespace llvm {
 class Module;
 class TargetMachine;
@@ -9,7 +11,12 @@ class TargetMachine;
 namespace kiln {
 
 // Runs the passes of `opt -O<level>`, with the target's own among them.
-void Optimize(llvm::Module& module, llvm::TargetMachine& machine, int level);
+//
+// The functions named in `settled` have been through them. They are left alone
+// unless they reach another function, so that one kernel's need for a library
+// does not change the code of the others. Afterwards it names all functions.
+void Optimize(llvm::Module& module, llvm::TargetMachine& machine, int level,
+              llvm::StringSet<>& settled);
 
 }  // namespace kiln
 

@@ -46,9 +46,10 @@ absl::Status Pipeline::RunStages(Purpose purpose) {
   }
   has_new_code |= !job_.options.codegen_only();
   constexpr int kMostRounds = 3;
+  llvm::StringSet<> settled;
   for (int round = 0; has_new_code && round < kMostRounds; ++round) {
     stages_.Begin("optimize");
-    Optimize(*module_, backend_->machine(), job_.optimization_level());
+    Optimize(*module_, backend_->machine(), job_.optimization_level(), settled);
     KILN_ASSIGN_OR_RETURN(has_new_code, LegalizeAndLink(/*optimized=*/true));
   }
 

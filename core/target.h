@@ -73,6 +73,8 @@ struct SplitRules {
   // Symbols with this prefix set up the device libraries, so each part gets
   // them.
   std::string_view settings_prefix;
+  // Those of the device libraries' functions, which a module may replace.
+  std::span<const std::string_view> library_prefixes;
 };
 
 // A target set up for one job. A process has at most one at a time, so it may

@@ -1,5 +1,6 @@
 #include "core/split/partition.h"
 
+#include <algorithm>
 #include <map>
 
 #include "core/kernels.h"
@@ -16,20 +17,22 @@ namespace {
 
 using Symbols = std::vector<llvm::GlobalValue*>;
 
-// Below both, the jobs' overhead is more than other cores could save.
-constexpr size_t kLeastKernels = 8;
-constexpr unsigned kLeastInstructions = 2000;
+// A part costs up to 3 ms whatever its size, which is what 30 instructions
+// cost. With many kernels, the next edit saves more than that loses.
+bool IsSmall(size_t kernels, size_t instructions) {
+  return kernels < 24 && instructions < (kernels < 8 ? 2000 : kernels * 30);
+}
 
 // How many times the module's symbols all parts together may have.
 constexpr size_t kMostGrowth = 64;
 
 // Such a definition is also called where the module shows no call: from the
 // libraries, and from what math is legalized to.
-bool ReplacesLibraryFunction(const llvm::GlobalValue& symbol) {
-  constexpr llvm::StringLiteral kPrefixes[] = {"__nv_", "__ocml_", "__ockl_"};
+bool ReplacesLibraryFunction(const llvm::GlobalValue& symbol,
+                             const SplitRules& rules) {
   return llvm::isa<llvm::Function>(symbol) && !symbol.isDeclaration() &&
          !symbol.isDiscardableIfUnused() &&
-         llvm::any_of(kPrefixes, [&](llvm::StringRef prefix) {
+         llvm::any_of(rules.library_prefixes, [&](llvm::StringRef prefix) {
            return symbol.getName().starts_with(prefix);
          });
 }
@@ -45,9 +48,11 @@ bool IsWorthJoining(const llvm::Module& module, const Job& job,
          module.getModuleInlineAsm().empty() &&
          module.getNamedGlobal("llvm.global_ctors") == nullptr &&
          module.getNamedGlobal("llvm.global_dtors") == nullptr &&
-         llvm::none_of(module, ReplacesLibraryFunction) &&
-         (kernels >= kLeastKernels ||
-          module.getInstructionCount() >= kLeastInstructions);
+         llvm::none_of(module,
+                       [&](const llvm::Function& function) {
+                         return ReplacesLibraryFunction(function, rules);
+                       }) &&
+         !IsSmall(kernels, module.getInstructionCount());
 }
 
 class Partitioner {
@@ -75,7 +80,7 @@ class Partitioner {
       }
       if ((!rules.settings_prefix.empty() &&
            name.starts_with(rules.settings_prefix)) ||
-          ReplacesLibraryFunction(symbol)) {
+          ReplacesLibraryFunction(symbol, rules)) {
         settings_.push_back(&symbol);
       }
       if ((!symbol.isDiscardableIfUnused() || kept.contains(&symbol)) &&

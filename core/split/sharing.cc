@@ -10,7 +10,6 @@
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/Operator.h"
-#include "llvm/Support/NVPTXAddrSpace.h"
 
 namespace kiln::split {
 namespace {
@@ -20,8 +19,8 @@ constexpr uint64_t kInlinedWeight = 500;
 constexpr uint64_t kMostWeight = 1 << 24;
 constexpr int kMostCallDepth = 200;
 constexpr uint64_t kMostCopiedBytes = 1024;
-// A quarter of the constant memory that a cubin has for all its kernels.
-constexpr uint64_t kMostConstantBankBytes = 16384;
+// A binary may have as little as 64 KiB of constant memory for all its kernels.
+constexpr uint64_t kMostBytesOfCopies = 16384;
 
 bool IsOnlyLoadedFrom(const llvm::Value& pointer) {
   return llvm::all_of(pointer.users(), [](const llvm::User* user) {
@@ -44,11 +43,7 @@ Sharing OfVariable(const llvm::GlobalVariable& variable, uint64_t kernels,
   if (type->isStructTy() && bytes <= 1 && variable.isDiscardableIfUnused())
     return Sharing::kCopy;
   if (variable.isExternallyInitialized()) return Sharing::kOnce;
-  if (target.triple.isNVPTX() &&
-      variable.getAddressSpace() == llvm::NVPTXAS::ADDRESS_SPACE_CONST &&
-      kernels * bytes > kMostConstantBankBytes) {
-    return Sharing::kBetterOnce;
-  }
+  if (kernels * bytes > kMostBytesOfCopies) return Sharing::kBetterOnce;
   return bytes <= kMostCopiedBytes &&
                  (variable.hasGlobalUnnamedAddr() || IsOnlyLoadedFrom(variable))
              ? Sharing::kCopy

@@ -165,12 +165,10 @@ class Builder {
   // The whole module gives all errors at once, and with their positions. It may
   // even compile, if inline assembly names a symbol that the cut could not see.
   Result Explain(v1::CompileResult failed) {
-    if (failed.outcome() == v1::OUTCOME_LIMIT_EXCEEDED) return failed;
-    const bool is_crash =
-        std::ranges::count(failed.diagnostics(), "worker-crashed",
-                           &v1::Diagnostic::code) != 0;
-    // A worker may be killed by chance, and the bytes must not depend on that.
-    if (is_crash) return failed;
+    // Other failures may come by chance, and the bytes must not depend on that.
+    if (failed.outcome() != v1::OUTCOME_INVALID_INPUT &&
+        failed.outcome() != v1::OUTCOME_INVALID_OPTIONS)
+      return failed;
     job_.set_task(worker::v1::TASK_WHOLE);
     Result whole = RunJob(job_, context_);
     return is_apart_ && whole.ok() && Succeeded(*whole) ? failed : whole;

@@ -116,10 +116,12 @@ class AmdgpuBackend final : public Backend {
 
   // Buffered printf numbers its formats through the module.
   SplitRules split_rules(const llvm::Module& module) const override {
+    static constexpr std::string_view kLibraries[] = {"__ocml_", "__ockl_"};
     const llvm::Function* printf = module.getFunction("printf");
     return {.can_join = (printf == nullptr || printf->use_empty()) &&
                         module.getNamedMetadata("llvm.printf.fmts") == nullptr,
-            .settings_prefix = "__oclc_"};
+            .settings_prefix = "__oclc_",
+            .library_prefixes = kLibraries};
   }
 
   absl::StatusOr<std::string> Join(std::span<const std::string_view> parts,

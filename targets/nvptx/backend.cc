@@ -37,7 +37,7 @@ constexpr uint32_t kMaxRegisters = 255;
 
 // The cubin records this number, so it cannot follow the machine's cores.
 constexpr int kAssemblerThreads = 8;
-constexpr Version kFirstThreadedRelease = {12, 4};
+constexpr Version kFirstThreadedRelease = {13, 0};
 
 // The PTX versions that LLVM can print, in rising order.
 const std::vector<Version>& LlvmPtxVersions(const llvm::Triple& triple) {
@@ -216,12 +216,14 @@ class NvptxBackend final : public Backend {
                  name));
     }
     return RunAssembler(
-        ptx, AssemblerFlags(!module.debug_compile_units().empty()),
+        ptx,
+        AssemblerFlags(!module.debug_compile_units().empty(), kernels.size()),
         DescribeFromModule(module, kernels), kernels, diagnostics);
   }
 
   SplitRules split_rules(const llvm::Module&) const override {
-    return {.can_join = true};
+    static constexpr std::string_view kLibrary[] = {"__nv_"};
+    return {.can_join = true, .library_prefixes = kLibrary};
   }
 
   void FinishPart(std::string& ptx, const llvm::Module& module,
@@ -233,12 +235,9 @@ class NvptxBackend final : public Backend {
                                    std::span<v1::Kernel> kernels,
                                    Diagnostics& diagnostics) const override {
     const JoinedPtx joined = JoinPtx(parts);
-    std::vector<std::string> flags = AssemblerFlags(/*has_debug_info=*/false);
-    if (tools_.assembler.release() >= kFirstThreadedRelease) {
-      flags.push_back(Format("--split-compile={0}", kAssemblerThreads));
-    }
-    return RunAssembler(joined.text, flags, joined.callees, kernels,
-                        diagnostics);
+    return RunAssembler(
+        joined.text, AssemblerFlags(/*has_debug_info=*/false, kernels.size()),
+        joined.callees, kernels, diagnostics);
   }
 
  private:
@@ -273,7 +272,8 @@ class NvptxBackend final : public Backend {
     }
   }
 
-  std::vector<std::string> AssemblerFlags(bool has_debug_info) const {
+  std::vector<std::string> AssemblerFlags(bool has_debug_info,
+                                          size_t kernels) const {
     const v1::CompileOptions& options = job_.options;
     std::vector<std::string> flags = {"--gpu-name=" + job_.architecture,
                                       "--verbose"};
@@ -283,6 +283,10 @@ class NvptxBackend final : public Backend {
     } else {
       flags.push_back(Format("--opt-level={0}", job_.optimization_level()));
       if (has_debug_info) flags.emplace_back("--generate-line-info");
+    }
+    if (options.split() == v1::SPLIT_AUTO && kernels > 1 &&
+        tools_.assembler.release() >= kFirstThreadedRelease) {
+      flags.push_back(Format("--split-compile={0}", kAssemblerThreads));
     }
     if (job_.ForbidsFma()) {
       flags.emplace_back("--fmad=false");

@@ -5,6 +5,7 @@ from kiln.v1 import options_pb2
 from tests.e2e.modules import AMD, NVIDIA, Vendor
 from tests.split.splitting import (
     APART,
+    BALLAST,
     WHOLE,
     SplitTest,
     calling,
@@ -32,7 +33,7 @@ class BinaryTest(SplitTest):
             vendor.function(store(i), name, "ptr addrspace(1) %p" + ", i32" * i)
             for i, name in enumerate(names)
         ]
-        source = vendor.module("".join(kernels))
+        source = vendor.module("".join(kernels) + BALLAST)
         binary = self.assert_cut(source, vendor, 8)
         described = self.build(source, vendor).kernels
         whole = self.build(source, vendor, split=WHOLE)
@@ -56,6 +57,11 @@ class BinaryTest(SplitTest):
         body = "\n".join(map(store, range(1000)))
         source = vendor.module(vendor.function(body, "a") + vendor.function(body, "b"))
         self.assert_cut(source, vendor, 2)
+
+    def test_an_old_assembler_joins_parts_too(self) -> None:
+        compiled = self.compile(module(NVIDIA), NVIDIA.arch, "--assembler", "old", emit=None)
+        self.assertEqual(compiled.result.parts, 8)
+        self.assertEqual(len(binaries.kernel_names(compiled.binary)), 8)
 
     @for_both_vendors
     def test_linked_modules(self, vendor: Vendor) -> None:
@@ -193,10 +199,10 @@ class PrintfTest(SplitTest):
     @for_both_vendors
     def test_vprintf_and_hostcall(self, vendor: Vendor) -> None:
         source = 'extern "C" __device__ int printf(const char*, ...);\n'
-        for i in range(8):
+        for i in range(24):
             body = f'printf("format {i}: %d\\n", *p);' if i < 2 else f"*p = {i};"
             source += f'extern "C" __global__ void k{i}(int* p) {{ {body} }}\n'
-        binary = self.assert_cut(clang(vendor, source), vendor, 8 if vendor is NVIDIA else 9)
+        binary = self.assert_cut(clang(vendor, source), vendor, 24 + (vendor is AMD))
         if vendor is AMD:
             self.assertEqual(tools.readelf(binary, "--notes").count("hidden_hostcall_buffer"), 2)
         else:

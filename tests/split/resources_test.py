@@ -47,10 +47,10 @@ static __device__ __attribute__((noinline)) float product(const float* p, int n,
   return all;
 }
 """
-        for i, value in enumerate(["product(p, 16, 8)", "product(p, n, n)", *"234567"]):
+        for i, value in enumerate(["product(p, 16, 8)", "product(p, n, n)", *range(2, 24)]):
             source += f'extern "C" __global__ void k{i}(float* p, int n) {{ *p = {value}; }}\n'
         # HIP exports a variable that names the module.
-        self.assert_cut(clang(vendor, source), vendor, 7 + (vendor is AMD))
+        self.assert_cut(clang(vendor, source), vendor, 23 + (vendor is AMD))
 
     @for_both_vendors
     def test_recursion(self, vendor: Vendor) -> None:

@@ -95,9 +95,9 @@ class KeyTest(SplitTest):
 
     @for_both_vendors
     def test_kiln_ir(self, vendor: Vendor) -> None:
-        self.assert_cut(kiln_ir(range(8)), vendor, 8)
-        result = self.build(kiln_ir([8, *range(8)]), vendor)
-        self.assertEqual((result.parts, result.compiled_parts), (9, 1))
+        self.assert_cut(kiln_ir(range(24)), vendor, 24)
+        result = self.build(kiln_ir([24, *range(24)]), vendor)
+        self.assertEqual((result.parts, result.compiled_parts), (25, 1))
 
     @for_both_vendors
     def test_bytes_depend_on_the_request_alone(self, vendor: Vendor) -> None:

@@ -16,6 +16,9 @@ KERNELS = 8
 WHOLE = options_pb2.SPLIT_NONE
 APART = options_pb2.SPLIT_BINARY_PER_KERNEL
 
+# Unused, but it makes a module of small kernels large enough to be cut.
+BALLAST = "\ndefine internal void @ballast() {\n" + "  fence seq_cst\n" * 300 + "  ret void\n}\n"
+
 Result = compiler_pb2.CompileResult
 
 
@@ -43,7 +46,7 @@ def module(vendor: Vendor, *bodies: str, rest: str = "") -> str:
     """The kernels k0(%p) to k7(%p). Those beyond `bodies` store their number."""
     padded = [*bodies, *map(store, range(len(bodies), KERNELS))]
     kernels = [vendor.function(body, f"k{i}") for i, body in enumerate(padded)]
-    return vendor.module("".join(kernels) + rest)
+    return vendor.module("".join(kernels) + rest + BALLAST)
 
 
 def calling(function: str, kind: str = "float") -> str:
