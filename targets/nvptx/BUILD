@@ -80,6 +80,7 @@ cc_library(
     hdrs = ["describe.h"],
     deps = [
         ":assembler_log",
+        ":cubin",
         "//core:plugin_api",
     ],
 )
@@ -164,4 +165,11 @@ cc_library(
         ":describe",
         "//core:plugin_api",
     ],
+)
+
+cc_library(
+    name = "cubin",
+    srcs = ["cubin.cc"],
+    hdrs = ["cubin.h"],
+    deps = ["//core:plugin_api"],
 )

@@ -1,11 +1,13 @@
 #include "targets/nvptx/assembler_log.h"
 
+#include <optional>
+
 #include "llvm/ADT/StringExtras.h"
 
 namespace kiln::nvptx {
 namespace {
 
-// The number before `unit`, as in "Used 24 registers, 256 bytes smem".
+// The number before `unit`, as in "8 bytes stack frame, 4 bytes spill stores".
 std::optional<uint32_t> NumberBefore(llvm::StringRef line,
                                      llvm::StringRef unit) {
   const size_t end = line.find(unit);
@@ -22,15 +24,16 @@ std::optional<uint32_t> NumberBefore(llvm::StringRef line,
 // A line is "ptxas info    : TEXT" or "ptxas FILE, line 45; error   : TEXT".
 AssemblerLog AssemblerLog::Parse(std::string_view text) {
   AssemblerLog log;
-  Entry* entry = nullptr;
-  llvm::StringRef function;
+  llvm::StringRef kernel, function;
   for (const llvm::StringRef line : llvm::split(text, '\n')) {
-    if (const auto stack = NumberBefore(line, " bytes stack frame")) {
-      const Frame frame{*stack,
-                        NumberBefore(line, " bytes spill stores").value_or(0),
-                        NumberBefore(line, " bytes spill loads").value_or(0)};
-      log.frames[function] = frame;
-      if (entry != nullptr) entry->frames[function] = frame;
+    if (const auto stores = NumberBefore(line, " bytes spill stores")) {
+      const Spills spills{*stores,
+                          NumberBefore(line, " bytes spill loads").value_or(0)};
+      if (line.contains('\''))
+        function = line.split('\'').second.split('\'').first;
+      if (!kernel.empty()) log.spills[kernel][function] = spills;
+      Spills& most = log.most_spills[function];
+      if (spills.store_bytes >= most.store_bytes) most = spills;
       continue;
     }
     auto [head, body] = line.split(": ");
@@ -46,17 +49,19 @@ AssemblerLog AssemblerLog::Parse(std::string_view text) {
                        message.line);
       log.messages.push_back(std::move(message));
     } else if (body.consume_front("Compiling entry function '")) {
-      entry = &log.entries[body.split('\'').first];
+      kernel = body.split('\'').first;
     } else if (body.consume_front("Function properties for ")) {
       function = body;
-    } else if (body.starts_with("Used ") && entry != nullptr) {
-      entry->registers = NumberBefore(body, " registers");
-      entry->shared_bytes = NumberBefore(body, " bytes smem").value_or(0);
-      entry->cumulative_stack_bytes =
-          NumberBefore(body, " bytes cumulative stack").value_or(0);
     }
   }
   return log;
+}
+
+AssemblerLog::Spills AssemblerLog::SpillsOf(llvm::StringRef function,
+                                            llvm::StringRef kernel) const {
+  const auto own = spills.find(kernel);
+  const bool is_known = own != spills.end() && own->second.contains(function);
+  return (is_known ? own->second : most_spills).lookup(function);
 }
 
 }  // namespace kiln::nvptx

@@ -2,7 +2,6 @@
 #define KILN_TARGETS_NVPTX_ASSEMBLER_LOG_H_
 
 #include <cstdint>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -11,7 +10,7 @@
 
 namespace kiln::nvptx {
 
-// What `ptxas --verbose` prints.
+// What `ptxas` prints with --verbose or --warn-on-spills.
 struct AssemblerLog {
   struct Message {
     bool is_error = false;
@@ -20,27 +19,22 @@ struct AssemblerLog {
     std::string text;
   };
 
-  struct Frame {
-    uint32_t stack_bytes = 0;
-    uint32_t spill_store_bytes = 0;
-    uint32_t spill_load_bytes = 0;
-  };
-
-  struct Entry {
-    std::optional<uint32_t> registers;
-    uint32_t shared_bytes = 0;
-    uint32_t cumulative_stack_bytes = 0;
-    // Of the kernel, and of the functions that were compiled for it.
-    llvm::StringMap<Frame> frames;
+  struct Spills {
+    uint32_t store_bytes = 0;
+    uint32_t load_bytes = 0;
   };
 
   static AssemblerLog Parse(std::string_view text);
 
+  // A function is compiled anew for each kernel that calls it. If the log does
+  // not say for which, this is the most for any.
+  Spills SpillsOf(llvm::StringRef function, llvm::StringRef kernel) const;
+
   std::vector<Message> messages;
-  // By kernel.
-  llvm::StringMap<Entry> entries;
-  // By function, whichever kernel it was compiled for.
-  llvm::StringMap<Frame> frames;
+  // By function.
+  llvm::StringMap<Spills> most_spills;
+  // By kernel, and then by function.
+  llvm::StringMap<llvm::StringMap<Spills>> spills;
 };
 
 }  // namespace kiln::nvptx

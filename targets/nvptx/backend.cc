@@ -35,8 +35,13 @@ namespace {
 
 constexpr uint32_t kMaxRegisters = 255;
 
+// The assembler's full report takes a time that grows with their square.
+constexpr size_t kMostVerboseKernels = 128;
+
 // The cubin records this number, so it cannot follow the machine's cores.
-constexpr int kAssemblerThreads = 8;
+constexpr int kAssemblerThreads = 4;
+// With threads it keeps 0.5 MB for each kernel, and gains nothing on thousands.
+constexpr size_t kMostThreadedKernels = 1024;
 constexpr Version kFirstThreadedRelease = {13, 0};
 
 // The PTX versions that LLVM can print, in rising order.
@@ -275,8 +280,9 @@ class NvptxBackend final : public Backend {
   std::vector<std::string> AssemblerFlags(bool has_debug_info,
                                           size_t kernels) const {
     const v1::CompileOptions& options = job_.options;
-    std::vector<std::string> flags = {"--gpu-name=" + job_.architecture,
-                                      "--verbose"};
+    std::vector<std::string> flags = {
+        "--gpu-name=" + job_.architecture,
+        kernels <= kMostVerboseKernels ? "--verbose" : "--warn-on-spills"};
     if (has_debug_info && options.debug_info() == v1::DEBUG_INFO_FULL) {
       flags.insert(flags.end(), {"--device-debug", "--dont-merge-basicblocks",
                                  "--return-at-end"});
@@ -285,6 +291,7 @@ class NvptxBackend final : public Backend {
       if (has_debug_info) flags.emplace_back("--generate-line-info");
     }
     if (options.split() == v1::SPLIT_AUTO && kernels > 1 &&
+        kernels <= kMostThreadedKernels &&
         tools_.assembler.release() >= kFirstThreadedRelease) {
       flags.push_back(Format("--split-compile={0}", kAssemblerThreads));
     }

@@ -24,8 +24,7 @@ using Callees = std::map<std::string, std::vector<std::string>>;
 Callees DescribeFromModule(const llvm::Module& module,
                            std::span<v1::Kernel> kernels);
 
-// Adds their parameter offsets from the cubin, and their resources from the
-// assembler's report.
+// Adds what the cubin records, and the spills in the assembler's report.
 absl::Status DescribeFromCubin(std::string_view cubin, const AssemblerLog& log,
                                const Callees& callees,
                                std::span<v1::Kernel> kernels);

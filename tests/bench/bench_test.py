@@ -38,7 +38,7 @@ class CacheAndSplitTest(unittest.TestCase):
     def setUp(self) -> None:
         folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
         for architecture in generate.ARCHITECTURES:
-            module = generate.small_kernels(architecture, range(8), folder)
+            module = generate.small_kernels(architecture, range(24), folder)
             module.path.rename(folder / f"many_kernels.{architecture}.ll")
         self.cut = corpus.find(folder)
 
@@ -64,7 +64,7 @@ class CacheAndSplitTest(unittest.TestCase):
         self.assertRegex(stream.times_table(count=4, rounds=2), r"\| 4 .*\dx")
 
     def test_scale_covers_both_vendors_and_refills_the_disk_cache(self) -> None:
-        self.assertRegex(scale.kernels_table([8], rounds=1), r"gfx942 .*\dx.*\n\| sm_90 ")
+        self.assertRegex(scale.kernels_table([24], rounds=1), r"gfx942 .*\dx.*\n\| sm_90 ")
         self.assertRegex(scale.disk_table([100], rounds=2), r"\| 100 .*\dx")
 
 

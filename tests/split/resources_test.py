@@ -1,6 +1,6 @@
 """Kernels that share helpers cost no more when the module is cut."""
 
-from tests.e2e.modules import AMD, Vendor
+from tests.e2e.modules import AMD, NVIDIA, Vendor
 from tests.split.splitting import SplitTest, calling, clang, for_both_vendors, module, store
 from tests.support import junit
 
@@ -117,6 +117,17 @@ define internal i32 @helper(i32 %i) noinline {
         zero = "  store volatile i32 1, ptr addrspace(3) null"
         bodies = [wide, null, zero, calling("expf")] * 2
         self.assert_cut(module(vendor, *bodies, rest="declare float @expf(float)"), vendor, 8)
+
+
+class ManyKernelsTest(SplitTest):
+    def test_spills_are_reported_without_the_assemblers_full_report(self) -> None:
+        hungry = NVIDIA.register_hungry('"nvvm.maxnreg"="24"')
+        others = "".join(NVIDIA.function(store(i), f"k{i}") for i in range(130))
+        [alone] = self.build(hungry, NVIDIA).kernels
+        self.assertGreater(alone.spill_store_bytes, 0)
+        result = self.build(hungry + others, NVIDIA)
+        self.assertEqual((result.parts, result.kernels[0]), (131, alone))
+        self.assertEqual([each.code for each in result.diagnostics], ["register-spill"])
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-; Eight kernels, so that the module is cut. `first` and `second` each get a copy of @mirror and of
+; Enough kernels that the module is cut. `first` and `second` each get a copy of @mirror and of
 ; its shared memory; `add` and `clear` stay together for the sake of @total.
 target triple = "nvptx64-nvidia-cuda"
 
