@@ -5,10 +5,12 @@
 declare -A debian_packages=(
   [KILN_LLVM_ROOT]='
     clang-22=1:22.1.* libclang-22-dev=1:22.1.* liblld-22-dev=1:22.1.* lld-22=1:22.1.*
-    llvm-22=1:22.1.* llvm-22-dev=1:22.1.*'
+    libclang-rt-22-dev=1:22.1.* llvm-22=1:22.1.* llvm-22-dev=1:22.1.*'
   [KILN_SYSTEM_ROOT]='
     binutils=2.40* ccache=4.* g++=4:12.2.* libabsl-dev=20220623.* libc-ares-dev=1.18.*
     libcli11-dev=2.1.* libgmock-dev=1.12.* libgrpc++-dev=1.51.* libgtest-dev=1.12.*
+    libhiredis-dev=0.14.* libseccomp-dev=2.5.*
+    prometheus-cpp-dev=1.0.*
     libmimalloc-dev=2.0.* libprotobuf-dev=3.21.* libre2-dev=20220601* libssl-dev=3.0.*
     libzstd-dev=1.5.* protobuf-compiler=3.21.* protobuf-compiler-grpc=1.51.* python3=3.11.*
     python3-grpcio=1.51.* python3-protobuf=3.21.* strace=6.1* zlib1g-dev=1:1.2.*'
@@ -28,6 +30,8 @@ declare -A conda_packages=(
     cuda-cuobjdump=13.0.85 cuda-nvcc-tools=13.0.88 cuda-nvdisasm=13.0.85
     cuda-nvvm-tools=13.0.88 libnvptxcompiler-dev=13.0.88'
   [KILN_ROCM_BITCODE]='rocm-device-libs=6.4.3'
+  # Debian's would start as services.
+  [KILN_FARM_ROOT]='nginx=1.31.1 redis-server=8.8.0'
   [KILN_OLD_PTXAS]='cuda-nvcc-tools=12.4.131'
 )
 
@@ -35,6 +39,7 @@ declare -A conda_packages=(
 declare -A conda_environments=(
   [tools]='KILN_TOOLS_ROOT'
   [gpu]='KILN_CUDA_ROOT KILN_ROCM_BITCODE'
+  [farm]='KILN_FARM_ROOT'
   ['old-ptxas']='KILN_OLD_PTXAS'
 )
 
@@ -47,5 +52,6 @@ declare -A landmarks=(
   [KILN_TOOLS_ROOT]=/bin/bazel
   [KILN_CUDA_ROOT]=/nvvm/libdevice/libdevice.10.bc
   [KILN_ROCM_BITCODE]=/ocml.bc
+  [KILN_FARM_ROOT]=/sbin/nginx
   [KILN_OLD_PTXAS]=''
 )

@@ -45,6 +45,8 @@ inline constexpr DiagnosticCode kTooMuchSharedMemory{"too-much-shared-memory"};
 inline constexpr DiagnosticCode kTooManyParameterBytes{
     "too-many-parameter-bytes"};
 inline constexpr DiagnosticCode kSharedState{"shared-state"};
+inline constexpr DiagnosticCode kReadsFile{"reads-file"};
+inline constexpr DiagnosticCode kNestingLimit{"nesting-limit"};
 inline constexpr DiagnosticCode kAssemblerError{"assembler-error"};
 inline constexpr DiagnosticCode kLlvmError{"llvm-error"};
 

@@ -85,3 +85,31 @@ cc_library(
     hdrs = ["modules.h"],
     deps = ["//protos:compiler"],
 )
+
+cc_library(
+    name = "enum_names",
+    hdrs = ["enum_names.h"],
+    deps = [
+        "//protos:compiler",
+        "@system//:absl",
+    ],
+)
+
+cc_library(
+    name = "retry_hint",
+    srcs = ["retry_hint.cc"],
+    hdrs = ["retry_hint.h"],
+    deps = ["@system//:absl"],
+)
+
+cc_library(
+    name = "secrets",
+    srcs = ["secrets.cc"],
+    hdrs = ["secrets.h"],
+    deps = [
+        ":text",
+        ":unique_fd",
+        "@system//:absl",
+        "@system//:crypto",
+    ],
+)

@@ -1,5 +1,6 @@
 #include "services/base/address.h"
 
+#include <arpa/inet.h>
 #include <sys/un.h>
 
 #include <string>
@@ -41,6 +42,13 @@ absl::StatusOr<Address> Address::Parse(absl::string_view text) {
   }
   if (port < 0 || port > 65535) return invalid("a port is from 0 to 65535");
   return Address{.host = std::string(host), .port = port};
+}
+
+bool Address::IsLocal() const {
+  in_addr parsed;
+  return unix_path || host == "localhost" || host == "::1" ||
+         (absl::StartsWith(host, "127.") &&
+          inet_pton(AF_INET, host.c_str(), &parsed) == 1);
 }
 
 std::string Address::ToString() const {

@@ -17,6 +17,9 @@ struct Address {
   // In a form that Parse and gRPC both read.
   std::string ToString() const;
 
+  // Whether only this machine can be at the other end.
+  bool IsLocal() const;
+
   // If set, the other fields are unused.
   std::optional<std::string> unix_path;
 

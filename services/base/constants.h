@@ -14,6 +14,13 @@ inline constexpr int kMaxRequestBytes = 256 << 20;
 // How often a client with a call in flight checks that the server is there.
 inline constexpr int kKeepaliveMilliseconds = 30'000;
 
+// The metadata in which a client names itself, for its fair share of the
+// workers.
+inline constexpr char kClientKey[] = "kiln-client";
+
+// The StageTiming of the wait for a worker.
+inline constexpr char kQueueStage[] = "queue";
+
 // When there are several causes, the highest wins.
 enum class ExitStatus {
   kDone = 0,

@@ -31,9 +31,11 @@ cc_library(
     srcs = ["cache_options.cc"],
     hdrs = ["cache_options.h"],
     deps = [
+        ":cache",
         ":disk_store",
         ":memory_store",
         ":store",
+        "@system//:absl",
     ],
 )
 

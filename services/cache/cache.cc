@@ -5,23 +5,21 @@ namespace kiln {
 Cache::Result Cache::GetOrCompile(const CacheKey& key,
                                   const CallContext& context,
                                   Flights::Compile compile) {
+  if (auto found = Find(key)) return *std::move(found);
+  return Compile(key, context, compile);
+}
+
+Cache::Result Cache::Compile(const CacheKey& key, const CallContext& context,
+                             Flights::Compile compile) {
   if (!enabled()) return compile(context);
-  if (auto found = Find(key, 1)) return *std::move(found);
   return flights_.Run(key, context, [&](const CallContext& shared) -> Result {
-    // The nearest tier too, since a flight may have landed in between.
-    if (auto found = Find(key, tiers_.size())) return *std::move(found);
+    // A flight may have landed since the miss.
+    if (auto found = Find(key, 1)) return *std::move(found);
     Result result = compile(shared);
     if (result.ok() && result->outcome() == v1::OUTCOME_SUCCEEDED)
       Keep(key, *result);
     return result;
   });
-}
-
-std::optional<Cache::Result> Cache::Get(const CacheKey& key,
-                                        const CallContext& context) {
-  if (auto joined = flights_.Join(key, context)) return joined;
-  if (auto found = Find(key, tiers_.size())) return *std::move(found);
-  return std::nullopt;
 }
 
 std::optional<v1::CompileResult> Cache::Find(const CacheKey& key,

@@ -26,13 +26,24 @@ class Cache {
 
   bool enabled() const { return !tiers_.empty(); }
 
-  // The stored result, or that of a compile in flight, or else that of
-  // `compile`. The first two say so in their `cache_outcome`.
-  Result GetOrCompile(const CacheKey& key, const CallContext& context,
-                      Flights::Compile compile);
+  // Waits for no compile.
+  std::optional<v1::CompileResult> Find(const CacheKey& key) {
+    return Find(key, tiers_.size());
+  }
+
+  // After a miss: the result of a compile in flight, or else that of `compile`.
+  // One that was not compiled for this caller says so in its `cache_outcome`.
+  Result Compile(const CacheKey& key, const CallContext& context,
+                 Flights::Compile compile);
 
   // The same, for a caller that has nothing to compile.
-  std::optional<Result> Get(const CacheKey& key, const CallContext& context);
+  std::optional<Result> Join(const CacheKey& key, const CallContext& context) {
+    return flights_.Join(key, context);
+  }
+
+  // Find, and then Compile.
+  Result GetOrCompile(const CacheKey& key, const CallContext& context,
+                      Flights::Compile compile);
 
   absl::Status Clear();
 

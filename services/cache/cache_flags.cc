@@ -54,6 +54,14 @@ void AddCacheFlags(CLI::App& command, CacheOptions& options) {
   });
 }
 
+void AddServerCacheFlags(CLI::App& command, CacheOptions& options) {
+  AddSizeFlag(command, "--cache-memory",
+              "Limit for the cache in memory (default 256M)",
+              options.memory_bytes);
+  command.add_flag("--no-cache", options.disabled,
+                   "Compile every request afresh");
+}
+
 CLI::Option* AddSizeFlag(CLI::App& command, const std::string& name,
                          const std::string& help, uint64_t& bytes) {
   const auto parse = [name, &bytes](const std::string& text) {

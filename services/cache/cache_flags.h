@@ -17,6 +17,9 @@ namespace kiln {
 // `options` must outlive the parsing of `command`.
 void AddCacheFlags(CLI::App& command, CacheOptions& options);
 
+// Those that only a server has.
+void AddServerCacheFlags(CLI::App& command, CacheOptions& options);
+
 // A flag that takes a number of bytes, such as 500M. `command` owns the result.
 CLI::Option* AddSizeFlag(CLI::App& command, const std::string& name,
                          const std::string& help, uint64_t& bytes);

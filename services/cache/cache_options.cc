@@ -1,6 +1,8 @@
 #include "services/cache/cache_options.h"
 
 #include <cstdlib>
+#include <utility>
+#include <vector>
 
 #include "services/cache/disk_store.h"
 #include "services/cache/memory_store.h"
@@ -24,16 +26,15 @@ std::filesystem::path DefaultCacheFolder() {
   return {};
 }
 
-std::vector<std::unique_ptr<Store>> MakeResultStores(
-    const CacheOptions& options) {
+absl::StatusOr<std::unique_ptr<Cache>> OpenCache(const CacheOptions& options) {
   std::vector<std::unique_ptr<Store>> stores;
-  if (options.disabled) return stores;
+  if (options.disabled) return std::make_unique<Cache>();
   stores.push_back(std::make_unique<MemoryStore>(options.memory_bytes));
   if (!options.folder.empty()) {
     stores.push_back(std::make_unique<DiskStore>(options.folder / "results-v1",
                                                  options.disk_bytes));
   }
-  return stores;
+  return std::make_unique<Cache>(std::move(stores));
 }
 
 std::unique_ptr<Store> MakeToolchainStore(const CacheOptions& options) {

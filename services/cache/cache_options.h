@@ -4,8 +4,9 @@
 #include <cstdint>
 #include <filesystem>
 #include <memory>
-#include <vector>
 
+#include "absl/status/statusor.h"
+#include "services/cache/cache.h"
 #include "services/cache/store.h"
 
 namespace kiln {
@@ -23,9 +24,8 @@ struct CacheOptions {
 // $KILN_CACHE_DIR, else kiln in $XDG_CACHE_HOME or in $HOME/.cache, else empty.
 std::filesystem::path DefaultCacheFolder();
 
-// The tiers for results, the nearest first.
-std::vector<std::unique_ptr<Store>> MakeResultStores(
-    const CacheOptions& options);
+// INVALID_ARGUMENT for bad options.
+absl::StatusOr<std::unique_ptr<Cache>> OpenCache(const CacheOptions& options);
 
 // For what workers have said about their toolchains. Null without a folder.
 std::unique_ptr<Store> MakeToolchainStore(const CacheOptions& options);

@@ -40,7 +40,7 @@ class CacheTest : public ::testing::Test {
 };
 
 TEST_F(CacheTest, HitClaimsNoWork) {
-  EXPECT_FALSE(cache_.Get(key_, {}));
+  EXPECT_FALSE(cache_.Find(key_));
   const v1::CompileResult miss = Compile(cache_);
   EXPECT_EQ(miss.timings_size(), 1);
   EXPECT_EQ(miss.compiled_parts(), 2);
@@ -56,8 +56,7 @@ TEST_F(CacheTest, KeepsOnlySuccesses) {
   for (int outcome = 0; outcome < v1::Outcome_ARRAYSIZE; ++outcome) {
     ASSERT_TRUE(cache_.Clear().ok());
     Compile(cache_, static_cast<v1::Outcome>(outcome));
-    EXPECT_EQ(cache_.Get(key_, {}).has_value(),
-              outcome == v1::OUTCOME_SUCCEEDED);
+    EXPECT_EQ(cache_.Find(key_).has_value(), outcome == v1::OUTCOME_SUCCEEDED);
   }
 }
 

@@ -55,7 +55,7 @@ std::optional<Flights::Result> Flights::Join(
   ++flight->passengers;
   absl::Status status;
   while (status.ok() && !flight->result) {
-    flight->landed.wait_for(lock, CallContext::kCheckInterval);
+    flight->landed.wait_until(lock, context.EndOfNap());
     lock.unlock();
     status = context.Check();
     lock.lock();

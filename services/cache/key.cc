@@ -1,6 +1,7 @@
 #include "services/cache/key.h"
 
 #include <algorithm>
+#include <utility>
 #include <vector>
 
 #include "absl/strings/ascii.h"
@@ -42,10 +43,11 @@ void ClearOtherTargets(v1::CompileOptions& options,
 }  // namespace
 
 CacheKeys::CacheKeys(const v1::CompileRequest& request,
-                     const v1::ListTargetsResponse& targets)
+                     const v1::ListTargetsResponse& targets, std::string tenant)
     : targets_(targets),
       options_(OptionsOf(request)),
-      outputs_(OutputsOf(request)) {
+      outputs_(OutputsOf(request)),
+      tenant_(std::move(tenant)) {
   for (const v1::Module* module : ModulesOf(request)) {
     Append(modules_, DigestOf(*module).SerializeAsString());
   }
@@ -72,6 +74,7 @@ CacheKey CacheKeys::Of(absl::string_view kind, absl::string_view inputs,
   std::string text;
   Append(text, kVersion);
   Append(text, targets_.toolchain().fingerprint());
+  Append(text, tenant_);
   Append(text, kind);
   Append(text, inputs);
   Append(text, absl::StrJoin(id, ":"));

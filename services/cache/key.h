@@ -11,12 +11,12 @@ namespace kiln {
 
 // The keys of one valid request's results. They cover the modules' contents but
 // not their names, the outputs and options in canonical form, the architecture,
-// and the toolchain.
+// the toolchain, and the tenant whose they are.
 class CacheKeys {
  public:
   // Hashes the modules. `targets` outlives this.
   CacheKeys(const v1::CompileRequest& request,
-            const v1::ListTargetsResponse& targets);
+            const v1::ListTargetsResponse& targets, std::string tenant = "");
 
   CacheKey OfResult(absl::string_view architecture) const;
 
@@ -30,6 +30,7 @@ class CacheKeys {
   const v1::ListTargetsResponse& targets_;
   const v1::CompileOptions options_;
   const unsigned outputs_;
+  const std::string tenant_;
   std::string modules_;
 };
 

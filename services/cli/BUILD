@@ -38,10 +38,14 @@ cc_library(
     deps = [
         ":flags",
         "//protos:compiler",
+        "//services/base:io",
+        "//services/base:retry_hint",
+        "//services/base:text",
         "//services/client",
         "//services/coordinator",
         "//services/pool",
         "@system//:absl",
+        "@system//:grpc",
     ],
 )
 
@@ -68,6 +72,7 @@ cc_library(
         "//services/base:text",
         "//services/cache:cache_flags",
         "//services/cache:cache_options",
+        "//services/client:options",
         "//services/pool:pool_flags",
         "//services/pool:pool_options",
         "@system//:absl",
@@ -81,6 +86,7 @@ cc_library(
     hdrs = ["format.h"],
     deps = [
         "//protos:compiler",
+        "//services/base:enum_names",
         "//services/base:text",
         "@system//:absl",
         "@system//:protobuf",

@@ -1,9 +1,19 @@
 #include "services/cli/endpoint.h"
 
+#include <unistd.h>
+
+#include <atomic>
 #include <chrono>
+#include <climits>
+#include <mutex>
 #include <utility>
 
+#include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
+#include "grpc/support/log.h"
+#include "services/base/io.h"
+#include "services/base/retry_hint.h"
+#include "services/base/text.h"
 #include "services/client/client.h"
 #include "services/coordinator/coordinator.h"
 #include "services/pool/pool.h"
@@ -14,12 +24,17 @@ namespace {
 // Enough to fill a large server, whose size the client does not know.
 constexpr int kDefaultRemoteRequests = 64;
 
+constexpr CoordinatorOptions kNoLimits = {.max_architectures = INT_MAX,
+                                          .max_queued = UINT64_MAX,
+                                          .max_queued_bytes = UINT64_MAX};
+
 class EmbeddedEndpoint final : public Endpoint {
  public:
-  EmbeddedEndpoint(std::unique_ptr<Pool> pool, const Flags& flags)
+  EmbeddedEndpoint(std::unique_ptr<Pool> pool, std::unique_ptr<Cache> cache,
+                   const Flags& flags)
       : pool_(std::move(pool)),
-        cache_(MakeResultStores(flags.cache)),
-        coordinator_(*pool_, cache_) {
+        cache_(std::move(cache)),
+        coordinator_(*pool_, *cache_, kNoLimits) {
     if (flags.timeout.count() > 0) {
       context_.deadline =
           CallContext::Clock::now() +
@@ -48,15 +63,18 @@ class EmbeddedEndpoint final : public Endpoint {
 
  private:
   const std::unique_ptr<Pool> pool_;
-  Cache cache_;
+  const std::unique_ptr<Cache> cache_;
   const Coordinator coordinator_;
   CallContext context_;
 };
 
 class RemoteEndpoint final : public Endpoint {
  public:
-  RemoteEndpoint(Client client, const Flags& flags)
+  // `fallback` may be null.
+  RemoteEndpoint(Client client, std::unique_ptr<Endpoint> fallback,
+                 const Flags& flags)
       : client_(std::move(client)),
+        fallback_(std::move(fallback)),
         parallelism_(flags.jobs > 0 ? flags.jobs : kDefaultRemoteRequests) {
     if (flags.timeout.count() > 0) {
       options_.deadline = absl::Now() + absl::Seconds(flags.timeout.count());
@@ -65,7 +83,21 @@ class RemoteEndpoint final : public Endpoint {
 
   absl::StatusOr<v1::CompileResponse> Compile(
       const v1::CompileRequest& request) const override {
-    return client_.Compile(request, options_);
+    if (has_given_up_) return fallback_->Compile(request);
+    absl::StatusOr<v1::CompileResponse> response =
+        client_.Compile(request, options_);
+    const absl::Status& status = response.status();
+    if (fallback_ == nullptr ||
+        !(absl::IsUnavailable(status) || RetryHintOf(status)))
+      return response;
+    // Overload passes, so the next file tries the servers again.
+    if (absl::IsUnavailable(status)) has_given_up_ = true;
+    std::call_once(warned_, [&] {
+      WriteAll(STDERR_FILENO, absl::StrCat("kiln: warning: compiling here: ",
+                                           Printable(status.message()), "\n"))
+          .IgnoreError();
+    });
+    return fallback_->Compile(request);
   }
   absl::StatusOr<v1::ListTargetsResponse> ListTargets() const override {
     return client_.ListTargets(options_);
@@ -84,22 +116,40 @@ class RemoteEndpoint final : public Endpoint {
 
  private:
   const Client client_;
+  const std::unique_ptr<Endpoint> fallback_;
+  mutable std::atomic<bool> has_given_up_ = false;
+  mutable std::once_flag warned_;
   const int parallelism_;
   CallOptions options_;
 };
 
+absl::StatusOr<std::unique_ptr<Endpoint>> OpenEmbedded(const Flags& flags) {
+  auto pool = Pool::Create(flags.pool, MakeToolchainStore(flags.cache));
+  if (!pool.ok()) return pool.status();
+  auto cache = OpenCache(flags.cache);
+  if (!cache.ok()) return cache.status();
+  return std::make_unique<EmbeddedEndpoint>(*std::move(pool), *std::move(cache),
+                                            flags);
+}
+
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<Endpoint>> Endpoint::Open(const Flags& flags) {
-  if (flags.server.empty()) {
-    absl::StatusOr<std::unique_ptr<Pool>> pool =
-        Pool::Create(flags.pool, MakeToolchainStore(flags.cache));
-    if (!pool.ok()) return pool.status();
-    return std::make_unique<EmbeddedEndpoint>(*std::move(pool), flags);
+  if (flags.server.empty()) return OpenEmbedded(flags);
+  ClientOptions options = flags.client;
+  absl::StatusOr<std::unique_ptr<Endpoint>> fallback =
+      std::unique_ptr<Endpoint>();
+  if (flags.fall_back) {
+    fallback = OpenEmbedded(flags);
+    options.overload_patience = options.outage_patience;
   }
-  absl::StatusOr<Client> client = Client::Create(flags.server);
+  if (!fallback.ok()) return fallback.status();
+  // A failed handshake is reported as the call's error.
+  gpr_set_log_function([](gpr_log_func_args*) {});
+  absl::StatusOr<Client> client = Client::Create(flags.server, options);
   if (!client.ok()) return client.status();
-  return std::make_unique<RemoteEndpoint>(*std::move(client), flags);
+  return std::make_unique<RemoteEndpoint>(*std::move(client),
+                                          *std::move(fallback), flags);
 }
 
 }  // namespace kiln

@@ -44,6 +44,36 @@ constexpr Choice kPrintfKinds[] = {{"hostcall", v1::PRINTF_KIND_HOSTCALL},
 constexpr Choice kWaveSizes[] = {{"32", 32}, {"64", 64}};
 constexpr Choice kCodeObjectVersions[] = {{"5", 5}, {"6", 6}};
 
+struct ClientFile {
+  const char* flag;
+  const char* variable;
+  std::string ClientOptions::* path;
+  const char* help;
+};
+
+constexpr ClientFile kClientFiles[] = {
+    {"--tls-ca", "KILN_TLS_CA", &ClientOptions::tls_ca,
+     "Who signed the server's certificate"},
+    {"--tls-cert", "KILN_TLS_CERT", &ClientOptions::tls_cert,
+     "This client's certificate"},
+    {"--tls-key", "KILN_TLS_KEY", &ClientOptions::tls_key, "Its private key"},
+    {"--token-file", "KILN_TOKEN_FILE", &ClientOptions::token_file,
+     "Holds a bearer token"},
+};
+
+std::string Environment(const char* name) {
+  const char* value = std::getenv(name);
+  return value == nullptr ? "" : value;
+}
+
+void ReadEnvironment(Flags& flags) {
+  flags.server = Environment("KILN_SERVER");
+  flags.fall_back = Environment("KILN_FALLBACK_LOCAL") == "1";
+  flags.client.tls = Environment("KILN_TLS") == "1";
+  for (const ClientFile& file : kClientFiles)
+    flags.client.*file.path = Environment(file.variable);
+}
+
 // A flag with one value. `take` sees each use in order, so the last can win.
 CLI::Option* AddValue(CLI::App& command, const std::string& name,
                       const std::string& type, const std::string& help,
@@ -181,9 +211,17 @@ void AddOptionFlags(CLI::App& command, v1::CompileOptions& options) {
 
 void AddServiceFlags(CLI::App& command, Flags& flags) {
   command.option_defaults()->group("Service");
-  AddValue(command, "--server", "ADDR",
-           "Use this kilnd (default: $KILN_SERVER, else none)",
+  AddValue(command, "--server", "ADDR[,ADDR...]",
+           "Use these replicas of kilnd (default: $KILN_SERVER, else none)",
            [&](const std::string& text) { flags.server = text; });
+  command.add_flag_callback(
+      "--tls", [&] { flags.client.tls = true; },
+      "Speak TLS (default: if $KILN_TLS is 1, or with the next three)");
+  for (const ClientFile& file : kClientFiles) {
+    AddValue(command, file.flag, "FILE",
+             absl::StrCat(file.help, " (default: $", file.variable, ")"),
+             [&](const std::string& text) { flags.client.*file.path = text; });
+  }
   AddSecondsFlag(command, "--timeout", "Limit for the whole command",
                  flags.timeout);
   AddToolchainFlags(command, flags.pool);
@@ -241,7 +279,10 @@ void AddCompileFlags(CLI::App& command, Flags& flags) {
            [&](const std::string& text) { flags.saved_request = text; });
   AddOptionFlags(command, *request.mutable_options());
   AddServiceFlags(command, flags);
-  AddJobTimeoutFlag(command, flags.pool);
+  AddJobLimitFlags(command, flags.pool);
+  command.add_flag_callback(
+      "--fallback-local", [&] { flags.fall_back = true; },
+      "Compile here if no server can (default: if $KILN_FALLBACK_LOCAL is 1)");
   command.add_flag_callback(
       "--no-cache", [&] { request.set_no_cache(true); },
       "Compile afresh, and store nothing");
@@ -259,7 +300,7 @@ void AddReplayFlags(CLI::App& command, Flags& flags) {
       ->required();
   AddResultFlags(command, flags);
   AddServiceFlags(command, flags);
-  AddJobTimeoutFlag(command, flags.pool);
+  AddJobLimitFlags(command, flags.pool);
 }
 
 void AddBuiltinsFlags(CLI::App& command, Flags& flags) {
@@ -316,7 +357,8 @@ absl::Status CheckCombinations(const CLI::App& command, const Flags& flags) {
   for (const char* name : {"--plugin", "--ptxas", "--job-timeout",
                            "--cache-dir", "--cache-size"}) {
     const CLI::Option* option = command.get_option_no_throw(name);
-    if (!flags.server.empty() && option != nullptr && option->count() > 0) {
+    if (!flags.server.empty() && !flags.fall_back && option != nullptr &&
+        option->count() > 0) {
       return absl::InvalidArgumentError(
           absl::StrCat(name, " has no effect on the server at ", flags.server,
                        ": give it to kilnd, or compile here with --server ''"));
@@ -342,7 +384,7 @@ absl::Status CheckCombinations(const CLI::App& command, const Flags& flags) {
 
 absl::StatusOr<Flags> ParseFlags(int argc, const char* const* argv) {
   Flags flags;
-  if (const char* server = std::getenv("KILN_SERVER")) flags.server = server;
+  ReadEnvironment(flags);
 
   CLI::App app(
       "Compiles Kiln IR and LLVM IR to binaries for NVIDIA and AMD GPUs.",
@@ -366,6 +408,7 @@ absl::StatusOr<Flags> ParseFlags(int argc, const char* const* argv) {
         "name a command, such as compile (see kiln "
         "--help)");
   }
+  flags.fall_back &= flags.command == Flags::Command::kCompile;
   flags.pool.max_workers = flags.jobs;
   // A replay is meant to repeat the work.
   flags.cache.disabled =

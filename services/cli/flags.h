@@ -8,6 +8,7 @@
 #include "absl/status/statusor.h"
 #include "kiln/v1/compiler.pb.h"
 #include "services/cache/cache_options.h"
+#include "services/client/options.h"
 #include "services/pool/pool_options.h"
 
 namespace kiln {
@@ -28,6 +29,8 @@ struct Flags {
   Command command = Command::kNone;
 
   std::string server;  // Empty: compile in this process's own pool.
+  ClientOptions client;
+  bool fall_back = false;
   PoolOptions pool;
   CacheOptions cache;
   std::chrono::duration<double> timeout{0};  // 0: none.
@@ -49,7 +52,7 @@ struct Flags {
   v1::CompileRequest request;
 };
 
-// Also reads KILN_SERVER. INVALID_ARGUMENT for a usage error.
+// Also reads KILN_SERVER and its like. INVALID_ARGUMENT for a usage error.
 absl::StatusOr<Flags> ParseFlags(int argc, const char* const* argv);
 
 }  // namespace kiln

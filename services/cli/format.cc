@@ -13,6 +13,7 @@
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "google/protobuf/util/json_util.h"
+#include "services/base/enum_names.h"
 #include "services/base/text.h"
 
 namespace kiln {
@@ -181,10 +182,7 @@ std::string FormatFigures(absl::string_view input,
         out, "%s %.1f ms", Printable(timing.stage()),
         static_cast<double>(timing.wall_microseconds()) / 1000);
   };
-  absl::StrAppend(
-      &text, "  cache: ",
-      absl::AsciiStrToLower(absl::StripPrefix(
-          v1::CacheOutcome_Name(result.cache_outcome()), "CACHE_OUTCOME_")));
+  absl::StrAppend(&text, "  cache: ", NameOf(result.cache_outcome()));
   if (result.parts() != 0)
     absl::StrAppend(&text, ", ", result.compiled_parts(), " of ",
                     result.parts(), " parts compiled");

@@ -2,6 +2,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
+#include "absl/strings/str_join.h"
 #include "absl/time/time.h"
 #include "services/base/text.h"
 
@@ -52,6 +53,11 @@ std::string FormatStatus(const v1::GetStatusResponse& status,
                               " busy, ", workers.restarts(), " restarts"));
     text += Line("jobs", absl::StrCat(workers.jobs(), " run, ",
                                       workers.queued_jobs(), " queued"));
+    text += Line(
+        "sandbox",
+        workers.missing_sandbox().empty()
+            ? "on"
+            : "lacks " + absl::StrJoin(workers.missing_sandbox(), " and "));
     const v1::ResultCounts& results = status.results();
     text += Line("results",
                  absl::StrCat(results.hits(), " hits, ", results.joined(),

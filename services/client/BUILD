@@ -7,12 +7,12 @@ cc_library(
     visibility = ["//visibility:public"],
     deps = [
         ":digest_first",
+        ":options",
+        ":retries",
+        ":servers",
+        ":stream",
         "//protos:compiler",
-        "//protos:compiler_grpc",
-        "//services/base:address",
-        "//services/base:constants",
         "@system//:absl",
-        "@system//:grpc",
     ],
 )
 
@@ -42,5 +42,52 @@ cc_test(
         "//services/testing:variants",
         "@system//:absl",
         "@system//:gtest_main",
+    ],
+)
+
+cc_library(
+    name = "options",
+    hdrs = ["options.h"],
+    visibility = ["//visibility:public"],
+    deps = ["@system//:absl"],
+)
+
+cc_library(
+    name = "retries",
+    srcs = ["retries.cc"],
+    hdrs = ["retries.h"],
+    deps = [
+        ":options",
+        "//services/base:retry_hint",
+        "@system//:absl",
+    ],
+)
+
+cc_library(
+    name = "servers",
+    srcs = ["servers.cc"],
+    hdrs = ["servers.h"],
+    deps = [
+        ":options",
+        "//protos:compiler_grpc",
+        "//services/base:address",
+        "//services/base:constants",
+        "//services/base:retry_hint",
+        "//services/base:secrets",
+        "@system//:absl",
+        "@system//:grpc",
+    ],
+)
+
+cc_library(
+    name = "stream",
+    srcs = ["stream.cc"],
+    hdrs = ["stream.h"],
+    deps = [
+        ":digest_first",
+        ":retries",
+        ":servers",
+        "//services/base:retry_hint",
+        "@system//:absl",
     ],
 )

@@ -15,30 +15,26 @@
 
 #include <cstddef>
 #include <memory>
-#include <stop_token>
+#include <utility>
 
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
-#include "absl/time/time.h"
 #include "absl/types/span.h"
 #include "kiln/v1/compiler.pb.h"
+#include "services/client/options.h"
 
 namespace kiln {
 
-// Either of these also stops the work on the server.
-struct CallOptions {
-  // The call ends with DEADLINE_EXCEEDED at this time.
-  absl::Time deadline = absl::InfiniteFuture();
+class Servers;
 
-  // The call ends with CANCELLED when a stop is requested.
-  std::stop_token cancellation;
-};
-
-// One connection to kilnd, made at the first call and again if it is lost.
-// Calls block, and fail with UNAVAILABLE rather than wait for a server to
-// appear. Of a large module they send the digest first, and the content only if
-// the server asks for it.
+// Connections to one or more replicas of kilnd, which take turns. Calls block.
+// Of a large module they send the digest first, and the content only if the
+// server asks for it.
+//
+// A call moves on to the next server when one is overloaded or lost, and after
+// the last starts again, with backoff (see ClientOptions). It does not wait for
+// a server that has never been reached.
 //
 // Thread-safe, and cheap to copy: copies share the connection.
 class Client {
@@ -46,16 +42,18 @@ class Client {
   using AnswerCallback = absl::FunctionRef<void(
       size_t index, absl::StatusOr<v1::CompileResponse> answer)>;
 
-  // `address` is HOST[:PORT], [IPV6][:PORT] or unix:PATH, else
-  // INVALID_ARGUMENT.
-  static absl::StatusOr<Client> Create(absl::string_view address);
+  // `addresses` are separated by commas, and each is HOST[:PORT], [IPV6][:PORT]
+  // or unix:PATH. INVALID_ARGUMENT for other text, and for a file that is no
+  // good.
+  static absl::StatusOr<Client> Create(absl::string_view addresses,
+                                       const ClientOptions& options = {});
 
   absl::StatusOr<v1::CompileResponse> Compile(
       const v1::CompileRequest& request, const CallOptions& options = {}) const;
 
   // Compiles `requests` at once, on one stream. Calls `on_answer` exactly once
   // for each, on the calling thread, in the order in which they finish. If the
-  // stream fails, every unanswered request gets its error.
+  // stream fails for good, every unanswered request gets its error.
   void CompileMany(absl::Span<const v1::CompileRequest> requests,
                    AnswerCallback on_answer,
                    const CallOptions& options = {}) const;
@@ -73,11 +71,10 @@ class Client {
   absl::Status ClearCache(const CallOptions& options = {}) const;
 
  private:
-  struct Impl;
+  explicit Client(std::shared_ptr<const Servers> servers)
+      : servers_(std::move(servers)) {}
 
-  explicit Client(std::shared_ptr<const Impl> impl);
-
-  std::shared_ptr<const Impl> impl_;
+  std::shared_ptr<const Servers> servers_;
 };
 
 }  // namespace kiln

@@ -23,6 +23,7 @@ cc_library(
         "//tests:__subpackages__",
     ],
     deps = [
+        ":admission",
         ":backend",
         ":build",
         ":module_names",
@@ -87,6 +88,18 @@ cc_library(
     deps = [
         "//protos:compiler",
         "//services/base:modules",
+        "@system//:absl",
+    ],
+)
+
+cc_library(
+    name = "admission",
+    srcs = ["admission.cc"],
+    hdrs = ["admission.h"],
+    deps = [
+        "//services/base:call_context",
+        "//services/base:retry_hint",
+        "//services/base:text",
         "@system//:absl",
     ],
 )

@@ -40,6 +40,12 @@ absl::StatusOr<v1::CompileResponse> Coordinator::Compile(
     const v1::CompileRequest& request, const CallContext& context) const {
   if (absl::Status status = ValidateRequest(request); !status.ok())
     return status;
+  if (request.architectures_size() > options_.max_architectures) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("the request has ", request.architectures_size(),
+                     " architectures, and the limit is ",
+                     options_.max_architectures, " (--max-architectures)"));
+  }
   const auto targets = backend_.Targets(context);
   if (!targets.ok()) return targets.status();
   v1::CompileResponse response;
@@ -49,7 +55,9 @@ absl::StatusOr<v1::CompileResponse> Coordinator::Compile(
   if (!status.ok()) return status;
 
   std::optional<CacheKeys> keys;
-  if (cache_.enabled() && !request.no_cache()) keys.emplace(request, **targets);
+  if (cache_.enabled() && !request.no_cache())
+    keys.emplace(request, **targets,
+                 options_.share_cache ? "" : context.tenant);
   for (int i = 0; i < request.architectures_size(); ++i) response.add_results();
   std::atomic<bool> lacks_content = false;
   status = ParallelTry(request.architectures_size(), parallelism(), context,
@@ -76,16 +84,21 @@ absl::StatusOr<v1::CompileResponse> Coordinator::Compile(
 std::optional<Cache::Result> Coordinator::CompileOne(
     const v1::CompileRequest& request, absl::string_view architecture,
     const CacheKeys* keys, const CallContext& context) const {
+  const CacheKey key =
+      keys == nullptr ? CacheKey() : keys->OfResult(architecture);
+  if (keys != nullptr) {
+    if (std::optional<v1::CompileResult> hit = cache_.Find(key))
+      return *std::move(hit);
+  }
+  const auto ticket = admission_.Admit(context, request.ByteSizeLong());
+  if (!ticket.ok()) return ticket.status();
   if (std::ranges::any_of(ModulesOf(request), &v1::Module::has_digest)) {
-    return keys == nullptr ? std::nullopt
-                           : cache_.Get(keys->OfResult(architecture), context);
+    return keys == nullptr ? std::nullopt : cache_.Join(key, context);
   }
   const auto build = [&](const CallContext& shared) {
     return Build(request, architecture, backend_, cache_, keys, shared);
   };
-  return keys == nullptr ? build(context)
-                         : cache_.GetOrCompile(keys->OfResult(architecture),
-                                               context, build);
+  return keys == nullptr ? build(context) : cache_.Compile(key, context, build);
 }
 
 absl::StatusOr<v1::ListTargetsResponse> Coordinator::ListTargets(
@@ -108,6 +121,8 @@ absl::StatusOr<v1::ListBuiltinsResponse> Coordinator::ListBuiltins(
         "the request has no architecture: set it to one that ListTargets "
         "gives");
   }
+  const auto ticket = admission_.Admit(context, request.ByteSizeLong());
+  if (!ticket.ok()) return ticket.status();
   worker::v1::Job job;
   job.set_task(worker::v1::TASK_LIST_BUILTINS);
   job.set_architecture(request.architecture());
@@ -132,9 +147,14 @@ absl::StatusOr<v1::GetStatusResponse> Coordinator::GetStatus(
     return status;
   const auto targets = backend_.Targets(context);
   if (!targets.ok()) return targets.status();
+  v1::GetStatusResponse response = Status(/*count_entries=*/true);
+  *response.mutable_toolchain() = (*targets)->toolchain();
+  return response;
+}
+
+v1::GetStatusResponse Coordinator::Status(bool count_entries) const {
   v1::GetStatusResponse response;
   response.set_version(kVersion);
-  *response.mutable_toolchain() = (*targets)->toolchain();
   response.set_uptime_seconds((CallContext::Clock::now() - start_) /
                               std::chrono::seconds(1));
   *response.mutable_workers() = backend_.Status();
@@ -143,14 +163,18 @@ absl::StatusOr<v1::GetStatusResponse> Coordinator::GetStatus(
   counts.set_hits(results_[v1::CACHE_OUTCOME_HIT]);
   counts.set_partial(results_[v1::CACHE_OUTCOME_PARTIAL]);
   counts.set_joined(results_[v1::CACHE_OUTCOME_JOINED]);
-  for (v1::CacheTier& tier : cache_.Describe(/*count_entries=*/true))
+  for (v1::CacheTier& tier : cache_.Describe(count_entries))
     *response.add_cache() = std::move(tier);
   return response;
 }
 
 absl::StatusOr<v1::ClearCacheResponse> Coordinator::ClearCache(
-    const v1::ClearCacheRequest& request,
-    const CallContext& /*context*/) const {
+    const v1::ClearCacheRequest& request, const CallContext& context) const {
+  if (!context.tenant.empty()) {
+    return absl::PermissionDeniedError(
+        "this server's cache holds other tenants' results too: its operator "
+        "can clear the folder, and restart it");
+  }
   absl::Status status = RefuseUnknownFields(request);
   if (status.ok()) status = cache_.Clear();
   if (!status.ok()) return status;

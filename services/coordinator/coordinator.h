@@ -10,9 +10,21 @@
 #include "services/base/call_context.h"
 #include "services/cache/cache.h"
 #include "services/cache/key.h"
+#include "services/coordinator/admission.h"
 #include "services/coordinator/backend.h"
 
 namespace kiln {
+
+struct CoordinatorOptions {
+  int max_architectures = 128;
+
+  // See Admission. Hits are not counted.
+  uint64_t max_queued = 4096;
+  uint64_t max_queued_bytes = uint64_t{2} << 30;
+
+  // Whether tenants hit each other's results.
+  bool share_cache = false;
+};
 
 // The kiln.v1.Compiler service without a transport, as both kilnd and the
 // embedded command run it. The errors are those that compiler.proto lists.
@@ -21,8 +33,13 @@ namespace kiln {
 class Coordinator {
  public:
   // Both must outlive the coordinator.
-  Coordinator(Backend& backend, Cache& cache)
-      : backend_(backend), cache_(cache) {}
+  Coordinator(Backend& backend, Cache& cache,
+              const CoordinatorOptions& options = {})
+      : backend_(backend),
+        cache_(cache),
+        options_(options),
+        admission_(backend.parallelism(), options.max_queued,
+                   options.max_queued_bytes) {}
 
   absl::StatusOr<v1::CompileResponse> Compile(const v1::CompileRequest& request,
                                               const CallContext& context) const;
@@ -39,6 +56,11 @@ class Coordinator {
   absl::StatusOr<v1::ClearCacheResponse> ClearCache(
       const v1::ClearCacheRequest& request, const CallContext& context) const;
 
+  // GetStatus without the toolchain. Counting a folder's entries takes time.
+  v1::GetStatusResponse Status(bool count_entries) const;
+
+  const CoordinatorOptions& options() const { return options_; }
+
   // How many jobs make progress at once.
   int parallelism() const { return backend_.parallelism(); }
 
@@ -51,6 +73,8 @@ class Coordinator {
 
   Backend& backend_;
   Cache& cache_;
+  const CoordinatorOptions options_;
+  mutable Admission admission_;
   const CallContext::Clock::time_point start_ = CallContext::Clock::now();
   // By v1::CacheOutcome.
   mutable std::array<std::atomic<uint64_t>, v1::CacheOutcome_ARRAYSIZE>

@@ -22,10 +22,12 @@ cc_library(
         "//tests:__subpackages__",
     ],
     deps = [
+        ":fair_queue",
         ":installation",
         ":pool_options",
         ":process",
         ":worker",
+        "//services/base:constants",
         "//services/base:parallel",
         "//services/cache:store",
         "//services/coordinator:backend",
@@ -106,4 +108,11 @@ cc_library(
         "//services/base:digest",
         "@system//:absl",
     ],
+)
+
+cc_library(
+    name = "fair_queue",
+    srcs = ["fair_queue.cc"],
+    hdrs = ["fair_queue.h"],
+    deps = ["//services/base:call_context"],
 )

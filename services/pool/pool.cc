@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "services/base/constants.h"
 #include "services/base/parallel.h"
 #include "services/pool/installation.h"
 #include "services/pool/process.h"
@@ -35,14 +36,42 @@ Pool::~Pool() = default;
 absl::StatusOr<worker::v1::JobResult> Pool::Run(const worker::v1::Job& job,
                                                 const CallContext& context) {
   absl::StatusOr<worker::v1::JobResult> answer;
+  const auto arrival = CallContext::Clock::now();
+  std::chrono::microseconds waited{0};
+  bool was_killed = false;
   absl::Status status = WithWorker(context, [&](Worker& worker) {
+    waited = std::chrono::floor<std::chrono::microseconds>(
+        CallContext::Clock::now() - arrival);
     answer = worker.Run(job, context);
+    was_killed = worker.was_killed_by_others();
     std::lock_guard lock(mutex_);
     jobs_ += worker.died_idle() ? 0 : 1;
     return answer.status();
   });
   if (!status.ok()) return status;
+  if (was_killed) Retry(job, context, *answer);
+  if (waited >= std::chrono::milliseconds(1)) {
+    v1::StageTiming& timing = *answer->mutable_result()->add_timings();
+    timing.set_stage(kQueueStage);
+    timing.set_wall_microseconds(waited.count());
+  }
   return answer;
+}
+
+// Briefly, since the killer may be an operator who wants a long job gone, or
+// the kernel, which is out of memory because of it.
+void Pool::Retry(const worker::v1::Job& job, const CallContext& context,
+                 worker::v1::JobResult& answer) {
+  constexpr std::chrono::seconds kPatience(3);
+  WithWorker(context, [&](Worker& worker) {
+    CallContext brief = context;
+    brief.deadline =
+        std::min(context.deadline, CallContext::Clock::now() + kPatience);
+    absl::StatusOr<worker::v1::JobResult> again = worker.Run(job, brief);
+    if (!again.ok()) return again.status();
+    if (!worker.died_idle()) answer = *std::move(again);
+    return absl::OkStatus();
+  }).IgnoreError();
 }
 
 absl::StatusOr<std::shared_ptr<const v1::ListTargetsResponse>> Pool::Targets(
@@ -98,20 +127,20 @@ absl::StatusOr<Pool::Slot> Pool::Acquire(const CallContext& context) {
   absl::Status status = context.Check();
   std::condition_variable turn;
   std::unique_lock lock(mutex_);
-  const auto place = queue_.insert(queue_.end(), &turn);
-  while (status.ok() && (place != queue_.begin() || free_.empty())) {
-    turn.wait_for(lock, CallContext::kCheckInterval);
+  queue_.Add(context, &turn);
+  while (status.ok() && (queue_.next() != &turn || free_.empty())) {
+    turn.wait_until(lock, context.EndOfNap());
     lock.unlock();
     status = context.Check();
     lock.lock();
   }
-  queue_.erase(place);
+  queue_.Remove(context, &turn, /*was_served=*/status.ok());
   Slot slot;
   if (status.ok()) {
     slot = std::move(free_.back());
     free_.pop_back();
   }
-  if (!queue_.empty() && !free_.empty()) queue_.front()->notify_one();
+  if (queue_.size() != 0 && !free_.empty()) queue_.next()->notify_one();
   if (!status.ok()) return status;
   return slot;
 }
@@ -123,7 +152,7 @@ void Pool::Release(Slot slot) {
   std::lock_guard lock(mutex_);
   const auto place = std::ranges::upper_bound(free_, warmth(slot), {}, warmth);
   free_.insert(place, std::move(slot));
-  if (!queue_.empty()) queue_.front()->notify_one();
+  if (queue_.size() != 0) queue_.next()->notify_one();
 }
 
 void Pool::Retire(Slot& slot) {

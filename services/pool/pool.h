@@ -1,8 +1,6 @@
 #ifndef KILN_SERVICES_POOL_POOL_H_
 #define KILN_SERVICES_POOL_POOL_H_
 
-#include <condition_variable>
-#include <list>
 #include <memory>
 #include <mutex>
 #include <string>
@@ -12,15 +10,16 @@
 #include "absl/status/statusor.h"
 #include "services/cache/store.h"
 #include "services/coordinator/backend.h"
+#include "services/pool/fair_queue.h"
 #include "services/pool/pool_options.h"
 
 namespace kiln {
 
 class Worker;
 
-// Runs jobs on warm worker processes, one job at a time on each, in the order
-// of arrival. The calling thread talks to its worker itself: the pool has no
-// thread of its own, and a job crosses none.
+// Runs jobs on warm worker processes, one job at a time on each, and each
+// client's in turn. The calling thread talks to its worker itself: the pool has
+// no thread of its own, and a job crosses none.
 //
 // A call that is told to stop leaves the queue, or kills its worker. A worker
 // is also replaced when it has crashed, run out of time, retired or grown too
@@ -59,6 +58,10 @@ class Pool final : public Backend {
   absl::Status WithWorker(const CallContext& context,
                           absl::FunctionRef<absl::Status(Worker&)> use);
 
+  // Runs a job again whose worker someone else has killed.
+  void Retry(const worker::v1::Job& job, const CallContext& context,
+             worker::v1::JobResult& answer);
+
   absl::StatusOr<Slot> Acquire(const CallContext& context);
   void Release(Slot slot);
   void Retire(Slot& slot);
@@ -80,7 +83,7 @@ class Pool final : public Backend {
   // Best last: empty slots, then unused workers, then the most recently used,
   // whose pages and caches are warm.
   std::vector<Slot> free_;
-  std::list<std::condition_variable*> queue_;
+  FairQueue queue_;
   std::shared_ptr<const v1::ListTargetsResponse> targets_;
   uint64_t jobs_ = 0;
   uint64_t restarts_ = 0;

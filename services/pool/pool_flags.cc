@@ -20,7 +20,7 @@ void AddToolchainFlags(CLI::App& command, PoolOptions& options) {
       ->allow_extra_args(false);
 }
 
-void AddJobTimeoutFlag(CLI::App& command, PoolOptions& options) {
+void AddJobLimitFlags(CLI::App& command, PoolOptions& options) {
   AddSecondsFlag(command, "--job-timeout",
                  "Limit for one module on one architecture (default 600)",
                  options.job_timeout);

@@ -23,7 +23,7 @@ inline constexpr int kMaxWorkers = 4096;
 void AddToolchainFlags(CLI::App& command, PoolOptions& options);
 
 // --job-timeout.
-void AddJobTimeoutFlag(CLI::App& command, PoolOptions& options);
+void AddJobLimitFlags(CLI::App& command, PoolOptions& options);
 
 // A flag that takes a positive number of seconds. `command` owns the result.
 CLI::Option* AddSecondsFlag(CLI::App& command, const std::string& name,

@@ -85,6 +85,9 @@ absl::StatusOr<v1::CompileResult> Worker::FailJob(
   const Process::Progress progress = process_->ReadProgress();
   const bool died = failure.code() == Connection::kPeerGone;
   died_idle_ = died && progress.stage.empty();
+  was_killed_by_others_ =
+      died && (ending.starts_with("was killed by SIGKILL") ||
+               ending.starts_with("was killed by SIGTERM"));
   const std::string where =
       progress.stage.empty() ? ""
                              : absl::StrCat(" in stage '", progress.stage, "'");

@@ -44,6 +44,9 @@ class Worker {
   // then not to blame.
   bool died_idle() const { return died_idle_; }
 
+  // Whether the last job ended with a signal that no fault of its own sends.
+  bool was_killed_by_others() const { return was_killed_by_others_; }
+
  private:
   // These two end the process after a Connection's `failure`, and explain it.
   absl::Status FailStart(const absl::Status& failure);
@@ -55,6 +58,7 @@ class Worker {
   std::shared_ptr<const v1::ListTargetsResponse> targets_;
   bool reusable_ = true;
   bool died_idle_ = false;
+  bool was_killed_by_others_ = false;
 };
 
 }  // namespace kiln

@@ -1,5 +1,4 @@
 load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_library", "cc_test")
-load("//services/base:link.bzl", "QUICK_START_LINKOPTS")
 
 genrule(
     name = "health_generate",
@@ -40,8 +39,13 @@ cc_library(
         "//tests:__subpackages__",
     ],
     deps = [
+        ":access",
+        ":drain",
         ":health_descriptor",
+        ":inflate_limit",
+        ":metrics",
         ":probe",
+        ":request_log",
         ":service",
         "//services/base:address",
         "//services/base:constants",
@@ -57,29 +61,25 @@ cc_library(
     srcs = ["service.cc"],
     hdrs = ["service.h"],
     deps = [
+        ":call",
+        ":stream_session",
         "//protos:compiler_grpc",
-        "//services/base:text",
-        "//services/coordinator",
-        "//services/coordinator:validate",
+        "//services/base:retry_hint",
     ],
 )
 
 cc_binary(
     name = "kilnd",
     srcs = ["main.cc"],
-    linkopts = QUICK_START_LINKOPTS,
     visibility = ["//:__pkg__"],
     deps = [
+        ":flags",
         ":server",
-        "//services/base:address",
         "//services/base:constants",
         "//services/base:text",
-        "//services/cache:cache_flags",
         "//services/coordinator",
         "//services/pool",
-        "//services/pool:pool_flags",
         "@system//:absl",
-        "@system//:cli11",
     ],
 )
 
@@ -94,5 +94,120 @@ cc_test(
         "//services/testing:fixtures",
         "@system//:absl",
         "@system//:gtest_main",
+    ],
+)
+
+cc_library(
+    name = "inflate_limit",
+    srcs = ["inflate_limit.cc"],
+    hdrs = ["inflate_limit.h"],
+    linkopts = ["-Wl,--wrap=inflate"],
+    deps = ["@system//:grpc"],
+)
+
+cc_library(
+    name = "access",
+    srcs = ["access.cc"],
+    hdrs = ["access.h"],
+    deps = [
+        "//services/base:digest",
+        "//services/base:secrets",
+        "@system//:absl",
+        "@system//:grpc",
+    ],
+)
+
+cc_library(
+    name = "call",
+    srcs = ["call.cc"],
+    hdrs = ["call.h"],
+    deps = [
+        ":access",
+        ":drain",
+        ":metrics",
+        ":request_log",
+        "//services/base:constants",
+        "//services/base:secrets",
+        "//services/coordinator",
+        "@system//:absl",
+        "@system//:grpc",
+    ],
+)
+
+cc_library(
+    name = "drain",
+    srcs = ["drain.cc"],
+    hdrs = ["drain.h"],
+    deps = ["//services/base:call_context"],
+)
+
+cc_library(
+    name = "flags",
+    srcs = ["flags.cc"],
+    hdrs = ["flags.h"],
+    deps = [
+        ":server",
+        "//services/base:address",
+        "//services/base:constants",
+        "//services/cache:cache_flags",
+        "//services/cache:cache_options",
+        "//services/coordinator",
+        "//services/pool:pool_flags",
+        "//services/pool:pool_options",
+        "@system//:absl",
+        "@system//:cli11",
+    ],
+)
+
+cc_library(
+    name = "metrics",
+    srcs = ["metrics.cc"],
+    hdrs = ["metrics.h"],
+    deps = [
+        ":request_log",
+        ":request_record",
+        "//services/base:address",
+        "//services/base:constants",
+        "//services/base:enum_names",
+        "//services/coordinator",
+        "@system//:absl",
+        "@system//:prometheus",
+    ],
+)
+
+cc_library(
+    name = "request_log",
+    srcs = ["request_log.cc"],
+    hdrs = ["request_log.h"],
+    deps = [
+        ":request_record",
+        "//services/base:enum_names",
+        "//services/base:io",
+        "//services/base:text",
+        "//services/base:unique_fd",
+        "@system//:absl",
+    ],
+)
+
+cc_library(
+    name = "request_record",
+    hdrs = ["request_record.h"],
+    deps = [
+        "//protos:compiler",
+        "@system//:absl",
+    ],
+)
+
+cc_library(
+    name = "stream_session",
+    srcs = ["stream_session.cc"],
+    hdrs = ["stream_session.h"],
+    deps = [
+        ":call",
+        "//protos:compiler_grpc",
+        "//services/base:retry_hint",
+        "//services/base:text",
+        "//services/coordinator:validate",
+        "@system//:absl",
     ],
 )

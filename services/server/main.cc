@@ -4,24 +4,25 @@
 #include <signal.h>
 
 #include <cstdio>
+#include <memory>
 #include <string>
 
-#include "CLI/App.hpp"
-#include "CLI/Config.hpp"
-#include "CLI/Formatter.hpp"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
 #include "absl/synchronization/mutex.h"
-#include "services/base/address.h"
 #include "services/base/constants.h"
 #include "services/base/text.h"
-#include "services/cache/cache_flags.h"
 #include "services/coordinator/coordinator.h"
 #include "services/pool/pool.h"
-#include "services/pool/pool_flags.h"
+#include "services/server/flags.h"
 #include "services/server/server.h"
 
 namespace kiln {
 namespace {
+
+void Say(absl::string_view text) {
+  std::fprintf(stderr, "kilnd: %s\n", Printable(text).c_str());
+}
 
 // By default glibc gives threads heaps of their own, and after one large
 // request keeps blocks of that size for good.
@@ -31,83 +32,94 @@ void BoundTheHeap() {
   mallopt(M_TRIM_THRESHOLD, 4 << 20);
 }
 
-// Serves until SIGTERM or SIGINT.
-absl::Status Serve(const std::string& listen, const PoolOptions& options,
-                   const CacheOptions& cache_options) {
-  // Before any thread starts, so that all inherit the mask.
-  sigset_t stop_signals;
-  sigemptyset(&stop_signals);
-  sigaddset(&stop_signals, SIGTERM);
-  sigaddset(&stop_signals, SIGINT);
-  pthread_sigmask(SIG_BLOCK, &stop_signals, nullptr);
+// Before any thread starts, so that all inherit the mask.
+sigset_t BlockStopSignals() {
+  sigset_t signals;
+  sigemptyset(&signals);
+  sigaddset(&signals, SIGTERM);
+  sigaddset(&signals, SIGINT);
+  pthread_sigmask(SIG_BLOCK, &signals, nullptr);
   signal(SIGPIPE, SIG_IGN);
   signal(SIGXFSZ, SIG_IGN);
   signal(SIGCHLD, SIG_DFL);
+  return signals;
+}
 
-  const absl::StatusOr<Address> address = Address::Parse(listen);
-  if (!address.ok()) return address.status();
-  const auto pool = Pool::Create(options);
-  if (!pool.ok()) return pool.status();
-  // A refused plugin or assembler should stop the server, not each request.
-  if (const auto targets = (*pool)->Targets({}); !targets.ok()) {
-    return targets.status();
+absl::Status CheckSandbox(const v1::WorkerStatus& workers,
+                          const ServerFlags& flags) {
+  if (workers.missing_sandbox().empty()) return absl::OkStatus();
+  const std::string gap = absl::StrCat(
+      "this kernel lacks ", absl::StrJoin(workers.missing_sandbox(), " and "),
+      ", so a module may reach this machine's files or network");
+  if (!flags.listen.IsLocal() && !flags.allow_no_sandbox) {
+    return absl::InvalidArgumentError(absl::StrCat(
+        gap,
+        "; to serve beyond loopback all the same, pass --allow-no-sandbox"));
   }
-  Cache cache(MakeResultStores(cache_options));
-  const Coordinator coordinator(**pool, cache);
-  const auto server = Server::Start(*address, coordinator);
-  if (!server.ok()) return server.status();
-  std::fprintf(stderr, "kilnd: listening on %s\n",
-               (*server)->address().c_str());
-
-  int received = 0;
-  sigwait(&stop_signals, &received);
+  Say(absl::StrCat("warning: ", gap));
   return absl::OkStatus();
 }
 
-ExitStatus Fail(const absl::Status& status) {
-  std::fprintf(stderr, "kilnd: error: %s\n",
-               Printable(status.message()).c_str());
-  return absl::IsInvalidArgument(status) ? ExitStatus::kBadUsage
-                                         : ExitStatus::kServiceFailed;
+// A second signal cuts the drain short.
+void DrainOnSignal(Server& server, const sigset_t& signals,
+                   std::chrono::duration<double> timeout) {
+  int received = 0;
+  sigwait(&signals, &received);
+  const auto end = CallContext::Clock::now() + timeout;
+  server.Stop([&] {
+    const timespec at_once = {};
+    return CallContext::Clock::now() >= end ||
+           sigtimedwait(&signals, nullptr, &at_once) > 0;
+  });
+}
+
+absl::Status Serve(ServerFlags flags) {
+  const sigset_t stop_signals = BlockStopSignals();
+  const auto pool = Pool::Create(flags.pool);
+  if (!pool.ok()) return pool.status();
+  // A refused plugin or assembler should stop the server, not each request.
+  absl::Status status = (*pool)->Targets({}).status();
+  if (status.ok()) status = CheckSandbox((*pool)->Status(), flags);
+  if (!status.ok()) return status;
+  auto cache = OpenCache(flags.cache);
+  if (!cache.ok()) return cache.status();
+  const Coordinator coordinator(**pool, **cache, flags.coordinator);
+
+  absl::StatusOr<std::unique_ptr<RequestLog>> log =
+      std::unique_ptr<RequestLog>();
+  if (!flags.log.empty()) log = RequestLog::Open(flags.log);
+  if (!log.ok()) return log.status();
+  absl::StatusOr<std::unique_ptr<Metrics>> metrics = std::unique_ptr<Metrics>();
+  if (flags.metrics_listen)
+    metrics = Metrics::Start(*flags.metrics_listen, coordinator, log->get());
+  if (!metrics.ok()) return metrics.status();
+  flags.server.log = log->get();
+  flags.server.metrics = metrics->get();
+
+  const auto server = Server::Start(flags.listen, coordinator, flags.server);
+  if (!server.ok()) return server.status();
+  if (*metrics != nullptr)
+    Say(absl::StrCat("metrics on ", (*metrics)->address()));
+  Say(absl::StrCat("listening on ", (*server)->address()));
+  DrainOnSignal(**server, stop_signals, flags.drain_timeout);
+  return absl::OkStatus();
 }
 
 ExitStatus Main(int argc, char** argv) {
-  std::string listen = absl::StrCat("127.0.0.1:", kDefaultPort);
-  PoolOptions options = {.eager = true};
-
-  CLI::App app("Serves Kiln's GPU compiler over gRPC.", "kilnd");
-  app.set_version_flag("--version", absl::StrCat("kilnd ", kVersion));
-  app.add_option("--listen", listen,
-                 absl::StrCat("HOST:PORT or unix:PATH (default ", listen, ")"))
-      ->type_name("ADDR");
-  app.add_option("--workers", options.max_workers,
-                 "Jobs at once (default: one for each core)")
-      ->type_name("N")
-      ->check(CLI::Range(1, kMaxWorkers).description(""));
-  AddJobTimeoutFlag(app, options);
-  AddToolchainFlags(app, options);
-  CacheOptions cache;
-  AddCacheFlags(app, cache);
-  AddSizeFlag(app, "--cache-memory",
-              "Limit for the cache in memory (default 256M)",
-              cache.memory_bytes);
-  app.add_flag("--no-cache", cache.disabled, "Compile every request afresh");
-  try {
-    app.parse(argc, argv);
-  } catch (const CLI::Success& help_or_version) {
-    app.exit(help_or_version);
-    return ExitStatus::kDone;
-  } catch (const CLI::ParseError& error) {
-    return Fail(absl::InvalidArgumentError(
-        absl::StrCat(error.what(), " (see kilnd --help)")));
-  }
-
   BoundTheHeap();
   // Debian builds Abseil with this debugging aid on, which slows each of gRPC's
   // locks.
   absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
-  const absl::Status status = Serve(listen, options, cache);
-  return status.ok() ? ExitStatus::kDone : Fail(status);
+  const auto flags = ParseServerFlags(argc, argv);
+  absl::Status status = flags.status();
+  if (status.ok()) {
+    if (const std::optional<ServerFlags>& given = *flags)
+      status = Serve(*given);
+  }
+  if (status.ok()) return ExitStatus::kDone;
+  Say(absl::StrCat("error: ", status.message()));
+  return absl::IsInvalidArgument(status) ? ExitStatus::kBadUsage
+                                         : ExitStatus::kServiceFailed;
 }
 
 }  // namespace

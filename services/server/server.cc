@@ -1,16 +1,19 @@
 #include "services/server/server.h"
 
 #include <chrono>
+#include <future>
 #include <mutex>
+#include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "grpc/grpc.h"
 #include "grpcpp/ext/proto_server_reflection_plugin.h"
 #include "grpcpp/health_check_service_interface.h"
 #include "grpcpp/impl/service_type.h"
-#include "grpcpp/security/server_credentials.h"
 #include "grpcpp/server.h"
 #include "grpcpp/server_builder.h"
 #include "services/base/constants.h"
+#include "services/server/inflate_limit.h"
 #include "services/server/probe.h"
 #include "services/server/service.h"
 
@@ -22,10 +25,13 @@ constexpr std::chrono::milliseconds kShutdownGrace(500);
 
 }  // namespace
 
-Server::Server() = default;
+Server::Server(Access access) : access_(std::move(access)) {}
 
 absl::StatusOr<std::unique_ptr<Server>> Server::Start(
-    Address address, const Coordinator& coordinator) {
+    Address address, const Coordinator& coordinator,
+    const ServerOptions& options) {
+  absl::StatusOr<Access> access = Access::Load(options.access);
+  if (!access.ok()) return access.status();
   if (absl::Status status = ProbeListenAddress(address); !status.ok()) {
     return status;
   }
@@ -35,18 +41,21 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(
     grpc::reflection::InitProtoReflectionServerBuilderPlugin();
   });
 
-  std::unique_ptr<Server> server(new Server);
-  server->service_ = MakeCompilerService(coordinator, server->stopping_);
+  std::unique_ptr<Server> server(new Server(*std::move(access)));
+  server->service_ =
+      MakeCompilerService({coordinator, server->access_, server->drain_,
+                           options.log, options.metrics});
   grpc::ServerBuilder builder;
   int port = 0;
-  builder.AddListeningPort(address.ToString(),
-                           grpc::InsecureServerCredentials(), &port);
+  builder.AddListeningPort(address.ToString(), server->access_.credentials(),
+                           &port);
   builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
   builder.AddChannelArgument(GRPC_ARG_ENABLE_CHANNELZ, 0);
   builder.AddChannelArgument(
       GRPC_ARG_HTTP2_MIN_RECV_PING_INTERVAL_WITHOUT_DATA_MS,
       kKeepaliveMilliseconds / 3);
-  builder.SetMaxReceiveMessageSize(kMaxRequestBytes);
+  builder.SetMaxReceiveMessageSize(static_cast<int>(options.max_request_bytes));
+  LimitInflatedMessages(options.max_request_bytes);
   builder.RegisterService(server->service_.get());
   server->server_ = builder.BuildAndStart();
   if (server->server_ == nullptr) {
@@ -61,10 +70,21 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(
 }
 
 Server::~Server() {
+  Stop([] { return true; });
+}
+
+void Server::Stop(const std::function<bool()>& is_impatient) {
   if (server_ == nullptr) return;
   server_->GetHealthCheckService()->Shutdown();
-  stopping_ = true;
-  server_->Shutdown(std::chrono::system_clock::now() + kShutdownGrace);
+  // This closes the port and sends clients elsewhere, and returns after the
+  // last call.
+  std::future<void> closed =
+      std::async(std::launch::async, [this] { server_->Shutdown(); });
+  drain_.Run(is_impatient);
+  while (closed.wait_for(kShutdownGrace) != std::future_status::ready) {
+    grpc_server_cancel_all_calls(server_->c_server());
+  }
+  server_.reset();
 }
 
 }  // namespace kiln

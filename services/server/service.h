@@ -1,10 +1,9 @@
 #ifndef KILN_SERVICES_SERVER_SERVICE_H_
 #define KILN_SERVICES_SERVER_SERVICE_H_
 
-#include <atomic>
 #include <memory>
 
-#include "services/coordinator/coordinator.h"
+#include "services/server/call.h"
 
 namespace grpc {
 class Service;
@@ -12,13 +11,9 @@ class Service;
 
 namespace kiln {
 
-// Serves kiln.v1.Compiler from `coordinator`. Once `stopping` is set, work in
-// flight ends with UNAVAILABLE. Both must outlive the service.
-//
-// The service is synchronous: the thread that reads a request runs it. gRPC's
-// callback server would add a thread hop to each call.
+// kiln.v1.Compiler for gRPC's synchronous server.
 std::unique_ptr<grpc::Service> MakeCompilerService(
-    const Coordinator& coordinator, const std::atomic<bool>& stopping);
+    const Facilities& facilities);
 
 }  // namespace kiln
 

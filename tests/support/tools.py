@@ -47,6 +47,18 @@ def grpcurl() -> Path:
     return _locate("KILN_TOOLS_ROOT", "bin/grpcurl")
 
 
+def nginx() -> Path:
+    return _locate("KILN_FARM_ROOT", "sbin/nginx")
+
+
+def redis_server() -> Path:
+    return _locate("KILN_FARM_ROOT", "bin/redis-server")
+
+
+def openssl() -> Path:
+    return _locate("KILN_FARM_ROOT", "bin/openssl")
+
+
 def read_back(tool: Path, binary: bytes, *flags: str) -> str:
     """What `tool FLAGS... FILE` prints about a file that holds `binary`."""
     with tempfile.TemporaryDirectory() as folder:

@@ -1,0 +1,44 @@
+#ifndef KILN_SERVICES_CLIENT_RETRIES_H_
+#define KILN_SERVICES_CLIENT_RETRIES_H_
+
+#include <chrono>
+#include <cstddef>
+#include <optional>
+
+#include "absl/status/status.h"
+#include "services/client/options.h"
+
+namespace kiln {
+
+// Decides whether one call is made again, and waits for that. Not thread-safe.
+class Retries {
+ public:
+  // Both options outlive this.
+  Retries(const ClientOptions& client, const CallOptions& call, size_t servers)
+      : client_(client), call_(call), servers_(servers) {}
+
+  // Whether another attempt might not end in `failure`.
+  static bool IsTransient(const absl::Status& failure);
+
+  // Returns OK when it is time to try the next server, or else the status that
+  // the call ends with. Each server is tried before the first wait.
+  absl::Status AwaitNextAttempt(const absl::Status& failure,
+                                bool has_reached_a_server);
+
+  // After progress, patience starts afresh.
+  void Reset();
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  const ClientOptions& client_;
+  const CallOptions& call_;
+  const size_t servers_;
+  size_t failures_ = 0;
+  std::optional<Clock::time_point> overloaded_since_;
+  std::optional<Clock::time_point> unavailable_since_;
+};
+
+}  // namespace kiln
+
+#endif  // KILN_SERVICES_CLIENT_RETRIES_H_

@@ -1,0 +1,193 @@
+#include "services/client/servers.h"
+
+#include <arpa/inet.h>
+
+#include <random>
+#include <utility>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_split.h"
+#include "grpcpp/create_channel.h"
+#include "grpcpp/security/credentials.h"
+#include "services/base/address.h"
+#include "services/base/constants.h"
+#include "services/base/retry_hint.h"
+#include "services/base/secrets.h"
+
+namespace kiln {
+namespace {
+
+constexpr int kConnectTimeoutMilliseconds = 5'000;
+
+bool IsLiteral(int family, const std::string& host) {
+  in6_addr parsed;
+  return inet_pton(family, host.c_str(), &parsed) == 1;
+}
+
+// With no scheme, gRPC would start its DNS resolver even for a number.
+std::string GrpcTarget(const Address& address) {
+  if (address.unix_path) return address.ToString();
+  if (address.host == "localhost") {
+    return absl::StrCat("ipv6:[::ffff:127.0.0.1]:", address.port,
+                        ",[::1]:", address.port);
+  }
+  const char* scheme = IsLiteral(AF_INET, address.host)    ? "ipv4:"
+                       : IsLiteral(AF_INET6, address.host) ? "ipv6:"
+                                                           : "dns:///";
+  return absl::StrCat(scheme, address.ToString());
+}
+
+grpc::ChannelArguments ChannelArgumentsFor(const Address& address) {
+  grpc::ChannelArguments arguments;
+  arguments.SetMaxReceiveMessageSize(-1);
+  arguments.SetString(GRPC_ARG_DEFAULT_AUTHORITY,
+                      address.unix_path ? "localhost" : address.ToString());
+  arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, !address.IsLocal());
+  arguments.SetInt(GRPC_ARG_ENABLE_CHANNELZ, 0);
+  arguments.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);
+  // A name may stand for many replicas.
+  if (absl::StartsWith(GrpcTarget(address), "dns:"))
+    arguments.SetLoadBalancingPolicyName("round_robin");
+  arguments.SetInt(GRPC_ARG_INITIAL_RECONNECT_BACKOFF_MS, 100);
+  // Despite its name, this is how long one attempt to connect may take.
+  arguments.SetInt(GRPC_ARG_MIN_RECONNECT_BACKOFF_MS,
+                   kConnectTimeoutMilliseconds);
+  arguments.SetInt(GRPC_ARG_MAX_RECONNECT_BACKOFF_MS,
+                   kConnectTimeoutMilliseconds);
+  // A compile can be silent for minutes, and so can a server that has vanished.
+  arguments.SetInt(GRPC_ARG_KEEPALIVE_TIME_MS, kKeepaliveMilliseconds);
+  arguments.SetInt(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
+  return arguments;
+}
+
+bool UsesTls(const ClientOptions& options) {
+  return options.tls || !options.tls_ca.empty() || !options.tls_cert.empty() ||
+         !options.tls_key.empty();
+}
+
+absl::StatusOr<std::shared_ptr<grpc::ChannelCredentials>> LoadCredentials(
+    const ClientOptions& options) {
+  if (!UsesTls(options)) return grpc::InsecureChannelCredentials();
+  grpc::SslCredentialsOptions tls;
+  if (!options.tls_ca.empty()) {
+    const absl::StatusOr<std::string> roots = ReadCertificates(options.tls_ca);
+    if (!roots.ok()) return roots.status();
+    tls.pem_root_certs = *roots;
+  }
+  if (!options.tls_cert.empty() || !options.tls_key.empty()) {
+    const absl::StatusOr<Identity> identity =
+        ReadIdentity(options.tls_cert, options.tls_key);
+    if (!identity.ok()) return identity.status();
+    tls.pem_cert_chain = identity->certificates;
+    tls.pem_private_key = identity->key;
+  }
+  return grpc::SslCredentials(tls);
+}
+
+absl::StatusOr<std::string> LoadAuthorization(const std::string& path) {
+  if (path.empty()) return "";
+  const absl::StatusOr<std::string> text = ReadSettingsFile(path);
+  if (!text.ok()) return text.status();
+  const absl::string_view token = absl::StripAsciiWhitespace(*text);
+  if (IsToken(token)) return absl::StrCat("Bearer ", token);
+  return absl::InvalidArgumentError(absl::StrCat(
+      path, " has to hold one token of printable ASCII, and nothing else"));
+}
+
+// What gRPC makes of a connection that breaks, or that a proxy resets.
+bool IsLostConnection(const grpc::Status& status) {
+  const std::string message = status.error_message();
+  return absl::StrContains(message, "RST_STREAM") ||
+         absl::StrContains(message, "Stream removed") ||
+         status.error_code() == grpc::CANCELLED;
+}
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<Servers>> Servers::Create(
+    absl::string_view addresses, const ClientOptions& options) {
+  const auto credentials = LoadCredentials(options);
+  if (!credentials.ok()) return credentials.status();
+  const absl::StatusOr<std::string> authorization =
+      LoadAuthorization(options.token_file);
+  if (!authorization.ok()) return authorization.status();
+
+  auto servers = std::make_unique<Servers>();
+  servers->options_ = options;
+  servers->authorization_ = *authorization;
+  std::random_device random;
+  servers->id_ = absl::StrCat(absl::Hex(random()), absl::Hex(random()));
+  servers->turn_ = random();
+  for (const absl::string_view text : absl::StrSplit(addresses, ',')) {
+    const absl::StatusOr<Address> address =
+        Address::Parse(absl::StripAsciiWhitespace(text));
+    if (!address.ok()) return address.status();
+    if (!authorization->empty() && !UsesTls(options) && !address->IsLocal()) {
+      return absl::InvalidArgumentError(
+          absl::StrCat("the token would travel to ", address->ToString(),
+                       " unencrypted: use TLS (--tls)"));
+    }
+    servers->servers_.push_back(
+        {address->ToString(), v1::Compiler::NewStub(grpc::CreateCustomChannel(
+                                  GrpcTarget(*address), *credentials,
+                                  ChannelArgumentsFor(*address)))});
+  }
+  return servers;
+}
+
+Servers::Attempt::Attempt(const Servers& servers, size_t turn,
+                          const CallOptions& options)
+    : servers_(servers),
+      server_(servers.servers_[turn % servers.size()]),
+      options_(options),
+      on_stop_(options.cancellation, Cancel{context_}) {
+  if (options.deadline != absl::InfiniteFuture())
+    context_.set_deadline(absl::ToChronoTime(options.deadline));
+  context_.AddMetadata(kClientKey, servers.id_);
+  if (!servers.authorization_.empty())
+    context_.AddMetadata("authorization", servers.authorization_);
+}
+
+absl::Status Servers::Attempt::Conclude(const grpc::Status& status) const {
+  auto code = static_cast<absl::StatusCode>(status.error_code());
+  const std::string message = status.error_message();
+  if (absl::StartsWith(message, "failed to connect") ||
+      absl::StartsWith(message, "DNS resolution failed")) {
+    // Only the end of gRPC's account, such as "Connection refused", says much.
+    const size_t colon = message.rfind(": ");
+    const std::string cause =
+        colon == std::string::npos ? "" : message.substr(colon);
+    return {code, absl::StrCat("cannot connect to ", server_.address, cause,
+                               absl::StrContains(cause, "refused") ||
+                                       absl::StrContains(cause, "No such")
+                                   ? "; is kilnd running there?"
+                                   : "; is kilnd running there, and do both "
+                                     "ends agree on TLS and certificates?")};
+  }
+  servers_.has_been_reached_ = true;
+  if (IsLostConnection(status) && !options_.cancellation.stop_requested())
+    code = absl::StatusCode::kUnavailable;
+  if (code == absl::StatusCode::kUnavailable) {
+    return {code, absl::StrCat("the server at ", server_.address,
+                               " is unavailable: ", message)};
+  }
+  if (code != absl::StatusCode::kResourceExhausted) return {code, message};
+
+  const auto& trailers = context_.GetServerTrailingMetadata();
+  const auto hint = trailers.find(kRetryHintKey);
+  uint32_t wait = 0;
+  if (hint != trailers.end() &&
+      absl::SimpleAtoi({hint->second.data(), hint->second.size()}, &wait)) {
+    return WithRetryHint({code, message}, std::chrono::milliseconds(wait));
+  }
+  return {code, absl::StrContains(message, "larger than max")
+                    ? absl::StrCat("the request is too large for the server's "
+                                   "--max-request-size: ",
+                                   message)
+                    : message};
+}
+
+}  // namespace kiln

@@ -1,0 +1,56 @@
+#include "services/coordinator/admission.h"
+
+#include "absl/strings/str_cat.h"
+#include "services/base/retry_hint.h"
+#include "services/base/text.h"
+
+namespace kiln {
+namespace {
+
+absl::Status Overloaded(absl::string_view limit) {
+  constexpr std::chrono::milliseconds kWait(250);
+  return WithRetryHint(
+      absl::ResourceExhaustedError(absl::StrCat(
+          "the server is overloaded: its queue is limited to ", limit)),
+      kWait);
+}
+
+uint64_t ShareOf(uint64_t limit, uint64_t held) {
+  return held <= limit / 16 ? limit : limit - limit / 4;
+}
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<Admission::Ticket>> Admission::Admit(
+    const CallContext& caller, uint64_t bytes) {
+  Client client(caller.tenant, caller.client);
+  std::lock_guard lock(mutex_);
+  const auto found = clients_.find(client);
+  const Load own = found == clients_.end() ? Load() : found->second;
+  if (total_.compiles >= workers_ &&
+      total_.compiles - workers_ >= ShareOf(max_queued_, own.compiles)) {
+    return Overloaded(absl::StrCat(max_queued_, " compiles (--max-queue)"));
+  }
+  if (total_.compiles != 0 &&
+      total_.bytes + bytes > ShareOf(max_bytes_, own.bytes)) {
+    return Overloaded(absl::StrCat(FormatBytes(max_bytes_),
+                                   " of requests (--max-queue-size)"));
+  }
+  for (Load* load : {&total_, &clients_[client]}) {
+    ++load->compiles;
+    load->bytes += bytes;
+  }
+  return std::make_unique<Ticket>(*this, std::move(client), bytes);
+}
+
+Admission::Ticket::~Ticket() {
+  std::lock_guard lock(admission_.mutex_);
+  const auto own = admission_.clients_.find(client_);
+  for (Load* load : {&admission_.total_, &own->second}) {
+    --load->compiles;
+    load->bytes -= bytes_;
+  }
+  if (own->second.compiles == 0) admission_.clients_.erase(own);
+}
+
+}  // namespace kiln

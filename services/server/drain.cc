@@ -1,0 +1,26 @@
+#include "services/server/drain.h"
+
+#include "services/base/call_context.h"
+
+namespace kiln {
+
+bool Drain::Enter() {
+  std::lock_guard lock(mutex_);
+  if (!has_begun_) ++requests_;
+  return !has_begun_;
+}
+
+void Drain::Leave() {
+  std::lock_guard lock(mutex_);
+  if (--requests_ == 0 && has_begun_) changed_.notify_all();
+}
+
+void Drain::Run(const std::function<bool()>& is_impatient) {
+  std::unique_lock lock(mutex_);
+  has_begun_ = true;
+  while (requests_ != 0 && !is_impatient())
+    changed_.wait_for(lock, CallContext::kCheckInterval);
+  is_over_ = true;
+}
+
+}  // namespace kiln

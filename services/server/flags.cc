@@ -1,0 +1,134 @@
+#include "services/server/flags.h"
+
+#include <limits>
+
+#include "CLI/App.hpp"
+#include "CLI/Config.hpp"
+#include "CLI/Formatter.hpp"
+#include "absl/strings/str_cat.h"
+#include "services/base/constants.h"
+#include "services/cache/cache_flags.h"
+#include "services/pool/pool_flags.h"
+
+namespace kiln {
+namespace {
+
+void AddAddress(CLI::App& app, const std::string& name, const std::string& help,
+                const std::function<void(Address)>& take) {
+  const auto parse = [=](const std::string& text) {
+    absl::StatusOr<Address> address = Address::Parse(text);
+    if (!address.ok())
+      throw CLI::ValidationError(name, std::string(address.status().message()));
+    take(*std::move(address));
+  };
+  app.add_option_function<std::string>(name, parse, help)->type_name("ADDR");
+}
+
+template <typename Number>
+void AddCount(CLI::App& app, const std::string& name, const std::string& help,
+              Number& value, int least, int most = 1 << 20) {
+  app.add_option(name, value, help)
+      ->type_name("N")
+      ->check(CLI::Range(least, most).description(""));
+}
+
+void AddAccessFlags(CLI::App& app, ServerFlags& flags,
+                    bool& allow_unauthenticated) {
+  app.option_defaults()->group("Access");
+  const auto add_file = [&](const char* name, std::string& path,
+                            const char* help) {
+    // An unset variable in a script must not open the server.
+    app.add_option(name, path, help)
+        ->type_name("FILE")
+        ->check([](const std::string& text) {
+          return text.empty() ? "the path is empty" : "";
+        });
+  };
+  AccessOptions& access = flags.server.access;
+  add_file("--tls-cert", access.tls_cert, "Serve TLS with this certificate");
+  add_file("--tls-key", access.tls_key, "Its private key");
+  add_file("--tls-client-ca", access.tls_client_ca,
+           "Admit clients whose certificates this has signed");
+  add_file("--tokens", access.tokens,
+           "Admit these tokens: TOKEN or TENANT TOKEN on each line");
+  app.add_flag("--share-cache", flags.coordinator.share_cache,
+               "Let tenants hit each other's results");
+  app.add_flag("--allow-unauthenticated", allow_unauthenticated,
+               "Serve anyone, also beyond loopback");
+  app.add_flag("--allow-no-sandbox", flags.allow_no_sandbox,
+               "Serve beyond loopback without Landlock or seccomp");
+}
+
+void AddLimitFlags(CLI::App& app, ServerFlags& flags) {
+  app.option_defaults()->group("Limits");
+  AddSizeFlag(app, "--max-request-size",
+              "Of a request, after decompression (default 256M)",
+              flags.server.max_request_bytes);
+  AddCount(app, "--max-architectures", "In a request (default 128)",
+           flags.coordinator.max_architectures, 1);
+  AddCount(app, "--max-queue", "Compiles that may wait (default 4096)",
+           flags.coordinator.max_queued, 0);
+  AddSizeFlag(app, "--max-queue-size",
+              "Of all requests that wait or run (default 2G)",
+              flags.coordinator.max_queued_bytes);
+  AddJobLimitFlags(app, flags.pool);
+  AddSecondsFlag(app, "--drain-timeout",
+                 "For requests to finish after SIGTERM (default 30)",
+                 flags.drain_timeout);
+}
+
+}  // namespace
+
+absl::StatusOr<std::optional<ServerFlags>> ParseServerFlags(
+    int argc, const char* const* argv) {
+  ServerFlags flags = {.listen = {.host = "127.0.0.1", .port = kDefaultPort}};
+  bool allow_unauthenticated = false;
+
+  CLI::App app("Serves Kiln's GPU compiler over gRPC.", "kilnd");
+  app.set_version_flag("--version", absl::StrCat("kilnd ", kVersion));
+  AddAddress(app, "--listen",
+             absl::StrCat("HOST:PORT or unix:PATH (default ",
+                          flags.listen.ToString(), ")"),
+             [&](Address address) { flags.listen = std::move(address); });
+  AddCount(app, "--workers", "Jobs at once (default: one for each core)",
+           flags.pool.max_workers, 1, kMaxWorkers);
+  AddToolchainFlags(app, flags.pool);
+  AddAddress(
+      app, "--metrics-listen", "Serve /metrics for Prometheus here",
+      [&](Address address) { flags.metrics_listen = std::move(address); });
+  app.add_option("--log", flags.log,
+                 "A line of JSON for each request (default -, standard error; "
+                 "'' for none)")
+      ->type_name("FILE");
+  app.option_defaults()->group("Cache");
+  AddCacheFlags(app, flags.cache);
+  AddServerCacheFlags(app, flags.cache);
+  AddAccessFlags(app, flags, allow_unauthenticated);
+  AddLimitFlags(app, flags);
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& help_or_version) {
+    app.exit(help_or_version);
+    return std::nullopt;
+  } catch (const CLI::ParseError& error) {
+    return absl::InvalidArgumentError(
+        absl::StrCat(error.what(), " (see kilnd --help)"));
+  }
+
+  if (flags.server.max_request_bytes == 0 ||
+      flags.server.max_request_bytes > std::numeric_limits<int>::max()) {
+    return absl::InvalidArgumentError(
+        "--max-request-size has to be above 0 and below 2G, protobuf's own "
+        "limit");
+  }
+  if (!flags.listen.IsLocal() && !flags.server.access.authenticates() &&
+      !allow_unauthenticated) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("anyone who reaches ", flags.listen.ToString(),
+                     " could use this server: name --tokens or "
+                     "--tls-client-ca, or pass --allow-unauthenticated"));
+  }
+  return flags;
+}
+
+}  // namespace kiln

@@ -1,0 +1,111 @@
+#include "services/server/stream_session.h"
+
+#include <algorithm>
+#include <atomic>
+#include <mutex>
+#include <thread>
+#include <utility>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "services/base/retry_hint.h"
+#include "services/base/text.h"
+#include "services/coordinator/validate.h"
+
+namespace kiln {
+namespace {
+
+// Each thread in turn reads a request, compiles it and writes the answer. While
+// all are busy nothing is read, and HTTP/2's flow control holds the client
+// back.
+class StreamSession {
+ public:
+  StreamSession(CompileStream& stream, const Call& call,
+                const Facilities& facilities)
+      : stream_(stream),
+        call_(call),
+        facilities_(facilities),
+        // Enough to keep the workers busy, and to reach the hits behind many
+        // misses.
+        max_threads_(std::max<uint64_t>(
+            2 * facilities.coordinator.parallelism() + 2,
+            std::min<uint64_t>(
+                256, facilities.coordinator.options().max_queued / 2))) {}
+
+  void Run() {
+    Serve();
+    // The end of the requests has been read, so no helper starts another.
+    for (std::thread& helper : helpers_) helper.join();
+  }
+
+ private:
+  void Serve() {
+    while (true) {
+      v1::CompileStreamRequest request;
+      if (!Read(request)) return;
+      const bool has_entered = facilities_.drain.Enter();
+      const v1::CompileStreamResponse answer =
+          Answer(request, has_entered ? RefuseUnknownFields(request)
+                                      : ServerIsStopping());
+      {
+        std::lock_guard lock(write_mutex_);
+        // This fails only if the call is over, which the next Read finds too.
+        stream_.Write(answer);
+      }
+      if (has_entered) facilities_.drain.Leave();
+    }
+  }
+
+  bool Read(v1::CompileStreamRequest& request) {
+    ++readers_;
+    std::lock_guard lock(read_mutex_);
+    ended_ = ended_ || !call_.context().Check().ok() || !stream_.Read(&request);
+    if (--readers_ == 0 && !ended_ && helpers_.size() + 1 < max_threads_) {
+      helpers_.emplace_back(&StreamSession::Serve, this);
+    }
+    return !ended_;
+  }
+
+  v1::CompileStreamResponse Answer(const v1::CompileStreamRequest& request,
+                                   const absl::Status& refusal) const {
+    const auto start = CallContext::Clock::now();
+    absl::StatusOr<v1::CompileResponse> response =
+        refusal.ok() ? facilities_.coordinator.Compile(request.request(),
+                                                       call_.context())
+                     : refusal;
+    call_.Record(absl::StrCat("/", request.id()), start, response.status(),
+                 &request.request(), response.ok() ? &*response : nullptr);
+    v1::CompileStreamResponse answer;
+    answer.set_id(request.id());
+    if (response.ok()) {
+      *answer.mutable_response() = *std::move(response);
+      return answer;
+    }
+    v1::RequestError& error = *answer.mutable_error();
+    error.set_code(static_cast<int>(response.status().code()));
+    error.set_message(ValidUtf8(response.status().message()));
+    if (const auto wait = RetryHintOf(response.status()))
+      error.set_retry_after_milliseconds(wait->count());
+    return answer;
+  }
+
+  CompileStream& stream_;
+  const Call& call_;
+  const Facilities& facilities_;
+  const size_t max_threads_;
+
+  std::atomic<int> readers_ = 0;  // Threads that are reading or waiting to.
+  std::mutex write_mutex_;
+  std::mutex read_mutex_;  // Also guards what follows.
+  bool ended_ = false;
+  std::vector<std::thread> helpers_;
+};
+
+}  // namespace
+
+void ServeStream(CompileStream& stream, const Call& call,
+                 const Facilities& facilities) {
+  StreamSession(stream, call, facilities).Run();
+}
+
+}  // namespace kiln

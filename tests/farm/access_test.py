@@ -1,0 +1,191 @@
+"""TLS, tokens and tenants."""
+
+import hashlib
+
+import grpc
+from kiln.v1 import compiler_pb2, compiler_pb2_grpc
+
+from tests.e2e.harness import COMMAND_LINE_AT_FAULT, SERVICE_AT_FAULT, KilnTest, request, responses
+from tests.e2e.modules import AMD
+from tests.farm.certificates import Authority
+from tests.support import junit, process
+from tests.support.server import Server
+
+HIT = compiler_pb2.CACHE_OUTCOME_HIT
+MISS = compiler_pb2.CACHE_OUTCOME_MISS
+
+
+class AccessTest(KilnTest):
+    def setUp(self) -> None:
+        super().setUp()
+        self.write("k.ll", AMD.simple())
+        self.tokens = self.write("tokens", "# Two teams.\nred r1\nred r2\r\nblue b1\n\nalone\n")
+
+    def start(self, *flags: process.Argument) -> Server:
+        return self.enterContext(Server(*flags, cache=True))
+
+    def run_on(self, address: str, *flags: process.Argument) -> process.Finished:
+        return self.kiln(
+            "compile", "k.ll", "--arch", AMD.arch, "--json", "--server", address, *flags
+        )
+
+    def outcome(self, server: Server, *flags: process.Argument) -> int:
+        return responses(self.run_on(server.address, *flags).check())[0].results[0].cache_outcome
+
+    def token(self, token: str) -> list[process.Argument]:
+        return ["--token-file", self.write("token", token + "\n")]
+
+    def refusal_of_kilnd(self, *flags: process.Argument) -> str:
+        command = [self.install.program("kilnd"), "--workers", 1, "--listen", "127.0.0.1:0", *flags]
+        return process.run(command).check(COMMAND_LINE_AT_FAULT).stderr
+
+
+class TlsTest(AccessTest):
+    def setUp(self) -> None:
+        super().setUp()
+        self.authority = Authority(self.folder)
+        self.identity = self.authority.issue("server")
+        self.trust = ["--tls-ca", self.authority.certificate]
+
+    def assert_no_connection(self, server: Server, *flags: process.Argument) -> None:
+        stderr = self.run_on(server.address, *flags).check(SERVICE_AT_FAULT).stderr
+        self.assertRegex(stderr, r"\Akiln: error: cannot connect.*TLS.*\n\Z")
+
+    def test_the_client_checks_the_server(self) -> None:
+        server = self.start(*self.identity.flags)
+        self.assertEqual(self.outcome(server, *self.trust), MISS)
+        self.run_on(server.address.replace("127.0.0.1", "localhost"), *self.trust).check()
+        self.assert_no_connection(server)
+        self.assert_no_connection(server, "--tls")
+        self.assert_no_connection(server, "--tls-ca", Authority(self.folder, "other").certificate)
+        elsewhere = self.start(*self.authority.issue("elsewhere", "DNS:elsewhere.invalid").flags)
+        self.assert_no_connection(elsewhere, *self.trust)
+
+    def test_a_certificates_name_is_its_tenant(self) -> None:
+        server = self.start(*self.identity.flags, "--tls-client-ca", self.authority.certificate)
+        red, blue = (self.authority.issue(name).flags for name in ["red", "blue"])
+        outcomes = [self.outcome(server, *self.trust, *flags) for flags in [red, red, blue]]
+        self.assertEqual(outcomes, [MISS, HIT, MISS])
+        self.assert_no_connection(server, *self.trust)
+        self.assert_no_connection(
+            server, *self.trust, *Authority(self.folder, "other").issue("red").flags
+        )
+
+    def test_a_certificate_or_a_token_will_do(self) -> None:
+        both = ["--tls-client-ca", self.authority.certificate, "--tokens", self.tokens]
+        server = self.start(*self.identity.flags, *both)
+        self.assertEqual(
+            self.outcome(server, *self.trust, *self.authority.issue("red").flags), MISS
+        )
+        self.assertEqual(self.outcome(server, *self.trust, *self.token("r1")), HIT)
+        self.assertIn(
+            "needs a token", self.run_on(server.address, *self.trust).check(SERVICE_AT_FAULT).stderr
+        )
+
+    def test_the_environment_stands_for_the_flags(self) -> None:
+        server = self.start(*self.identity.flags, "--tokens", self.tokens)
+        env = {"KILN_SERVER": server.address, "KILN_TLS_CA": str(self.authority.certificate)}
+        self.install.kiln("status", env=env).check(SERVICE_AT_FAULT)
+        self.install.kiln("status", env=env | {"KILN_TOKEN_FILE": str(self.token("b1")[1])}).check()
+
+    def test_bad_files_are_named(self) -> None:
+        certificate, other = self.identity.certificate, self.authority.issue("other")
+        for flags, words in [
+            (["--tls-cert", certificate], "need each other"),
+            (["--tls-cert", certificate, "--tls-key", other.key], "is not the key of"),
+            (["--tls-cert", self.tokens, "--tls-key", other.key], "tokens holds no certificate"),
+            (["--tls-cert", certificate, "--tls-key", certificate], "no private key"),
+            (["--tls-client-ca", certificate], "needs --tls-cert"),
+        ]:
+            self.assertIn(words, self.refusal_of_kilnd(*flags))
+
+
+class TokenTest(AccessTest):
+    def test_every_call_needs_a_known_token(self) -> None:
+        stub = self.start("--tokens", self.tokens).stub
+        sound = request(AMD.simple(), AMD.arch)
+        streamed = compiler_pb2.CompileStreamRequest(request=sound)
+        calls = {
+            "Compile": lambda **k: stub.Compile(sound, **k),
+            "CompileStream": lambda **k: list(stub.CompileStream(iter([streamed]), **k)),
+            "ListTargets": lambda **k: stub.ListTargets(compiler_pb2.ListTargetsRequest(), **k),
+            "ListBuiltins": lambda **k: stub.ListBuiltins(
+                compiler_pb2.ListBuiltinsRequest(architecture=AMD.arch), **k
+            ),
+            "GetStatus": lambda **k: stub.GetStatus(compiler_pb2.GetStatusRequest(), **k),
+            "ClearCache": lambda **k: stub.ClearCache(compiler_pb2.ClearCacheRequest(), **k),
+        }
+        self.assertCountEqual(
+            calls, compiler_pb2.DESCRIPTOR.services_by_name["Compiler"].methods_by_name
+        )
+        for name, call in calls.items():
+            for header in [None, "Bearer r", "Bearer ", "r1", "Bearer red"]:
+                with self.subTest(name, header=header), self.assertRaises(grpc.RpcError) as refused:
+                    call(metadata=[("authorization", header)] if header else [])
+                self.assertEqual(refused.exception.code(), grpc.StatusCode.UNAUTHENTICATED)
+            if name != "ClearCache":
+                self.assertTrue(call(metadata=[("authorization", "Bearer r1")]))
+
+    def test_tenants_have_their_own_entries_unless_joined(self) -> None:
+        for flags, expected in [
+            ([], [MISS, HIT, MISS, MISS]),
+            (["--share-cache"], [MISS, HIT, HIT, HIT]),
+        ]:
+            server = self.start("--tokens", self.tokens, *flags)
+            outcomes = [
+                self.outcome(server, *self.token(each)) for each in ["r1", "r2", "b1", "alone"]
+            ]
+            self.assertEqual(outcomes, expected)
+            self.assertNotRegex(server.log(), 'r1|b1"|alone')
+
+    def test_a_digest_tells_nothing_of_another_tenant(self) -> None:
+        server = self.start("--tokens", self.tokens)
+        self.outcome(server, *self.token("r1"))
+        data = AMD.simple().encode()
+        abridged = request("", AMD.arch)
+        abridged.module.digest.algorithm = compiler_pb2.DIGEST_ALGORITHM_SHA256
+        abridged.module.digest.hash = hashlib.sha256(data).digest()
+        abridged.module.digest.size_bytes = len(data)
+        for token, missing in [("r2", 0), ("b1", 1)]:
+            response = server.stub.Compile(
+                abridged, metadata=[("authorization", f"Bearer {token}")]
+            )
+            self.assertEqual(len(response.missing_digests), missing)
+
+    def test_a_tenant_cannot_clear_the_cache(self) -> None:
+        server = self.start("--tokens", self.tokens)
+        self.outcome(server, *self.token("r1"))
+        self.kiln("cache", "clear", "--server", server.address, *self.token("b1")).check(
+            SERVICE_AT_FAULT
+        )
+        self.assertEqual(self.outcome(server, *self.token("r1")), HIT)
+
+    def test_a_faulty_file_of_tokens_is_refused(self) -> None:
+        for text, words in [
+            ("# None.\n", "no token"),
+            ("a b c\n", "bad:1:"),
+            ("a s3cret\nb s3cret", "bad:2:"),
+        ]:
+            stderr = self.refusal_of_kilnd("--tokens", self.write("bad", text))
+            self.assertIn(words, stderr)
+            self.assertNotIn("s3cret", stderr)
+        self.assertIn("empty", self.refusal_of_kilnd("--tokens", ""))
+
+    def test_a_token_does_not_leave_the_machine_in_the_clear(self) -> None:
+        # Refused before anything is resolved or sent.
+        finished = self.run_on("farm.invalid", *self.token("r1"))
+        self.assertIn("unencrypted", finished.check(COMMAND_LINE_AT_FAULT).stderr)
+
+    def test_beyond_loopback_takes_authentication_or_a_flag(self) -> None:
+        command = [self.install.program("kilnd"), "--workers", 1, "--listen", "0.0.0.0:0"]
+        self.assertIn(
+            "--allow-unauthenticated", process.run(command).check(COMMAND_LINE_AT_FAULT).stderr
+        )
+        # These get past that refusal, to one that comes before the port is opened.
+        for flags in [["--allow-unauthenticated"], ["--tokens", self.tokens]]:
+            finished = process.run([*command, *flags, "--log", self.folder / "missing/log"])
+            self.assertIn("cannot open the log", finished.check(COMMAND_LINE_AT_FAULT).stderr)
+
+
+if __name__ == "__main__":
+    junit.main()
