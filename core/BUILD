@@ -321,7 +321,10 @@ cc_library(
     name = "text",
     srcs = ["text.cc"],
     hdrs = ["text.h"],
-    deps = ["@llvm"],
+    deps = [
+        "@llvm",
+        "@system//:absl",
+    ],
     alwayslink = True,
 )
 

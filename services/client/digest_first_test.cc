@@ -61,8 +61,8 @@ class DigestFirstTest : public ::testing::Test {
   }
 
   const std::unique_ptr<Pool> pool_ = StartPool({.max_workers = 1});
-  Cache cache_{MakeResultStores({})};
-  const Coordinator coordinator_{*pool_, cache_};
+  const std::unique_ptr<Cache> cache_ = OpenCache({}).value();
+  const Coordinator coordinator_{*pool_, *cache_};
   const std::unique_ptr<Server> server_ =
       Server::Start(Address::Parse("127.0.0.1:0").value(), coordinator_)
           .value();
@@ -89,7 +89,7 @@ TEST_F(DigestFirstTest, HitSendsNoContent) {
   };
   ASSERT_TRUE(
       cache_
-          .GetOrCompile(CacheKeys(requests[0], *targets).OfResult("gfx942"), {},
+          ->GetOrCompile(CacheKeys(requests[0], *targets).OfResult("gfx942"), {},
                         succeed)
           .ok());
   EXPECT_EQ(client_.Compile(requests[0]).value().results(0).cache_outcome(),

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <condition_variable>
 #include <mutex>
+#include <optional>
 #include <random>
+#include <utility>
 
 #include "absl/time/clock.h"
 #include "services/base/retry_hint.h"
@@ -18,18 +20,23 @@ absl::Status Retries::AwaitNextAttempt(const absl::Status& failure,
                                        bool has_reached_a_server) {
   using std::chrono::milliseconds;
   if (!IsTransient(failure)) return failure;
-  const std::optional<milliseconds> hint = RetryHintOf(failure);
-  // A server that refuses is there.
-  if (hint) unavailable_since_.reset();
-  std::optional<Clock::time_point>& since =
-      hint ? overloaded_since_ : unavailable_since_;
-  const Clock::time_point start = since.value_or(Clock::now());
-  since = start;
+  const Clock::time_point now = Clock::now();
+  if (failures_ == 0) first_failure_ = last_overload_ = now;
+  if (RetryHintOf(failure)) {
+    overload_ = failure;
+    last_overload_ = now;
+  }
   if (++failures_ % servers_ != 0) return absl::OkStatus();
-  if (!has_reached_a_server ||
-      absl::FromChrono(Clock::now() - start) >=
-          (hint ? client_.overload_patience : client_.outage_patience)) {
-    return failure;
+
+  // As long as one server is there to refuse, it is no outage.
+  absl::Status cause =
+      overload_.ok() ? failure : std::exchange(overload_, absl::OkStatus());
+  const std::optional<milliseconds> hint = RetryHintOf(cause);
+  if (!has_reached_a_server || (hint ? absl::FromChrono(now - first_failure_) >=
+                                           client_.overload_patience
+                                     : absl::FromChrono(now - last_overload_) >=
+                                           client_.outage_patience)) {
+    return cause;
   }
 
   // At random, so that clients which were refused together do not return
@@ -40,7 +47,7 @@ absl::Status Retries::AwaitNextAttempt(const absl::Status& failure,
       milliseconds(25 << std::min(failures_ / servers_, kMostDoublings)));
   const absl::Duration wait =
       absl::FromChrono(least + least * (std::random_device()() % 100) / 100);
-  if (absl::Now() + wait >= call_.deadline) return failure;
+  if (absl::Now() + wait >= call_.deadline) return cause;
   std::mutex mutex;
   std::unique_lock lock(mutex);
   std::condition_variable_any().wait_for(lock, call_.cancellation,
@@ -53,8 +60,7 @@ absl::Status Retries::AwaitNextAttempt(const absl::Status& failure,
 
 void Retries::Reset() {
   failures_ = 0;
-  overloaded_since_.reset();
-  unavailable_since_.reset();
+  overload_ = absl::OkStatus();
 }
 
 }  // namespace kiln

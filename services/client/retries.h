@@ -3,7 +3,6 @@
 
 #include <chrono>
 #include <cstddef>
-#include <optional>
 
 #include "absl/status/status.h"
 #include "services/client/options.h"
@@ -35,8 +34,10 @@ class Retries {
   const CallOptions& call_;
   const size_t servers_;
   size_t failures_ = 0;
-  std::optional<Clock::time_point> overloaded_since_;
-  std::optional<Clock::time_point> unavailable_since_;
+  Clock::time_point first_failure_;
+  Clock::time_point last_overload_;
+  // A refusal for overload among this round's attempts, or OK.
+  absl::Status overload_;
 };
 
 }  // namespace kiln

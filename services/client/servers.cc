@@ -100,9 +100,11 @@ absl::StatusOr<std::string> LoadAuthorization(const std::string& path) {
 // What gRPC makes of a connection that breaks, or that a proxy resets.
 bool IsLostConnection(const grpc::Status& status) {
   const std::string message = status.error_message();
-  return absl::StrContains(message, "RST_STREAM") ||
-         absl::StrContains(message, "Stream removed") ||
-         status.error_code() == grpc::CANCELLED;
+  const grpc::StatusCode code = status.error_code();
+  return code == grpc::CANCELLED ||
+         ((code == grpc::INTERNAL || code == grpc::UNKNOWN) &&
+          (absl::StrContains(message, "RST_STREAM") ||
+           absl::StrContains(message, "Stream removed")));
 }
 
 }  // namespace

@@ -15,8 +15,10 @@ absl::Status Overloaded(absl::string_view limit) {
       kWait);
 }
 
-uint64_t ShareOf(uint64_t limit, uint64_t held) {
-  return held <= limit / 16 ? limit : limit - limit / 4;
+uint64_t ShareOf(uint64_t limit, uint64_t of_client, uint64_t of_tenant) {
+  const uint64_t little = limit / 16;
+  if (of_client > little) return limit - limit / 4;
+  return of_tenant > little ? limit - limit / 8 : limit;
 }
 
 }  // namespace
@@ -27,17 +29,19 @@ absl::StatusOr<std::unique_ptr<Admission::Ticket>> Admission::Admit(
   std::lock_guard lock(mutex_);
   const auto found = clients_.find(client);
   const Load own = found == clients_.end() ? Load() : found->second;
-  if (total_.compiles >= workers_ &&
-      total_.compiles - workers_ >= ShareOf(max_queued_, own.compiles)) {
-    return Overloaded(absl::StrCat(max_queued_, " compiles (--max-queue)"));
+  const Load tenant = caller.tenant.empty() ? Load() : tenants_[caller.tenant];
+  if (total_.requests >= workers_ &&
+      total_.requests - workers_ >=
+          ShareOf(max_queued_, own.requests, tenant.requests)) {
+    return Overloaded(absl::StrCat(max_queued_, " requests (--max-queue)"));
   }
-  if (total_.compiles != 0 &&
-      total_.bytes + bytes > ShareOf(max_bytes_, own.bytes)) {
+  if (total_.requests != 0 &&
+      total_.bytes + bytes > ShareOf(max_bytes_, own.bytes, tenant.bytes)) {
     return Overloaded(absl::StrCat(FormatBytes(max_bytes_),
                                    " of requests (--max-queue-size)"));
   }
-  for (Load* load : {&total_, &clients_[client]}) {
-    ++load->compiles;
+  for (Load* load : {&total_, &tenants_[caller.tenant], &clients_[client]}) {
+    ++load->requests;
     load->bytes += bytes;
   }
   return std::make_unique<Ticket>(*this, std::move(client), bytes);
@@ -46,11 +50,12 @@ absl::StatusOr<std::unique_ptr<Admission::Ticket>> Admission::Admit(
 Admission::Ticket::~Ticket() {
   std::lock_guard lock(admission_.mutex_);
   const auto own = admission_.clients_.find(client_);
-  for (Load* load : {&admission_.total_, &own->second}) {
-    --load->compiles;
+  for (Load* load : {&admission_.total_, &admission_.tenants_[client_.first],
+                     &own->second}) {
+    --load->requests;
     load->bytes -= bytes_;
   }
-  if (own->second.compiles == 0) admission_.clients_.erase(own);
+  if (own->second.requests == 0) admission_.clients_.erase(own);
 }
 
 }  // namespace kiln

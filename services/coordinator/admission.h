@@ -13,9 +13,10 @@
 
 namespace kiln {
 
-// Bounds the compiles that have been accepted and have no result yet, and the
-// bytes of their requests. The last quarter of each limit is kept for clients
-// that hold little, so that one client cannot shut the others out.
+// Bounds the requests that have missed the cache and have no result yet, and
+// their bytes. The last quarter of each limit is kept for clients that hold
+// little, and the last eighth for such tenants, so that nobody can shut the
+// others out.
 //
 // Thread-safe.
 class Admission {
@@ -23,7 +24,7 @@ class Admission {
   // Holds a place for as long as it lives.
   class Ticket;
 
-  // `workers` compiles run, and `max_queued` more may wait.
+  // `workers` requests run, and `max_queued` more may wait.
   Admission(uint64_t workers, uint64_t max_queued, uint64_t max_bytes)
       : workers_(workers), max_queued_(max_queued), max_bytes_(max_bytes) {}
 
@@ -34,7 +35,7 @@ class Admission {
  private:
   using Client = std::pair<std::string, std::string>;
   struct Load {
-    uint64_t compiles = 0;
+    uint64_t requests = 0;
     uint64_t bytes = 0;
   };
 
@@ -45,6 +46,8 @@ class Admission {
   std::mutex mutex_;  // Guards what follows.
   Load total_;
   absl::flat_hash_map<Client, Load> clients_;
+  // As few as the operator has admitted.
+  absl::flat_hash_map<std::string, Load> tenants_;
 };
 
 class Admission::Ticket {

@@ -1,6 +1,7 @@
 #include "services/coordinator/coordinator.h"
 
 #include <algorithm>
+#include <mutex>
 #include <string>
 #include <utility>
 
@@ -59,12 +60,21 @@ absl::StatusOr<v1::CompileResponse> Coordinator::Compile(
     keys.emplace(request, **targets,
                  options_.share_cache ? "" : context.tenant);
   for (int i = 0; i < request.architectures_size(); ++i) response.add_results();
+  // Once for all architectures, at the first miss.
+  std::once_flag asked;
+  absl::StatusOr<std::unique_ptr<Admission::Ticket>> ticket;
+  const auto admit = [&] {
+    std::call_once(asked, [&] {
+      ticket = admission_.Admit(context, request.ByteSizeLong());
+    });
+    return ticket.status();
+  };
   std::atomic<bool> lacks_content = false;
   status = ParallelTry(request.architectures_size(), parallelism(), context,
                        [&](int i, const CallContext& each) {
                          std::optional<Cache::Result> result =
                              CompileOne(request, request.architectures(i),
-                                        keys ? &*keys : nullptr, each);
+                                        keys ? &*keys : nullptr, admit, each);
                          if (!result) lacks_content = true;
                          if (result && !result->ok()) return result->status();
                          if (result)
@@ -83,15 +93,15 @@ absl::StatusOr<v1::CompileResponse> Coordinator::Compile(
 
 std::optional<Cache::Result> Coordinator::CompileOne(
     const v1::CompileRequest& request, absl::string_view architecture,
-    const CacheKeys* keys, const CallContext& context) const {
+    const CacheKeys* keys, absl::FunctionRef<absl::Status()> admit,
+    const CallContext& context) const {
   const CacheKey key =
       keys == nullptr ? CacheKey() : keys->OfResult(architecture);
   if (keys != nullptr) {
     if (std::optional<v1::CompileResult> hit = cache_.Find(key))
       return *std::move(hit);
   }
-  const auto ticket = admission_.Admit(context, request.ByteSizeLong());
-  if (!ticket.ok()) return ticket.status();
+  if (absl::Status status = admit(); !status.ok()) return status;
   if (std::ranges::any_of(ModulesOf(request), &v1::Module::has_digest)) {
     return keys == nullptr ? std::nullopt : cache_.Join(key, context);
   }

@@ -66,10 +66,10 @@ class Coordinator {
 
  private:
   // Nothing if the request has digests, and the cache does not have the result.
-  std::optional<Cache::Result> CompileOne(const v1::CompileRequest& request,
-                                          absl::string_view architecture,
-                                          const CacheKeys* keys,
-                                          const CallContext& context) const;
+  std::optional<Cache::Result> CompileOne(
+      const v1::CompileRequest& request, absl::string_view architecture,
+      const CacheKeys* keys, absl::FunctionRef<absl::Status()> admit,
+      const CallContext& context) const;
 
   Backend& backend_;
   Cache& cache_;

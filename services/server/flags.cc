@@ -66,7 +66,7 @@ void AddLimitFlags(CLI::App& app, ServerFlags& flags) {
               flags.server.max_request_bytes);
   AddCount(app, "--max-architectures", "In a request (default 128)",
            flags.coordinator.max_architectures, 1);
-  AddCount(app, "--max-queue", "Compiles that may wait (default 4096)",
+  AddCount(app, "--max-queue", "Requests that may wait (default 4096)",
            flags.coordinator.max_queued, 0);
   AddSizeFlag(app, "--max-queue-size",
               "Of all requests that wait or run (default 2G)",

@@ -33,11 +33,12 @@ void BoundTheHeap() {
 }
 
 // Before any thread starts, so that all inherit the mask.
-sigset_t BlockStopSignals() {
+sigset_t BlockSignals() {
   sigset_t signals;
   sigemptyset(&signals);
   sigaddset(&signals, SIGTERM);
   sigaddset(&signals, SIGINT);
+  sigaddset(&signals, SIGHUP);
   pthread_sigmask(SIG_BLOCK, &signals, nullptr);
   signal(SIGPIPE, SIG_IGN);
   signal(SIGXFSZ, SIG_IGN);
@@ -60,12 +61,15 @@ absl::Status CheckSandbox(const v1::WorkerStatus& workers,
   return absl::OkStatus();
 }
 
-// A second signal cuts the drain short.
-void DrainOnSignal(Server& server, const sigset_t& signals,
-                   std::chrono::duration<double> timeout) {
-  int received = 0;
-  sigwait(&signals, &received);
-  const auto end = CallContext::Clock::now() + timeout;
+// A second signal to stop cuts the drain short.
+void ObeySignals(Server& server, RequestLog* log, sigset_t signals,
+                 std::chrono::duration<double> drain_timeout) {
+  for (int received = 0;
+       sigwait(&signals, &received) == 0 && received == SIGHUP;) {
+    if (log != nullptr) log->Reopen();
+  }
+  sigdelset(&signals, SIGHUP);
+  const auto end = CallContext::Clock::now() + drain_timeout;
   server.Stop([&] {
     const timespec at_once = {};
     return CallContext::Clock::now() >= end ||
@@ -74,7 +78,7 @@ void DrainOnSignal(Server& server, const sigset_t& signals,
 }
 
 absl::Status Serve(ServerFlags flags) {
-  const sigset_t stop_signals = BlockStopSignals();
+  const sigset_t signals = BlockSignals();
   const auto pool = Pool::Create(flags.pool);
   if (!pool.ok()) return pool.status();
   // A refused plugin or assembler should stop the server, not each request.
@@ -101,7 +105,7 @@ absl::Status Serve(ServerFlags flags) {
   if (*metrics != nullptr)
     Say(absl::StrCat("metrics on ", (*metrics)->address()));
   Say(absl::StrCat("listening on ", (*server)->address()));
-  DrainOnSignal(**server, stop_signals, flags.drain_timeout);
+  ObeySignals(**server, log->get(), signals, flags.drain_timeout);
   return absl::OkStatus();
 }
 

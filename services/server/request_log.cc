@@ -66,6 +66,13 @@ std::string Format(const RequestRecord& record) {
   return line += "}\n";
 }
 
+UniqueFd OpenFile(const std::string& path) {
+  return UniqueFd(path == "-"
+                      ? fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0)
+                      : open(path.c_str(),
+                             O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0666));
+}
+
 }  // namespace
 
 struct RequestLog::Buffer {
@@ -86,6 +93,7 @@ struct RequestLog::Buffer {
     changed.notify_all();
   }
 
+  std::string path;
   UniqueFd file;
   std::mutex mutex;  // Guards what follows.
   std::condition_variable changed;
@@ -98,10 +106,8 @@ struct RequestLog::Buffer {
 absl::StatusOr<std::unique_ptr<RequestLog>> RequestLog::Open(
     const std::string& path) {
   auto buffer = std::make_shared<Buffer>();
-  buffer->file = UniqueFd(
-      path == "-" ? fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0)
-                  : open(path.c_str(),
-                         O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0666));
+  buffer->path = path;
+  buffer->file = OpenFile(path);
   if (!buffer->file.valid() && path != "-") {
     return absl::InvalidArgumentError(
         absl::StrCat("cannot open the log ", path, ": ", ErrnoText(errno)));
@@ -127,6 +133,11 @@ void RequestLog::Write(const RequestRecord& record) {
   }
   if (buffer_->lines.empty()) buffer_->changed.notify_all();
   buffer_->lines += line;
+}
+
+void RequestLog::Reopen() {
+  const UniqueFd fresh = OpenFile(buffer_->path);
+  if (fresh.valid()) dup3(fresh.get(), buffer_->file.get(), O_CLOEXEC);
 }
 
 uint64_t RequestLog::dropped_lines() const {

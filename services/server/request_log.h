@@ -26,6 +26,9 @@ class RequestLog {
 
   void Write(const RequestRecord& record);
 
+  // After the file has been rotated. If that fails, the old one stays in use.
+  void Reopen();
+
   uint64_t dropped_lines() const;
 
  private:

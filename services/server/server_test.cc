@@ -134,6 +134,59 @@ TEST_F(ServerTest, StoppingEndsCallsAsUnavailable) {
   EXPECT_NE(kill(worker, 0), 0);
 }
 
+TEST_F(ServerTest, StreamRetriesWhatAnOverloadedServerRefuses) {
+  const Coordinator narrow(*pool_, no_cache_, {.max_queued = 0});
+  const auto server =
+      Server::Start(Address::Parse("127.0.0.1:0").value(), narrow).value();
+  const std::vector<v1::CompileRequest> requests(8, QuickRequest());
+  const auto count_refusals = [&](absl::Duration patience) {
+    int refusals = 0;
+    Client::Create(server->address(), {.overload_patience = patience})
+        .value()
+        .CompileMany(
+            requests,
+            [&](size_t, const absl::StatusOr<v1::CompileResponse>& answer) {
+              refusals += answer.ok() ? 0 : 1;
+            });
+    return refusals;
+  };
+  EXPECT_EQ(count_refusals(absl::Minutes(1)), 0);
+
+  std::stop_source stop;
+  const auto block = [&] {
+    return narrow.Compile(EndlessRequest(), {.interruption = [&] {
+                            return stop.stop_requested()
+                                       ? absl::CancelledError("")
+                                       : absl::OkStatus();
+                          }});
+  };
+  const auto first = std::async(std::launch::async, block);
+  const auto second = std::async(std::launch::async, block);
+  while (pool_->Status().busy() < 2) absl::SleepFor(absl::Milliseconds(1));
+  EXPECT_EQ(count_refusals(absl::ZeroDuration()), 8);
+  stop.request_stop();
+}
+
+TEST_F(ServerTest, StreamMovesOnToAnotherReplica) {
+  std::unique_ptr<Server> other = Listen("127.0.0.1:0").value();
+  const Client client =
+      Client::Create(other->address() + "," + server_->address()).value();
+  const std::vector<v1::CompileRequest> requests(20, QuickRequest());
+  int answers = 0;
+  // One of the two streams is on the replica that stops.
+  const auto run = [&] {
+    client.CompileMany(
+        requests,
+        [&](size_t, const absl::StatusOr<v1::CompileResponse>& answer) {
+          other.reset();
+          answers += answer.ok() ? 1 : 0;
+        });
+  };
+  run();
+  run();
+  EXPECT_EQ(answers, 40);
+}
+
 TEST_F(ServerTest, LocalhostNamesTheLoopbackAddress) {
   Address address = Address::Parse(server_->address()).value();
   address.host = "localhost";

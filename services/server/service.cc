@@ -18,15 +18,20 @@ grpc::Status ToGrpc(const absl::Status& status, grpc::ServerContext& call) {
           std::string(status.message())};
 }
 
-class CompilerService final : public v1::Compiler::Service {
+template <typename Request, typename Response>
+using Unary = grpc::ServerUnaryStreamer<Request, Response>;
+
+// The unary calls are served as streams too, so that a caller is authenticated
+// before its request is received and parsed.
+class CompilerService final : public v1::Compiler::StreamedUnaryService {
  public:
   explicit CompilerService(const Facilities& facilities)
       : facilities_(facilities) {}
 
-  grpc::Status Compile(grpc::ServerContext* call,
-                       const v1::CompileRequest* request,
-                       v1::CompileResponse* response) override {
-    return Serve("Compile", &Coordinator::Compile, *call, *request, *response);
+  grpc::Status StreamedCompile(
+      grpc::ServerContext* call,
+      Unary<v1::CompileRequest, v1::CompileResponse>* stream) override {
+    return Serve("Compile", &Coordinator::Compile, *call, *stream);
   }
 
   grpc::Status CompileStream(grpc::ServerContext* context,
@@ -40,32 +45,29 @@ class CompilerService final : public v1::Compiler::Service {
     return ToGrpc(call.context().Check(), *context);
   }
 
-  grpc::Status ListTargets(grpc::ServerContext* call,
-                           const v1::ListTargetsRequest* request,
-                           v1::ListTargetsResponse* response) override {
-    return Serve("ListTargets", &Coordinator::ListTargets, *call, *request,
-                 *response);
+  grpc::Status StreamedListTargets(
+      grpc::ServerContext* call,
+      Unary<v1::ListTargetsRequest, v1::ListTargetsResponse>* stream) override {
+    return Serve("ListTargets", &Coordinator::ListTargets, *call, *stream);
   }
 
-  grpc::Status ListBuiltins(grpc::ServerContext* call,
-                            const v1::ListBuiltinsRequest* request,
-                            v1::ListBuiltinsResponse* response) override {
-    return Serve("ListBuiltins", &Coordinator::ListBuiltins, *call, *request,
-                 *response);
+  grpc::Status StreamedListBuiltins(
+      grpc::ServerContext* call,
+      Unary<v1::ListBuiltinsRequest, v1::ListBuiltinsResponse>* stream)
+      override {
+    return Serve("ListBuiltins", &Coordinator::ListBuiltins, *call, *stream);
   }
 
-  grpc::Status GetStatus(grpc::ServerContext* call,
-                         const v1::GetStatusRequest* request,
-                         v1::GetStatusResponse* response) override {
-    return Serve("GetStatus", &Coordinator::GetStatus, *call, *request,
-                 *response);
+  grpc::Status StreamedGetStatus(
+      grpc::ServerContext* call,
+      Unary<v1::GetStatusRequest, v1::GetStatusResponse>* stream) override {
+    return Serve("GetStatus", &Coordinator::GetStatus, *call, *stream);
   }
 
-  grpc::Status ClearCache(grpc::ServerContext* call,
-                          const v1::ClearCacheRequest* request,
-                          v1::ClearCacheResponse* response) override {
-    return Serve("ClearCache", &Coordinator::ClearCache, *call, *request,
-                 *response);
+  grpc::Status StreamedClearCache(
+      grpc::ServerContext* call,
+      Unary<v1::ClearCacheRequest, v1::ClearCacheResponse>* stream) override {
+    return Serve("ClearCache", &Coordinator::ClearCache, *call, *stream);
   }
 
  private:
@@ -73,26 +75,34 @@ class CompilerService final : public v1::Compiler::Service {
   grpc::Status Serve(const char* rpc,
                      absl::StatusOr<Response> (Coordinator::*method)(
                          const Request&, const CallContext&) const,
-                     grpc::ServerContext& context, const Request& request,
-                     Response& response) const {
+                     grpc::ServerContext& context,
+                     Unary<Request, Response>& stream) const {
     const auto start = CallContext::Clock::now();
     const Call call(rpc, context, facilities_);
     absl::Status status = call.refusal();
     if (status.ok() && !facilities_.drain.Enter()) status = ServerIsStopping();
-    if (status.ok()) {
-      absl::StatusOr<Response> answer =
-          (facilities_.coordinator.*method)(request, call.context());
-      facilities_.drain.Leave();
-      status = answer.status();
-      if (answer.ok()) response = *std::move(answer);
-    }
-    if constexpr (std::is_same_v<Request, v1::CompileRequest>) {
-      call.Record("", start, status, &request,
-                  status.ok() ? &response : nullptr);
-    } else {
+    if (!status.ok()) {
       call.Record("", start, status);
+      return ToGrpc(status, context);
     }
-    return ToGrpc(status, context);
+    Request request;
+    // If it is too large, gRPC has told the client so.
+    const absl::StatusOr<Response> response =
+        stream.Read(&request)
+            ? (facilities_.coordinator.*method)(request, call.context())
+            : absl::InvalidArgumentError(
+                  "the request is cut off, too large, nested too deeply or not "
+                  "valid protobuf");
+    if constexpr (std::is_same_v<Request, v1::CompileRequest>) {
+      call.Record("", start, response.status(), &request,
+                  response.ok() ? &*response : nullptr);
+    } else {
+      call.Record("", start, response.status());
+    }
+    if (response.ok())
+      stream.Write(*response, grpc::WriteOptions().set_last_message());
+    facilities_.drain.Leave();
+    return ToGrpc(response.status(), context);
   }
 
   const Facilities facilities_;

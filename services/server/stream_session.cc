@@ -15,6 +15,12 @@
 namespace kiln {
 namespace {
 
+// Of one stream, and of all together.
+constexpr size_t kMostThreads = 256;
+constexpr size_t kMostHelpers = 1024;
+
+std::atomic<size_t> all_helpers = 0;
+
 // Each thread in turn reads a request, compiles it and writes the answer. While
 // all are busy nothing is read, and HTTP/2's flow control holds the client
 // back.
@@ -22,20 +28,13 @@ class StreamSession {
  public:
   StreamSession(CompileStream& stream, const Call& call,
                 const Facilities& facilities)
-      : stream_(stream),
-        call_(call),
-        facilities_(facilities),
-        // Enough to keep the workers busy, and to reach the hits behind many
-        // misses.
-        max_threads_(std::max<uint64_t>(
-            2 * facilities.coordinator.parallelism() + 2,
-            std::min<uint64_t>(
-                256, facilities.coordinator.options().max_queued / 2))) {}
+      : stream_(stream), call_(call), facilities_(facilities) {}
 
   void Run() {
     Serve();
     // The end of the requests has been read, so no helper starts another.
     for (std::thread& helper : helpers_) helper.join();
+    all_helpers -= helpers_.size();
   }
 
  private:
@@ -47,20 +46,36 @@ class StreamSession {
       const v1::CompileStreamResponse answer =
           Answer(request, has_entered ? RefuseUnknownFields(request)
                                       : ServerIsStopping());
+      ++writers_;
       {
         std::lock_guard lock(write_mutex_);
         // This fails only if the call is over, which the next Read finds too.
         stream_.Write(answer);
       }
+      --writers_;
       if (has_entered) facilities_.drain.Leave();
     }
+  }
+
+  // Not for a client that does not read its answers, since each would hold one.
+  bool MayAddHelper() const {
+    const size_t workers = facilities_.coordinator.parallelism();
+    const size_t threads = helpers_.size() + 1;
+    // The first keep the workers busy, and the others reach the hits behind
+    // many misses.
+    return threads < 2 * workers + 2 ||
+           (writers_ == 0 && all_helpers < kMostHelpers &&
+            threads < std::min<uint64_t>(
+                          kMostThreads,
+                          facilities_.coordinator.options().max_queued / 2));
   }
 
   bool Read(v1::CompileStreamRequest& request) {
     ++readers_;
     std::lock_guard lock(read_mutex_);
     ended_ = ended_ || !call_.context().Check().ok() || !stream_.Read(&request);
-    if (--readers_ == 0 && !ended_ && helpers_.size() + 1 < max_threads_) {
+    if (--readers_ == 0 && !ended_ && MayAddHelper()) {
+      ++all_helpers;
       helpers_.emplace_back(&StreamSession::Serve, this);
     }
     return !ended_;
@@ -92,9 +107,9 @@ class StreamSession {
   CompileStream& stream_;
   const Call& call_;
   const Facilities& facilities_;
-  const size_t max_threads_;
 
   std::atomic<int> readers_ = 0;  // Threads that are reading or waiting to.
+  std::atomic<int> writers_ = 0;  // The same for writing.
   std::mutex write_mutex_;
   std::mutex read_mutex_;  // Also guards what follows.
   bool ended_ = false;

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import signal
 import urllib.request
 
 from kiln.v1 import compiler_pb2
@@ -76,6 +77,21 @@ class ObservingTest(KilnTest):
         self.assertEqual(
             (second["id"], second["results"][0]["outcome"]), ("build-12/7", "invalid_input")
         )
+
+    def test_sighup_reopens_the_log(self) -> None:
+        log = self.folder / "log"
+        server = self.start("--log", log)
+        log.rename(self.folder / "rotated")
+        os.kill(server.pid, signal.SIGHUP)
+        process.wait_for("a new file", log.exists)
+        server.stub.Compile(SOUND)
+        self.assertEqual(server.stop(), 0)
+        self.assertEqual(json.loads(log.read_text())["code"], "OK")
+
+    def test_a_symbol_adds_no_line_to_the_terminal(self) -> None:
+        source = AMD.calling('"u\\1B[31m\\0Ax"')
+        stderr = self.assert_refused(source, AMD.arch, code="undefined-symbol").stderr
+        self.assertRegex(stderr, r"\A[ -~]*\n\Z")
 
     def test_names_stay_text(self) -> None:
         server = self.start()

@@ -26,6 +26,11 @@ def status(server: Server):
     return server.stub.GetStatus(compiler_pb2.GetStatusRequest())
 
 
+def figure(server: Server, name: str) -> int:
+    with open(f"/proc/{server.pid}/status") as file:
+        return next(int(line.split()[1]) for line in file if line.startswith(name))
+
+
 def await_jobs(server: Server, busy: int, queued: int = 0) -> None:
     def has_them() -> bool:
         workers = status(server).workers
@@ -73,9 +78,7 @@ class LimitTest(FarmTest):
             sound(padding=200 << 20), compression=grpc.Compression.Gzip
         )
         self.assert_fails(call, grpc.StatusCode.RESOURCE_EXHAUSTED, "1048576")
-        with open(f"/proc/{server.pid}/status") as file:
-            [peak] = [int(line.split()[1]) for line in file if line.startswith("VmHWM")]
-        self.assertLess(peak, 100_000)
+        self.assertLess(figure(server, "VmHWM"), 100_000)
 
     def test_the_command_names_the_size_limit(self) -> None:
         finished = self.compile_command("--server", self.start("--max-request-size", "50").address)
@@ -112,8 +115,43 @@ class LimitTest(FarmTest):
             self.binary_of(waiting.result().results[0])
             self.binary_of(server.stub.Compile(extra).results[0])
 
+    def test_a_request_takes_one_place_for_all_its_architectures(self) -> None:
+        server = self.enterContext(Server("--max-queue-size", "1M", "--max-queue", 0, workers=2))
+        source = AMD.simple() + ";" * 600_000
+        for result in server.stub.Compile(request(source, "gfx942", "gfx90a", "gfx950")).results:
+            self.binary_of(result)
+
+    def test_a_stranger_is_refused_before_the_request_is_parsed(self) -> None:
+        server = self.start("--tokens", self.write("tokens", "secret"))
+        raw = server.channel.unary_unary("/kiln.v1.Compiler/Compile")
+        # Each pair of bytes would become a message.
+        call = raw.future(b"\x12\x00" * 5_000_000, compression=grpc.Compression.Gzip)
+        self.assert_fails(call, grpc.StatusCode.UNAUTHENTICATED, "token")
+        self.assertLess(figure(server, "VmHWM"), 100_000)
+        call = raw.future(b"\xff", metadata=[("authorization", "Bearer secret")])
+        self.assert_fails(call, grpc.StatusCode.INVALID_ARGUMENT, "not valid protobuf")
+        process.wait_for("its line in the log", lambda: "not valid protobuf" in server.log())
+
 
 class FairnessTest(FarmTest):
+    def test_a_tenants_many_clients_leave_room_for_another_tenant(self) -> None:
+        server = self.start("--max-queue", 16, "--tokens", self.write("tokens", "a\nb"))
+        tokens = {name: ("authorization", f"Bearer {name}") for name in "ab"}
+        calls = [
+            server.stub.Compile.future(HANGS, metadata=[tokens["a"], ("kiln-client", str(i))])
+            for i in range(30)
+        ]
+        process.wait_for("the refusals", lambda: sum(call.done() for call in calls) == 15)
+        calls.append(server.stub.Compile.future(HANGS, metadata=[tokens["b"]]))
+        ask = compiler_pb2.GetStatusRequest()
+        process.wait_for(
+            "it to be queued",
+            lambda: server.stub.GetStatus(ask, metadata=[tokens["b"]]).workers.queued_jobs == 15,
+        )
+        self.assertFalse(calls[-1].done())
+        for call in calls:
+            call.cancel()
+
     def test_a_thousand_requests_do_not_starve_another_clients_one(self) -> None:
         server = self.start("--max-queue", 1200)
         blocker = self.block(server)
@@ -185,6 +223,20 @@ class ClientTest(FarmTest):
         self.assertIn("k.gfx942.hsaco", self.listing())
         locked = self.start("--tokens", self.write("tokens", "secret"))
         self.compile_command("--server", locked.address, "--fallback-local").check(SERVICE_AT_FAULT)
+
+    def test_falling_back_from_one_full_and_one_dead_replica(self) -> None:
+        full = self.start("--max-queue", 0)
+        self.block(full)
+        # Each starts with another replica.
+        names = [self.write(f"k{i}.ll", AMD.simple(i)).name for i in range(2)]
+        flags = [
+            "--arch",
+            AMD.arch,
+            "--server",
+            f"{full.address},{self.gone()}",
+            "--fallback-local",
+        ]
+        self.assertIn("overloaded", self.kiln("compile", *names, *flags).check().stderr)
 
 
 class DrainTest(FarmTest):
