@@ -157,6 +157,7 @@ cc_library(
     hdrs = ["source.h"],
     visibility = [
         "//core:__subpackages__",
+        "//services/worker:__pkg__",
         "//tests:__subpackages__",
     ],
     deps = [

@@ -354,8 +354,9 @@ const CLI::App& Innermost(const CLI::App& app) {
 }
 
 absl::Status CheckCombinations(const CLI::App& command, const Flags& flags) {
-  for (const char* name : {"--plugin", "--ptxas", "--job-timeout",
-                           "--cache-dir", "--cache-size"}) {
+  for (const char* name :
+       {"--plugin", "--ptxas", "--job-timeout", "--job-memory", "--max-nesting",
+        "--cache-dir", "--cache-size"}) {
     const CLI::Option* option = command.get_option_no_throw(name);
     if (!flags.server.empty() && !flags.fall_back && option != nullptr &&
         option->count() > 0) {

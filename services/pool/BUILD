@@ -45,6 +45,7 @@ cc_library(
     ],
     deps = [
         ":pool_options",
+        "//services/cache:cache_flags",
         "@system//:absl",
         "@system//:cli11",
     ],
@@ -84,6 +85,7 @@ cc_library(
         "//protos:compiler",
         "//protos:worker",
         "//services/base:call_context",
+        "//services/base:text",
         "@system//:absl",
     ],
 )

@@ -100,6 +100,9 @@ absl::Status Connection::Await(short events) const {
     if (CallContext::Clock::now() >= end_) {
       return {kOutOfTime, "the worker did not answer in time"};
     }
+    if (memory_limit_ && process_.ResidentBytes() > *memory_limit_) {
+      return {kOutOfMemory, "the worker holds too much memory"};
+    }
     // A child of the worker can hold the socket open after the worker's death.
     if (process_.HasExited() && poll(&socket, 1, 0) == 0) return PeerGone();
   }

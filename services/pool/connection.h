@@ -1,6 +1,9 @@
 #ifndef KILN_SERVICES_POOL_CONNECTION_H_
 #define KILN_SERVICES_POOL_CONNECTION_H_
 
+#include <cstdint>
+#include <optional>
+
 #include "absl/status/status.h"
 #include "google/protobuf/message_lite.h"
 #include "services/base/call_context.h"
@@ -9,7 +12,7 @@
 namespace kiln {
 
 // Exchanges framed messages with a worker's process for a limited time. Its
-// failures are the context's errors and the three codes below. After any of
+// failures are the context's errors and the four codes below. After any of
 // them a frame may be cut short, so the process cannot be used again.
 //
 // Not thread-safe.
@@ -17,14 +20,18 @@ class Connection {
  public:
   static constexpr auto kPeerGone = absl::StatusCode::kAborted;
   static constexpr auto kOutOfTime = absl::StatusCode::kOutOfRange;
+  static constexpr auto kOutOfMemory = absl::StatusCode::kFailedPrecondition;
   static constexpr auto kGarbled = absl::StatusCode::kDataLoss;
 
-  // `process` and `context` must outlive the connection.
+  // `process` and `context` must outlive the connection. `memory_limit` is of
+  // the resident set, which is looked at while waiting.
   Connection(const Process& process, const CallContext& context,
-             CallContext::Clock::duration time_limit)
+             CallContext::Clock::duration time_limit,
+             std::optional<uint64_t> memory_limit = std::nullopt)
       : process_(process),
         context_(context),
-        end_(CallContext::Clock::now() + time_limit) {}
+        end_(CallContext::Clock::now() + time_limit),
+        memory_limit_(memory_limit) {}
 
   absl::Status Send(const google::protobuf::MessageLite& message) const;
   absl::Status Receive(google::protobuf::MessageLite& message) const;
@@ -38,6 +45,7 @@ class Connection {
   const Process& process_;
   const CallContext& context_;
   const CallContext::Clock::time_point end_;
+  const std::optional<uint64_t> memory_limit_;
 };
 
 }  // namespace kiln

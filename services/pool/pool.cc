@@ -95,6 +95,8 @@ v1::WorkerStatus Pool::Status() const {
   status.set_queued_jobs(queue_.size());
   status.set_jobs(jobs_);
   status.set_restarts(restarts_);
+  status.mutable_missing_sandbox()->Assign(missing_sandbox_.begin(),
+                                           missing_sandbox_.end());
   return status;
 }
 
@@ -181,6 +183,8 @@ void Pool::RecallTargets() {
 absl::Status Pool::AdoptTargets(const Worker& worker) {
   if (worker.targets() == nullptr) return absl::OkStatus();
   std::lock_guard lock(mutex_);
+  missing_sandbox_.insert(worker.missing_sandbox().begin(),
+                          worker.missing_sandbox().end());
   if (targets_ != nullptr && targets_->toolchain().fingerprint() ==
                                  worker.targets()->toolchain().fingerprint()) {
     return absl::OkStatus();

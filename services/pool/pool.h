@@ -3,6 +3,7 @@
 
 #include <memory>
 #include <mutex>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -22,7 +23,7 @@ class Worker;
 // no thread of its own, and a job crosses none.
 //
 // A call that is told to stop leaves the queue, or kills its worker. A worker
-// is also replaced when it has crashed, run out of time, retired or grown too
+// is also replaced when it has crashed, passed a limit, retired or grown too
 // large.
 //
 // Thread-safe. The process must not ignore SIGCHLD.
@@ -70,7 +71,7 @@ class Pool final : public Backend {
   void RecallTargets();
 
   // Keeps the first worker's targets, and refuses a later worker's if they
-  // differ.
+  // differ. Notes what its sandbox lacks.
   absl::Status AdoptTargets(const Worker& worker);
 
   const PoolOptions options_;
@@ -85,6 +86,7 @@ class Pool final : public Backend {
   std::vector<Slot> free_;
   FairQueue queue_;
   std::shared_ptr<const v1::ListTargetsResponse> targets_;
+  std::set<std::string> missing_sandbox_;
   uint64_t jobs_ = 0;
   uint64_t restarts_ = 0;
 };

@@ -5,7 +5,9 @@
 #include "CLI/App.hpp"
 #include "CLI/Config.hpp"
 #include "CLI/Formatter.hpp"
+#include "CLI/Validators.hpp"
 #include "absl/strings/numbers.h"
+#include "services/cache/cache_flags.h"
 
 namespace kiln {
 
@@ -24,6 +26,14 @@ void AddJobLimitFlags(CLI::App& command, PoolOptions& options) {
   AddSecondsFlag(command, "--job-timeout",
                  "Limit for one module on one architecture (default 600)",
                  options.job_timeout);
+  AddSizeFlag(command, "--job-memory",
+              "Limit for the memory of such a job (default 8G)",
+              options.job_memory_bytes);
+  command
+      .add_option("--max-nesting", options.max_nesting,
+                  "Limit for nested brackets in LLVM text (default 1000)")
+      ->type_name("DEPTH")
+      ->check(CLI::Range(1, 1'000'000).description(""));
 }
 
 CLI::Option* AddSecondsFlag(CLI::App& command, const std::string& name,

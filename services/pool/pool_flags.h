@@ -22,7 +22,7 @@ inline constexpr int kMaxWorkers = 4096;
 // --plugin and --ptxas.
 void AddToolchainFlags(CLI::App& command, PoolOptions& options);
 
-// --job-timeout.
+// --job-timeout, --job-memory and --max-nesting.
 void AddJobLimitFlags(CLI::App& command, PoolOptions& options);
 
 // A flag that takes a positive number of seconds. `command` owns the result.

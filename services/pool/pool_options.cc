@@ -36,7 +36,13 @@ absl::StatusOr<std::vector<std::string>> WorkerCommand(
   if (program->empty()) program = InstalledWorker();
   if (!program.ok()) return program.status();
 
-  std::vector<std::string> command = {*std::move(program)};
+  if (options.job_memory_bytes == 0) {
+    return absl::InvalidArgumentError("--job-memory must be more than 0");
+  }
+  std::vector<std::string> command = {
+      *std::move(program),
+      absl::StrCat("--job-memory=", options.job_memory_bytes),
+      absl::StrCat("--max-nesting=", options.max_nesting)};
   for (const std::string& plugin : options.plugins) {
     command.push_back(absl::StrCat("--plugin=", AsPath(plugin)));
   }

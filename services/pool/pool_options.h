@@ -30,12 +30,19 @@ struct PoolOptions {
   // Counts neither the wait for a free worker nor that worker's start.
   std::chrono::duration<double> job_timeout = std::chrono::seconds(600);
 
-  // A worker that holds more than this after a job is replaced.
+  // Of a worker's resident set during a job.
+  uint64_t job_memory_bytes = uint64_t{8} << 30;
+
+  // Of brackets in LLVM text.
+  uint32_t max_nesting = 1000;
+
+  // A worker that holds more than this after a job is replaced, as is one that
+  // holds half of what its next job may.
   uint64_t max_resident_bytes = uint64_t{1} << 30;
 };
 
 // The command that starts a worker. INVALID_ARGUMENT if an assembler is not
-// written as NAME=PATH, or two have one name.
+// written as NAME=PATH, or two have one name, or jobs may have no memory.
 absl::StatusOr<std::vector<std::string>> WorkerCommand(
     const PoolOptions& options);
 

@@ -11,6 +11,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstring>
+#include <fstream>
 #include <tuple>
 
 #include "absl/strings/str_cat.h"
@@ -137,12 +138,22 @@ bool Process::HasExited() const {
          info.si_pid != 0;
 }
 
+uint64_t Process::ResidentBytes() const {
+  uint64_t total_pages = 0, resident_pages = 0;
+  std::ifstream(absl::StrCat("/proc/", pid_, "/statm")) >> total_pages >>
+      resident_pages;
+  return resident_pages * getpagesize();
+}
+
 const std::string& Process::Kill() {
   if (pid_ == 0) return ending_;
   kill(-pid_, SIGKILL);
   int status = 0;
   const bool reaped = TEMP_FAILURE_RETRY(waitpid(pid_, &status, 0)) == pid_;
   ending_ = reaped ? DescribeEnding(status) : "died";
+  ran_out_of_memory_ = WIFEXITED(status)
+                           ? WEXITSTATUS(status) == kWorkerOutOfMemory
+                           : WTERMSIG(status) == SIGXFSZ;
   pid_ = 0;
   return ending_;
 }

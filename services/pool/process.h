@@ -3,6 +3,7 @@
 
 #include <sys/types.h>
 
+#include <cstdint>
 #include <memory>
 #include <string>
 #include <vector>
@@ -35,9 +36,15 @@ class Process {
 
   bool HasExited() const;
 
+  // 0 once it has ended.
+  uint64_t ResidentBytes() const;
+
   // Kills the process and its group, and reaps it. Returns how it ended, such
   // as "was killed by SIGSEGV (Segmentation fault)". May be called again.
   const std::string& Kill();
+
+  // After Kill: whether it had ended at one of its own limits on memory.
+  bool ran_out_of_memory() const { return ran_out_of_memory_; }
 
   // These two are meant for a process that has ended.
   Progress ReadProgress() const;
@@ -51,6 +58,7 @@ class Process {
 
   pid_t pid_ = 0;  // 0 once it has been reaped.
   std::string ending_;
+  bool ran_out_of_memory_ = false;
   UniqueFd socket_;
   UniqueFd progress_;
   UniqueFd output_;

@@ -1,10 +1,12 @@
 #include "services/pool/worker.h"
 
+#include <algorithm>
 #include <chrono>
 #include <string>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
+#include "services/base/text.h"
 #include "services/pool/connection.h"
 
 namespace kiln {
@@ -16,6 +18,7 @@ constexpr std::chrono::seconds kResponseTimeout(120);
 bool IsWorkersFault(const absl::Status& failure) {
   return failure.code() == Connection::kPeerGone ||
          failure.code() == Connection::kOutOfTime ||
+         failure.code() == Connection::kOutOfMemory ||
          failure.code() == Connection::kGarbled;
 }
 
@@ -31,6 +34,8 @@ absl::Status Worker::AwaitHello(const CallContext& context) {
     reusable_ = false;
     return absl::UnavailableError(hello.error());
   }
+  missing_sandbox_.assign(hello.missing_sandbox().begin(),
+                          hello.missing_sandbox().end());
   targets_ = std::make_shared<const v1::ListTargetsResponse>(
       std::move(*hello.mutable_targets()));
   return absl::OkStatus();
@@ -48,7 +53,8 @@ absl::StatusOr<worker::v1::JobResult> Worker::Run(const worker::v1::Job& job,
   if (status.ok()) {
     const auto limit =
         std::chrono::ceil<CallContext::Clock::duration>(options_.job_timeout);
-    status = Connection(*process_, context, limit).Receive(answer);
+    status = Connection(*process_, context, limit, options_.job_memory_bytes)
+                 .Receive(answer);
   }
   if (!status.ok()) {
     absl::StatusOr<v1::CompileResult> failed =
@@ -58,8 +64,9 @@ absl::StatusOr<worker::v1::JobResult> Worker::Run(const worker::v1::Job& job,
     return answer;
   }
 
-  reusable_ = !answer.retiring() &&
-              answer.resident_bytes() <= options_.max_resident_bytes;
+  reusable_ = !answer.retiring() && answer.resident_bytes() <=
+                                        std::min(options_.max_resident_bytes,
+                                                 options_.job_memory_bytes / 2);
   process_->ClearRecords();
   return answer;
 }
@@ -83,7 +90,9 @@ absl::StatusOr<v1::CompileResult> Worker::FailJob(
   const std::string& ending = process_->Kill();
   if (!IsWorkersFault(failure)) return failure;
   const Process::Progress progress = process_->ReadProgress();
-  const bool died = failure.code() == Connection::kPeerGone;
+  const bool out_of_memory = failure.code() == Connection::kOutOfMemory ||
+                             process_->ran_out_of_memory();
+  const bool died = failure.code() == Connection::kPeerGone && !out_of_memory;
   died_idle_ = died && progress.stage.empty();
   was_killed_by_others_ =
       died && (ending.starts_with("was killed by SIGKILL") ||
@@ -103,6 +112,13 @@ absl::StatusOr<v1::CompileResult> Worker::FailJob(
     diagnostic.set_message(absl::StrCat(
         "the job ran past its limit of ", options_.job_timeout.count(),
         " s (--job-timeout) and was stopped", where));
+  } else if (out_of_memory) {
+    result.set_outcome(v1::OUTCOME_LIMIT_EXCEEDED);
+    diagnostic.set_code("memory-limit");
+    diagnostic.set_message(
+        absl::StrCat("the job needed more memory than its limit of ",
+                     FormatBytes(options_.job_memory_bytes),
+                     " (--job-memory) and was stopped", where));
   } else {
     result.set_outcome(v1::OUTCOME_COMPILER_FAILED);
     diagnostic.set_code("worker-crashed");

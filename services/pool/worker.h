@@ -2,7 +2,9 @@
 #define KILN_SERVICES_POOL_WORKER_H_
 
 #include <memory>
+#include <string>
 #include <utility>
+#include <vector>
 
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
@@ -15,7 +17,7 @@
 namespace kiln {
 
 // The pool's end of the conversation with one worker. It turns a crash or a
-// time-out into a result. Destroying it kills the process.
+// passed limit into a result. Destroying it kills the process.
 //
 // Not thread-safe.
 class Worker {
@@ -37,6 +39,11 @@ class Worker {
     return targets_;
   }
 
+  // From the Hello too.
+  const std::vector<std::string>& missing_sandbox() const {
+    return missing_sandbox_;
+  }
+
   // Whether it may be given another job.
   bool reusable() const { return reusable_; }
 
@@ -56,6 +63,7 @@ class Worker {
   const std::unique_ptr<Process> process_;
   const PoolOptions& options_;
   std::shared_ptr<const v1::ListTargetsResponse> targets_;
+  std::vector<std::string> missing_sandbox_;
   bool reusable_ = true;
   bool died_idle_ = false;
   bool was_killed_by_others_ = false;

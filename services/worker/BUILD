@@ -39,6 +39,46 @@ cc_library(
     ],
 )
 
+cc_library(
+    name = "memory",
+    srcs = ["memory.cc"],
+    hdrs = ["memory.h"],
+    deps = [
+        ":progress",
+        ":protocol",
+        "@llvm",
+        "@system//:mimalloc",
+    ],
+)
+
+cc_library(
+    name = "nesting",
+    srcs = ["nesting.cc"],
+    hdrs = ["nesting.h"],
+    deps = [
+        "//core:diagnostics",
+        "//core:status_macros",
+        "//core:text",
+        "//core/ir:source",
+        "//protos:compiler",
+        "@llvm",
+        "@system//:absl",
+    ],
+)
+
+cc_library(
+    name = "sandbox",
+    srcs = ["sandbox.cc"],
+    hdrs = ["sandbox.h"],
+    deps = [
+        "//core:memory_file",
+        "//core:status_macros",
+        "@llvm",
+        "@system//:absl",
+        "@system//:seccomp",
+    ],
+)
+
 cc_binary(
     name = "kiln-worker",
     srcs = ["main.cc"],
@@ -52,7 +92,10 @@ cc_binary(
     deps = [
         ":builtins",
         ":channel",
+        ":memory",
+        ":nesting",
         ":progress",
+        ":sandbox",
         "//core:compilation",
         "//core:diagnostics",
         "//core:plugin_host",

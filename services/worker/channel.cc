@@ -32,6 +32,11 @@ bool TransferAll(Transfer transfer, char* data, size_t size, int flags) {
 
 }  // namespace
 
+void OpenChannel() {
+  setpgid(0, 0);
+  fcntl(kWorkerSocketFd, F_SETFD, FD_CLOEXEC);
+}
+
 bool SendToPool(const google::protobuf::MessageLite& message) {
   const FrameSize size = message.ByteSizeLong();
   std::string frame(reinterpret_cast<const char*>(&size), sizeof size);
@@ -52,13 +57,11 @@ bool ReceiveFromPool(google::protobuf::MessageLite& message) {
 
 // PR_SET_PDEATHSIG would fire when the thread that started the worker ends.
 void DieWithPool() {
-  setpgid(0, 0);
-  fcntl(kWorkerSocketFd, F_SETFD, FD_CLOEXEC);
   std::thread([] {
     pollfd socket = {.fd = kWorkerSocketFd, .events = POLLRDHUP};
     while (poll(&socket, 1, -1) < 0 && errno == EINTR) {
     }
-    kill(-getpid(), SIGKILL);
+    kill(0, SIGKILL);
     _exit(1);
   }).detach();
 }

@@ -11,8 +11,11 @@ namespace kiln {
 bool SendToPool(const google::protobuf::MessageLite& message);
 bool ReceiveFromPool(google::protobuf::MessageLite& message);
 
+// Makes this process lead a group, and keeps the socket from its children.
+void OpenChannel();
+
 // From now on this process and its children are killed as soon as the pool's
-// end closes, even while LLVM spins.
+// end closes, even while LLVM spins. It starts a thread.
 void DieWithPool();
 
 }  // namespace kiln

@@ -6,7 +6,7 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <fstream>
+#include <limits>
 #include <map>
 #include <span>
 #include <string>
@@ -18,11 +18,15 @@
 #include "core/status_macros.h"
 #include "core/target_registry.h"
 #include "kiln/worker/v1/worker.pb.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/ErrorHandling.h"
 #include "services/worker/builtins.h"
 #include "services/worker/channel.h"
+#include "services/worker/memory.h"
+#include "services/worker/nesting.h"
 #include "services/worker/progress.h"
+#include "services/worker/sandbox.h"
 
 namespace kiln {
 namespace {
@@ -42,34 +46,73 @@ std::vector<fs::path> InstalledPlugins() {
   return plugins;
 }
 
-absl::StatusOr<v1::ListTargetsResponse> LoadTargets(std::span<char*> arguments,
-                                                    TargetRegistry& registry) {
+struct Arguments {
   std::vector<fs::path> plugins = InstalledPlugins();
   std::map<std::string, fs::path> assemblers;
-  for (llvm::StringRef argument : arguments) {
-    if (argument.consume_front("--plugin=")) {
-      plugins.emplace_back(argument.str());
-    } else if (argument.consume_front("--assembler=")) {
-      const auto [name, path] = argument.split('=');
-      assemblers[name.str()] = path.str();
+  uint64_t job_memory_bytes = std::numeric_limits<uint64_t>::max();
+  uint32_t max_nesting = std::numeric_limits<uint32_t>::max();
+};
+
+absl::Status Parse(std::span<char*> words, Arguments& arguments) {
+  for (const llvm::StringRef word : words) {
+    const auto [flag, value] = word.split('=');
+    bool is_valid = true;
+    if (flag == "--plugin") {
+      arguments.plugins.emplace_back(value.str());
+    } else if (flag == "--assembler") {
+      const auto [name, path] = value.split('=');
+      arguments.assemblers[name.str()] = path.str();
+    } else if (flag == "--job-memory") {
+      is_valid = llvm::to_integer(value, arguments.job_memory_bytes);
     } else {
-      return absl::InvalidArgumentError("unknown argument " + argument.str());
+      is_valid = flag == "--max-nesting" &&
+                 llvm::to_integer(value, arguments.max_nesting);
+    }
+    if (!is_valid) {
+      return absl::InvalidArgumentError("unknown argument " + word.str());
     }
   }
-  if (plugins.empty()) {
+  return absl::OkStatus();
+}
+
+// Loads the targets, and then gives up all that jobs do not need.
+absl::Status Start(const Arguments& arguments, TargetRegistry& registry,
+                   worker::v1::Hello& hello) {
+  if (arguments.plugins.empty()) {
     return absl::FailedPreconditionError(
         "there is no target plugin in lib/kiln/plugins");
   }
-  for (const fs::path& plugin : plugins) {
-    KILN_RETURN_IF_ERROR(registry.Load(plugin, assemblers));
+  Allowance allowance;
+  for (fs::path plugin : arguments.plugins) {
+    KILN_RETURN_IF_ERROR(registry.Load(plugin, arguments.assemblers));
+    allowance.folders.push_back(plugin.replace_extension());
   }
-  return registry.Describe();
+  for (const auto& [name, path] : arguments.assemblers) {
+    allowance.programs.push_back(path);
+  }
+  KILN_ASSIGN_OR_RETURN(*hello.mutable_targets(), registry.Describe());
+
+  LimitMemory(arguments.job_memory_bytes);
+  KILN_ASSIGN_OR_RETURN(const std::vector<std::string> missing,
+                        EnterSandbox(allowance));
+  hello.mutable_missing_sandbox()->Assign(missing.begin(), missing.end());
+  // Only now, since Landlock would not hold a thread that is older.
+  DieWithPool();
+  return absl::OkStatus();
 }
 
-uint64_t ResidentBytes() {
-  uint64_t total_pages = 0, resident_pages = 0;
-  std::ifstream("/proc/self/statm") >> total_pages >> resident_pages;
-  return resident_pages * getpagesize();
+// Whether `reply` has become a refusal. Parts are a worker's own text.
+bool RefuseNesting(const worker::v1::Job& job, uint32_t limit,
+                   worker::v1::JobResult& reply) {
+  if (job.task() == worker::v1::TASK_PART ||
+      job.task() == worker::v1::TASK_JOIN) {
+    return false;
+  }
+  Diagnostics diagnostics(*reply.mutable_result());
+  if (CheckNesting(job.request(), limit, diagnostics).ok()) return false;
+  reply.mutable_result()->set_architecture(
+      ToUtf8(llvm::StringRef(job.architecture()).lower()));
+  return true;
 }
 
 bool ServeBuiltins(const TargetRegistry& registry, const worker::v1::Job& job) {
@@ -80,13 +123,16 @@ bool ServeBuiltins(const TargetRegistry& registry, const worker::v1::Job& job) {
   return SendToPool(reply);
 }
 
-bool Serve(const TargetRegistry& registry, const worker::v1::Job& job) {
+bool Serve(const TargetRegistry& registry, const worker::v1::Job& job,
+           uint32_t max_nesting) {
   if (job.task() == worker::v1::TASK_LIST_BUILTINS)
     return ServeBuiltins(registry, job);
   struct Running {
     worker::v1::JobResult reply;
     Compilation* compilation;
   } running;
+  if (RefuseNesting(job, max_nesting, running.reply))
+    return SendToPool(running.reply);
   Compilation compilation(registry, job, running.reply, RecordStage);
   running.compilation = &compilation;
 
@@ -106,11 +152,11 @@ bool Serve(const TargetRegistry& registry, const worker::v1::Job& job) {
   return SendToPool(running.reply);
 }
 
-int Main(std::span<char*> arguments) {
+int Main(std::span<char*> words) {
   // Memory given back between jobs would be faulted in again by the next. The
   // pool replaces a worker that has grown too large.
   mi_option_disable(mi_option_allow_decommit);
-  DieWithPool();
+  OpenChannel();
   StartRecordingProgress();
   // A crash is answered with a diagnostic; a core file would only delay that.
   const rlimit no_core_file = {};
@@ -118,13 +164,10 @@ int Main(std::span<char*> arguments) {
 
   TargetRegistry registry;
   worker::v1::Hello hello;
-  absl::StatusOr<v1::ListTargetsResponse> targets =
-      LoadTargets(arguments, registry);
-  if (targets.ok()) {
-    *hello.mutable_targets() = *std::move(targets);
-  } else {
-    hello.set_error(ToUtf8(std::string(targets.status().message())));
-  }
+  Arguments arguments;
+  absl::Status status = Parse(words, arguments);
+  if (status.ok()) status = Start(arguments, registry, hello);
+  if (!status.ok()) hello.set_error(ToUtf8(std::string(status.message())));
   if (!SendToPool(hello) || !hello.error().empty()) return 1;
 
   // A plugin's linker may reset LLVM's options. Starting from that state makes
@@ -132,7 +175,8 @@ int Main(std::span<char*> arguments) {
   llvm::cl::ResetAllOptionOccurrences();
   for (;;) {
     worker::v1::Job job;
-    if (!ReceiveFromPool(job) || !Serve(registry, job)) return 0;
+    if (!ReceiveFromPool(job) || !Serve(registry, job, arguments.max_nesting))
+      return 0;
   }
 }
 

@@ -1,6 +1,7 @@
 // What a pool and a worker agree on. This header does not depend on LLVM.
 //
 //   kiln-worker [--plugin=PATH]... [--assembler=NAME=PATH]...
+//               [--job-memory=BYTES] [--max-nesting=DEPTH]
 //
 // The worker sends a Hello, then answers each Job with a JobResult, and exits
 // when the socket closes. A Job may be sent before the Hello has arrived.
@@ -19,6 +20,9 @@ using FrameSize = uint64_t;
 
 // A file of sizeof(WorkerProgress) bytes, which the worker maps and updates.
 inline constexpr int kWorkerProgressFd = 4;
+
+// The exit status of a worker in which an allocation has failed.
+inline constexpr int kWorkerOutOfMemory = 12;
 
 // Where a worker is in its job. The pool reads it once the worker is dead, to
 // say where that happened. The strings end at a NUL or at the array's end.

@@ -28,6 +28,7 @@ cc_library(
     deps = [
         ":checks",
         ":describe",
+        ":file_directives",
         ":join",
         ":linker",
         ":math",
@@ -112,6 +113,15 @@ cc_library(
     deps = [
         "//core:plugin_api",
         "//targets/amdgpu/builtins:forms",
+    ],
+)
+
+cc_library(
+    name = "file_directives",
+    srcs = ["file_directives.cc"],
+    hdrs = ["file_directives.h"],
+    deps = [
+        "//core:plugin_api",
     ],
 )
 

@@ -13,6 +13,7 @@
 #include "targets/amdgpu/builtins/catalog.h"
 #include "targets/amdgpu/checks.h"
 #include "targets/amdgpu/describe.h"
+#include "targets/amdgpu/file_directives.h"
 #include "targets/amdgpu/join.h"
 #include "targets/amdgpu/linker.h"
 #include "targets/amdgpu/math.h"
@@ -96,6 +97,12 @@ class AmdgpuBackend final : public Backend {
                         Diagnostics& diagnostics) const override {
     amdgpu::CheckInstruction(instruction, *machine_.getMCSubtargetInfo(),
                              diagnostics);
+    CheckFileDirectives(instruction, diagnostics);
+  }
+
+  void CheckModule(const llvm::Module& module,
+                   Diagnostics& diagnostics) const override {
+    CheckFileDirectives(module, diagnostics);
   }
 
   std::string oldest_driver() const override {

@@ -1,0 +1,89 @@
+#include "services/worker/nesting.h"
+
+#include <optional>
+#include <string>
+
+#include "core/ir/source.h"
+#include "core/status_macros.h"
+#include "core/text.h"
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringRef.h"
+#include "llvm/Support/ConvertUTF.h"
+
+namespace kiln {
+namespace {
+
+// The offset of the first bracket that is too deep.
+std::optional<size_t> FindTooDeep(llvm::StringRef text, uint32_t limit) {
+  uint32_t depth = 0;
+  for (size_t at = 0; at < text.size(); ++at) {
+    switch (text[at]) {
+      case '(':
+      case '[':
+      case '{':
+      case '<':
+        if (depth++ == limit) return at;
+        break;
+      case ')':
+      case ']':
+      case '}':
+      case '>':
+        if (depth > 0) --depth;
+        break;
+      case '"':
+        at = text.find('"', at + 1);
+        break;
+      case ';':
+        at = text.find_first_of("\r\n", at);
+        break;
+      case '/':
+        if (text.substr(at).starts_with("/*")) {
+          at = text.find("*/", at + 2);
+          if (at != llvm::StringRef::npos) ++at;
+        }
+        break;
+      default:
+        break;
+    }
+    if (at == llvm::StringRef::npos) break;
+  }
+  return std::nullopt;
+}
+
+absl::Status Check(const v1::Module& module, uint32_t limit,
+                   Diagnostics& diagnostics) {
+  llvm::StringRef text = module.data();
+  const llvm::ArrayRef<char> bytes(text.data(), text.size());
+  std::string converted;
+  if (llvm::hasUTF16ByteOrderMark(bytes) &&
+      llvm::convertUTF16ToUTF8String(bytes, converted)) {
+    text = converted;
+  }
+  text.consume_front("\xEF\xBB\xBF");
+  // As the reader tells bitcode and other binary files from text.
+  if (text.take_front(512).contains('\0')) return absl::OkStatus();
+  const std::optional<size_t> at = FindTooDeep(text, limit);
+  if (!at || ir::Source::Recognizes(module)) return absl::OkStatus();
+
+  const llvm::StringRef before = text.take_front(*at);
+  const size_t start_of_line = before.rfind('\n') + 1;
+  return diagnostics.Error(
+      codes::kNestingLimit,
+      Format("brackets nest deeper here than the limit of {0} (--max-nesting)",
+             limit),
+      {module.name(), static_cast<uint32_t>(before.count('\n') + 1),
+       static_cast<uint32_t>(*at - start_of_line + 1)});
+}
+
+}  // namespace
+
+absl::Status CheckNesting(const v1::CompileRequest& request, uint32_t limit,
+                          Diagnostics& diagnostics) {
+  KILN_RETURN_IF_ERROR(Check(request.module(), limit, diagnostics));
+  for (const v1::Module& module : request.link_modules()) {
+    KILN_RETURN_IF_ERROR(Check(module, limit, diagnostics));
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace kiln
