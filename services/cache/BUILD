@@ -11,6 +11,7 @@ cc_library(
     hdrs = ["cache.h"],
     deps = [
         ":flights",
+        ":leases",
         ":store",
     ],
 )
@@ -34,7 +35,12 @@ cc_library(
         ":cache",
         ":disk_store",
         ":memory_store",
+        ":redis_client",
+        ":redis_leases",
+        ":redis_options",
+        ":redis_store",
         ":store",
+        "//services/base:text",
         "@system//:absl",
     ],
 )
@@ -163,5 +169,79 @@ cc_test(
         ":store",
         "@system//:absl",
         "@system//:gtest_main",
+    ],
+)
+
+cc_library(
+    name = "leases",
+    hdrs = ["leases.h"],
+    deps = [":store"],
+)
+
+cc_library(
+    name = "redis_client",
+    srcs = ["redis_client.cc"],
+    hdrs = ["redis_client.h"],
+    deps = [
+        ":redis_options",
+        ":transport",
+        "@system//:absl",
+        "@system//:hiredis",
+    ],
+)
+
+cc_library(
+    name = "redis_leases",
+    srcs = ["redis_leases.cc"],
+    hdrs = ["redis_leases.h"],
+    deps = [
+        ":leases",
+        ":redis_client",
+        "@system//:absl",
+    ],
+)
+
+cc_library(
+    name = "redis_options",
+    srcs = ["redis_options.cc"],
+    hdrs = ["redis_options.h"],
+    deps = [
+        "//services/base:address",
+        "//services/base:secrets",
+        "@system//:absl",
+    ],
+)
+
+cc_test(
+    name = "redis_options_test",
+    size = "small",
+    srcs = ["redis_options_test.cc"],
+    deps = [
+        ":redis_options",
+        "@system//:gtest_main",
+    ],
+)
+
+cc_library(
+    name = "redis_store",
+    srcs = ["redis_store.cc"],
+    hdrs = ["redis_store.h"],
+    deps = [
+        ":entry",
+        ":redis_client",
+        ":store",
+        "@system//:absl",
+    ],
+)
+
+cc_library(
+    name = "transport",
+    srcs = ["transport.cc"],
+    hdrs = ["transport.h"],
+    deps = [
+        "//services/base:text",
+        "//services/base:unique_fd",
+        "@system//:absl",
+        "@system//:ssl",
     ],
 )

@@ -1,5 +1,9 @@
 #include "services/cache/cache.h"
 
+#include <algorithm>
+#include <chrono>
+#include <thread>
+
 namespace kiln {
 
 Cache::Result Cache::GetOrCompile(const CacheKey& key,
@@ -15,11 +19,46 @@ Cache::Result Cache::Compile(const CacheKey& key, const CallContext& context,
   return flights_.Run(key, context, [&](const CallContext& shared) -> Result {
     // A flight may have landed since the miss.
     if (auto found = Find(key, 1)) return *std::move(found);
-    Result result = compile(shared);
-    if (result.ok() && result->outcome() == v1::OUTCOME_SUCCEEDED)
-      Keep(key, *result);
-    return result;
+    return leases_ == nullptr ? CompileAndKeep(key, shared, compile)
+                              : CompileUnderLease(key, shared, compile);
   });
+}
+
+Cache::Result Cache::CompileUnderLease(const CacheKey& key,
+                                       const CallContext& context,
+                                       Flights::Compile compile) {
+  // A holder that fails leaves no result. Without this limit, every replica
+  // would wait its turn to fail on the same module.
+  constexpr int kMostRivals = 2;
+  constexpr std::chrono::milliseconds kShortestNap(2);
+  const auto start = CallContext::Clock::now();
+  uint64_t rival = 0;
+  int rivals = 0;
+  while (true) {
+    const Leases::Claim claim = leases_->TryClaim(key);
+    // After the claim, since a holder stores its result before it lets go.
+    if (auto found = Find(key)) {
+      if (rivals > 0) found->set_cache_outcome(v1::CACHE_OUTCOME_JOINED);
+      return *std::move(found);
+    }
+    if (std::exchange(rival, claim.rival) != claim.rival) ++rivals;
+    if (rival == 0 || rivals > kMostRivals)
+      return CompileAndKeep(key, context, compile);
+    // Polling adds an eighth to the wait at most.
+    const auto now = CallContext::Clock::now();
+    std::this_thread::sleep_until(
+        std::min(now + kShortestNap + (now - start) / 8, context.EndOfNap()));
+    if (absl::Status status = context.Check(); !status.ok()) return status;
+  }
+}
+
+Cache::Result Cache::CompileAndKeep(const CacheKey& key,
+                                    const CallContext& context,
+                                    Flights::Compile compile) {
+  Result result = compile(context);
+  if (result.ok() && result->outcome() == v1::OUTCOME_SUCCEEDED)
+    Keep(key, *result);
+  return result;
 }
 
 std::optional<v1::CompileResult> Cache::Find(const CacheKey& key,

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "services/cache/flights.h"
+#include "services/cache/leases.h"
 #include "services/cache/store.h"
 
 namespace kiln {
@@ -20,9 +21,11 @@ class Cache {
  public:
   using Result = Flights::Result;
 
-  // The nearest first. With none, the cache is off.
-  explicit Cache(std::vector<std::unique_ptr<Store>> tiers = {})
-      : tiers_(std::move(tiers)) {}
+  // The nearest first. With none, the cache is off. `leases` may be null, and
+  // is shared with the same processes as the last tier.
+  explicit Cache(std::vector<std::unique_ptr<Store>> tiers = {},
+                 std::unique_ptr<Leases> leases = nullptr)
+      : tiers_(std::move(tiers)), leases_(std::move(leases)) {}
 
   bool enabled() const { return !tiers_.empty(); }
 
@@ -31,12 +34,14 @@ class Cache {
     return Find(key, tiers_.size());
   }
 
-  // After a miss: the result of a compile in flight, or else that of `compile`.
-  // One that was not compiled for this caller says so in its `cache_outcome`.
+  // After a miss: the result of a compile in flight, here or under another
+  // process's lease, or else that of `compile`. One that was not compiled for
+  // this caller says so in its `cache_outcome`.
   Result Compile(const CacheKey& key, const CallContext& context,
                  Flights::Compile compile);
 
-  // The same, for a caller that has nothing to compile.
+  // The same, for a caller that has nothing to compile, and in this process
+  // only.
   std::optional<Result> Join(const CacheKey& key, const CallContext& context) {
     return flights_.Join(key, context);
   }
@@ -52,9 +57,14 @@ class Cache {
  private:
   // Looks in the nearest `tiers`.
   std::optional<v1::CompileResult> Find(const CacheKey& key, size_t tiers);
+  Result CompileUnderLease(const CacheKey& key, const CallContext& context,
+                           Flights::Compile compile);
+  Result CompileAndKeep(const CacheKey& key, const CallContext& context,
+                        Flights::Compile compile);
   void Keep(const CacheKey& key, v1::CompileResult& result);
 
   const std::vector<std::unique_ptr<Store>> tiers_;
+  const std::unique_ptr<Leases> leases_;
   Flights flights_;
 };
 

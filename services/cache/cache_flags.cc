@@ -1,5 +1,6 @@
 #include "services/cache/cache_flags.h"
 
+#include <chrono>
 #include <cmath>
 #include <cstdlib>
 
@@ -32,6 +33,42 @@ uint64_t ParseSize(const std::string& source, const std::string& text) {
   return static_cast<uint64_t>(number);
 }
 
+void AddRedisFlags(CLI::App& command, RedisOptions& options) {
+  CLI::Option* const url =
+      command
+          .add_option("--redis", options.url,
+                      "Share results and compiles through "
+                      "redis[s]://[[USER]:PASSWORD@]HOST[:PORT][/DB]")
+          ->type_name("URL");
+  const auto add_file = [&](const char* name, std::string& path,
+                            const char* help) {
+    command.add_option(name, path, help)->type_name("FILE")->needs(url);
+  };
+  add_file("--redis-password-file", options.password_file,
+           "Has the password on its first line");
+  add_file("--redis-ca", options.ca_file,
+           "Has signed Redis's certificate (default: the system's)");
+  const auto add_time = [&](const char* name, std::chrono::milliseconds& time,
+                            int most, const char* help) {
+    const auto take = [name, most, &time](double seconds) {
+      if (!(seconds >= 0.01 && seconds <= most)) {
+        throw CLI::ValidationError(
+            name, "give from 0.01 to " + std::to_string(most) + " seconds");
+      }
+      time = std::chrono::milliseconds(std::llround(seconds * 1000));
+    };
+    command.add_option_function<double>(name, take, help)
+        ->type_name("SECONDS")
+        ->needs(url);
+  };
+  add_time("--redis-timeout", options.timeout, 3600,
+           "For one command (default 1)");
+  add_time("--redis-lease", options.lease, 3600,
+           "For others to wait for a replica that has died (default 5)");
+  add_time("--redis-ttl", options.ttl, 1'000'000'000,
+           "For an unused entry to stay (default 604800, a week)");
+}
+
 }  // namespace
 
 void AddCacheFlags(CLI::App& command, CacheOptions& options) {
@@ -60,6 +97,7 @@ void AddServerCacheFlags(CLI::App& command, CacheOptions& options) {
               options.memory_bytes);
   command.add_flag("--no-cache", options.disabled,
                    "Compile every request afresh");
+  AddRedisFlags(command, options.redis);
 }
 
 CLI::Option* AddSizeFlag(CLI::App& command, const std::string& name,

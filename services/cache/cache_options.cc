@@ -1,11 +1,16 @@
 #include "services/cache/cache_options.h"
 
+#include <cstdio>
 #include <cstdlib>
 #include <utility>
 #include <vector>
 
+#include "services/base/text.h"
 #include "services/cache/disk_store.h"
 #include "services/cache/memory_store.h"
+#include "services/cache/redis_client.h"
+#include "services/cache/redis_leases.h"
+#include "services/cache/redis_store.h"
 
 namespace kiln {
 namespace {
@@ -13,6 +18,16 @@ namespace {
 std::filesystem::path PathIn(const char* variable) {
   const char* value = std::getenv(variable);
   return value == nullptr ? "" : value;
+}
+
+void WarnUnlessItAnswers(RedisClient& redis) {
+  const absl::Status status = redis.Run({"PING"}).status();
+  if (status.ok()) return;
+  std::fprintf(stderr,
+               "kilnd: warning: cannot use %s: %s; serving without it until it "
+               "works\n",
+               Printable(redis.location()).c_str(),
+               Printable(status.message()).c_str());
 }
 
 }  // namespace
@@ -34,7 +49,15 @@ absl::StatusOr<std::unique_ptr<Cache>> OpenCache(const CacheOptions& options) {
     stores.push_back(std::make_unique<DiskStore>(options.folder / "results-v1",
                                                  options.disk_bytes));
   }
-  return std::make_unique<Cache>(std::move(stores));
+  if (options.redis.url.empty())
+    return std::make_unique<Cache>(std::move(stores));
+  const auto redis = RedisClient::Create(options.redis);
+  if (!redis.ok()) return redis.status();
+  WarnUnlessItAnswers(**redis);
+  stores.push_back(std::make_unique<RedisStore>(*redis, options.redis.ttl));
+  return std::make_unique<Cache>(
+      std::move(stores),
+      std::make_unique<RedisLeases>(*redis, options.redis.lease));
 }
 
 std::unique_ptr<Store> MakeToolchainStore(const CacheOptions& options) {

@@ -7,6 +7,7 @@
 
 #include "absl/status/statusor.h"
 #include "services/cache/cache.h"
+#include "services/cache/redis_options.h"
 #include "services/cache/store.h"
 
 namespace kiln {
@@ -19,12 +20,15 @@ struct CacheOptions {
   uint64_t disk_bytes = uint64_t{5} << 30;
 
   uint64_t memory_bytes = uint64_t{256} << 20;
+
+  RedisOptions redis;
 };
 
 // $KILN_CACHE_DIR, else kiln in $XDG_CACHE_HOME or in $HOME/.cache, else empty.
 std::filesystem::path DefaultCacheFolder();
 
-// INVALID_ARGUMENT for bad options.
+// INVALID_ARGUMENT for bad options. A Redis that does not answer is only a
+// warning, on standard error.
 absl::StatusOr<std::unique_ptr<Cache>> OpenCache(const CacheOptions& options);
 
 // For what workers have said about their toolchains. Null without a folder.

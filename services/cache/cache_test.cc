@@ -1,6 +1,8 @@
 #include "services/cache/cache.h"
 
+#include <functional>
 #include <memory>
+#include <utility>
 #include <vector>
 
 #include "gtest/gtest.h"
@@ -72,6 +74,79 @@ TEST_F(CacheTest, ValueThatIsNoResultIsAMiss) {
   far_->Put(key_, std::make_shared<const std::string>("\xff"));
   EXPECT_EQ(Compile(cache_).outcome(), v1::OUTCOME_SUCCEEDED);
   EXPECT_EQ(compiles_, 1);
+}
+
+// Answers each claim with what `rival` gives, where 0 grants the lease.
+class ScriptedLeases final : public Leases {
+ public:
+  explicit ScriptedLeases(std::function<uint64_t()> rival)
+      : rival_(std::move(rival)) {}
+
+  Claim TryClaim(const CacheKey& /*key*/) override {
+    if (const uint64_t rival = rival_(); rival != 0) return {.rival = rival};
+    return {.lease = std::make_unique<Lease>()};
+  }
+
+ private:
+  const std::function<uint64_t()> rival_;
+};
+
+class LeaseTest : public CacheTest {
+ protected:
+  // `rival` is given the number of the claim, from 1.
+  Cache WithRival(const std::function<uint64_t(int)>& rival) {
+    return Cache(MakeTiers(), std::make_unique<ScriptedLeases>(
+                                  [this, rival] { return rival(++claims_); }));
+  }
+
+  void FinishElsewhere() {
+    far_->Put(key_, std::make_shared<const std::string>());
+  }
+
+  int claims_ = 0;
+};
+
+TEST_F(LeaseTest, JoinsTheHolder) {
+  Cache cache = WithRival([&](int claim) {
+    if (claim == 5) FinishElsewhere();
+    return 7;
+  });
+  EXPECT_EQ(Compile(cache).cache_outcome(), v1::CACHE_OUTCOME_JOINED);
+  EXPECT_EQ(compiles_, 0);
+  EXPECT_NE(near_->Get(key_), nullptr);
+}
+
+TEST_F(LeaseTest, FindsWhatWasFinishedBetweenTheMissAndTheClaim) {
+  Cache cache = WithRival([&](int /*claim*/) {
+    FinishElsewhere();
+    return 0;
+  });
+  EXPECT_EQ(Compile(cache).cache_outcome(), v1::CACHE_OUTCOME_HIT);
+  EXPECT_EQ(compiles_, 0);
+}
+
+TEST_F(LeaseTest, TakesOverFromAHolderThatLeavesNothing) {
+  Cache cache = WithRival([](int claim) { return claim < 5 ? 7 : 0; });
+  Compile(cache);
+  EXPECT_EQ(claims_, 5);
+  EXPECT_EQ(compiles_, 1);
+}
+
+TEST_F(LeaseTest, DoesNotWaitForAThirdHolder) {
+  Cache cache = WithRival([](int claim) { return claim; });
+  Compile(cache);
+  EXPECT_EQ(claims_, 3);
+  EXPECT_EQ(compiles_, 1);
+}
+
+TEST_F(LeaseTest, WaiterCanGiveUp) {
+  Cache cache = WithRival([](int /*claim*/) { return 7; });
+  const CallContext context = {.interruption = [&] {
+    return claims_ < 3 ? absl::OkStatus() : absl::CancelledError("enough");
+  }};
+  const auto compile = [](const CallContext&) { return v1::CompileResult(); };
+  EXPECT_TRUE(
+      absl::IsCancelled(cache.Compile(key_, context, compile).status()));
 }
 
 TEST_F(CacheTest, WithNoTierCompilesEachTime) {

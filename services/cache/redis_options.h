@@ -1,0 +1,47 @@
+#ifndef KILN_SERVICES_CACHE_REDIS_OPTIONS_H_
+#define KILN_SERVICES_CACHE_REDIS_OPTIONS_H_
+
+#include <chrono>
+#include <string>
+
+#include "absl/status/statusor.h"
+
+namespace kiln {
+
+struct RedisOptions {
+  // redis[s]://[[USER]:PASSWORD@]HOST[:PORT][/DB]. Empty: there is no Redis.
+  std::string url;
+  std::string password_file;
+  // Empty: the system's authorities.
+  std::string ca_file;
+
+  // For one command, connecting included. Large entries get more.
+  std::chrono::milliseconds timeout = std::chrono::seconds(1);
+  // How long a lease outlasts a holder that has died.
+  std::chrono::milliseconds lease = std::chrono::seconds(5);
+  // How long an entry outlasts its last use.
+  std::chrono::milliseconds ttl = std::chrono::hours(7 * 24);
+};
+
+// Where a Redis is, and how to log in.
+struct RedisAddress {
+  // Reads the files that `options` names. INVALID_ARGUMENT quotes no part of
+  // the URL, since any part of a faulty one may be the password.
+  static absl::StatusOr<RedisAddress> From(const RedisOptions& options);
+
+  // A URL without user and password.
+  std::string ToString() const;
+
+  bool uses_tls = false;
+  std::string host;  // Without brackets.
+  int port = 0;
+  int database = 0;
+  std::string user;
+  std::string password;
+  // In PEM. Empty: the system's.
+  std::string authorities;
+};
+
+}  // namespace kiln
+
+#endif  // KILN_SERVICES_CACHE_REDIS_OPTIONS_H_
