@@ -47,3 +47,30 @@ py_library(
     srcs = ["binaries.py"],
     deps = [":tools"],
 )
+
+py_library(
+    name = "daemon",
+    srcs = ["daemon.py"],
+    deps = [":process"],
+)
+
+py_library(
+    name = "nginx",
+    srcs = ["nginx.py"],
+    data = ["//deploy:nginx.conf"],
+    deps = [
+        ":daemon",
+        ":install",
+        ":tools",
+    ],
+)
+
+py_library(
+    name = "redis",
+    srcs = ["redis.py"],
+    deps = [
+        ":daemon",
+        ":process",
+        ":tools",
+    ],
+)

@@ -1,0 +1,4 @@
+exports_files([
+    "kilnd.service",
+    "nginx.conf",
+])
