@@ -74,7 +74,9 @@ def load(files: Sequence[str]) -> list[CompileCommand]:
     query = f'mnemonic("CppCompile", {" + ".join(targets)})'
     graph = bazel("aquery", "--output=jsonproto", "--noinclude_artifacts", query)
     output_base = Path(bazel("info", "output_base").strip())
-    flags = dict(_split(action["arguments"]) for action in json.loads(graph).get("actions", []))
+    commands = [_split(action["arguments"]) for action in json.loads(graph).get("actions", [])]
+    # A source that is also compiled with a sanitizer keeps its ordinary flags.
+    flags = dict(sorted(commands, key=lambda command: "-fsanitize" not in "".join(command[1])))
     return [
         CompileCommand(source, flags[source], output_base)
         for source in sorted(flags)

@@ -31,6 +31,7 @@ cc_test(
     name = "digest_first_test",
     size = "small",
     srcs = ["digest_first_test.cc"],
+    visibility = ["//tests/sanitize:__pkg__"],
     deps = [
         ":client",
         ":digest_first",

@@ -89,8 +89,8 @@ TEST_F(DigestFirstTest, HitSendsNoContent) {
   };
   ASSERT_TRUE(
       cache_
-          ->GetOrCompile(CacheKeys(requests[0], *targets).OfResult("gfx942"), {},
-                        succeed)
+          ->GetOrCompile(CacheKeys(requests[0], *targets).OfResult("gfx942"),
+                         {}, succeed)
           .ok());
   EXPECT_EQ(client_.Compile(requests[0]).value().results(0).cache_outcome(),
             v1::CACHE_OUTCOME_HIT);

@@ -57,6 +57,7 @@ cc_test(
     name = "coordinator_test",
     size = "small",
     srcs = ["coordinator_test.cc"],
+    visibility = ["//tests/sanitize:__pkg__"],
     deps = [
         ":coordinator",
         "//services/testing:fixtures",

@@ -94,6 +94,7 @@ cc_test(
     name = "pool_test",
     size = "medium",
     srcs = ["pool_test.cc"],
+    visibility = ["//tests/sanitize:__pkg__"],
     deps = [
         ":pool",
         "//services/testing:fixtures",

@@ -87,6 +87,7 @@ cc_test(
     name = "server_test",
     size = "medium",
     srcs = ["server_test.cc"],
+    visibility = ["//tests/sanitize:__pkg__"],
     deps = [
         ":server",
         "//services/base:constants",

@@ -1,4 +1,4 @@
-load("@rules_cc//cc:defs.bzl", "cc_library")
+load("@rules_cc//cc:defs.bzl", "cc_library", "cc_test")
 load("//build:plugin.bzl", "kiln_plugin")
 
 kiln_plugin(
@@ -46,7 +46,11 @@ cc_library(
     name = "describe",
     srcs = ["describe.cc"],
     hdrs = ["describe.h"],
-    deps = ["//core:plugin_api"],
+    visibility = ["//tests/fuzz:__pkg__"],
+    deps = [
+        ":metadata",
+        "//core:plugin_api",
+    ],
 )
 
 cc_library(
@@ -153,5 +157,27 @@ cc_library(
     name = "join",
     srcs = ["join.cc"],
     hdrs = ["join.h"],
+    visibility = ["//tests/fuzz:__pkg__"],
+    deps = [
+        ":metadata",
+        "//core:plugin_api",
+    ],
+)
+
+cc_library(
+    name = "metadata",
+    srcs = ["metadata.cc"],
+    hdrs = ["metadata.h"],
     deps = ["//core:plugin_api"],
+)
+
+cc_test(
+    name = "metadata_test",
+    size = "small",
+    srcs = ["metadata_test.cc"],
+    deps = [
+        ":metadata",
+        "@llvm",
+        "@system//:gtest_main",
+    ],
 )

@@ -9,6 +9,7 @@
 #include "llvm/ADT/StringMap.h"
 #include "llvm/BinaryFormat/MsgPackDocument.h"
 #include "llvm/Object/ELF.h"
+#include "targets/amdgpu/metadata.h"
 
 namespace kiln::amdgpu {
 namespace {
@@ -117,7 +118,8 @@ absl::Status Describe(std::string_view elf, std::span<v1::Kernel> kernels) {
                         MetadataNotes(elf));
   for (const llvm::StringRef note : notes) {
     llvm::msgpack::Document metadata;
-    if (!metadata.readFromBlob(note, /*Multi=*/false)) continue;
+    if (!IsSoundMetadata(note) || !metadata.readFromBlob(note, /*Multi=*/false))
+      continue;
     DocNode* entries = Field(metadata.getRoot(), "amdhsa.kernels", Type::Array);
     if (entries == nullptr) continue;
     for (DocNode& entry : entries->getArray()) {

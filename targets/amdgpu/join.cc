@@ -5,6 +5,7 @@
 #include "llvm/BinaryFormat/MsgPackDocument.h"
 #include "llvm/Object/ELF.h"
 #include "llvm/Support/MathExtras.h"
+#include "targets/amdgpu/metadata.h"
 
 namespace kiln::amdgpu {
 namespace {
@@ -76,7 +77,9 @@ int Merge(llvm::msgpack::DocNode* into, llvm::msgpack::DocNode from,
                ? static_cast<int>(into->getArray().size())
                : 0;
   }
-  return (into->isMap() && from.isMap()) || *into == from ? 0 : -1;
+  return into->getKind() == from.getKind() && (from.isMap() || *into == from)
+             ? 0
+             : -1;
 }
 
 }  // namespace
@@ -91,7 +94,8 @@ absl::StatusOr<std::vector<std::string>> MergeMetadata(
     if (!note)
       return absl::InternalError("cannot read a part's object: " +
                                  llvm::toString(note.takeError()));
-    if (!merged.readFromBlob(note->metadata, /*Multi=*/false, Merge)) {
+    if (!IsSoundMetadata(note->metadata) ||
+        !merged.readFromBlob(note->metadata, /*Multi=*/false, Merge)) {
       return absl::InternalError("the parts' metadata disagree");
     }
     ReplaceNote(changed[i], note->header_offset, "");

@@ -48,6 +48,7 @@ cc_library(
     name = "assembler_log",
     srcs = ["assembler_log.cc"],
     hdrs = ["assembler_log.h"],
+    visibility = ["//tests/fuzz:__pkg__"],
     deps = ["//core:plugin_api"],
 )
 
@@ -171,5 +172,6 @@ cc_library(
     name = "cubin",
     srcs = ["cubin.cc"],
     hdrs = ["cubin.h"],
+    visibility = ["//tests/fuzz:__pkg__"],
     deps = ["//core:plugin_api"],
 )

@@ -3,7 +3,7 @@
 import hashlib
 
 import grpc
-from kiln.v1 import compiler_pb2, compiler_pb2_grpc
+from kiln.v1 import compiler_pb2
 
 from tests.e2e.harness import COMMAND_LINE_AT_FAULT, SERVICE_AT_FAULT, KilnTest, request, responses
 from tests.e2e.modules import AMD

@@ -19,8 +19,6 @@ APART = options_pb2.SPLIT_BINARY_PER_KERNEL
 # Unused, but it makes a module of small kernels large enough to be cut.
 BALLAST = "\ndefine internal void @ballast() {\n" + "  fence seq_cst\n" * 300 + "  ret void\n}\n"
 
-Result = compiler_pb2.CompileResult
-
 
 @functools.cache
 def server() -> Server:
@@ -123,7 +121,7 @@ class SplitTest(harness.KilnTest):
         link: Sequence[str] = (),
         succeeds: bool = True,
         **options: Any,
-    ) -> Result:
+    ) -> compiler_pb2.CompileResult:
         libraries = [{"name": "lib.ll", "data": each.encode()} for each in link]
         request = harness.request(source, vendor.arch, options=options, link_modules=libraries)
         [result] = server().stub.Compile(request).results

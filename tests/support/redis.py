@@ -27,7 +27,8 @@ class Redis:
         self._folder = tempfile.TemporaryDirectory()
         self._port = daemon.Port()
         self._password = password
-        self._flags = ["--bind", "127.0.0.1", "--port", self._port.number, "--save", ""]
+        self._flags: list[process.Argument] = ["--bind", "127.0.0.1", "--save", ""]
+        self._flags += ["--port", self._port.number]
         self._flags += ["--dir", self._folder.name, "--requirepass", password, *flags]
         self.address = self._port.address
         self.url = f"redis://{self.address}"
@@ -48,7 +49,8 @@ class Redis:
     def start(self) -> None:
         """After kill(): on the same port, and empty."""
         log = Path(self._folder.name, "redis.log")
-        self._process = daemon.start([tools.redis_server(), *self._flags], self._port, log)
+        command: list[process.Argument] = [tools.redis_server(), *self._flags]
+        self._process = daemon.start(command, self._port, log)
 
     def kill(self) -> None:
         self._process.kill()

@@ -1,0 +1,95 @@
+load("//build:instrument.bzl", "instrumented_test")
+
+# Each test runs libFuzzer briefly from a fixed seed. See docs/testing.md for longer runs.
+_BRIEF = [
+    "-seed=1",
+    "-runs=20000",
+    "-max_len=32768",
+    "-print_funcs=0",
+    "-verbosity=0",
+]
+
+_SANITIZERS = "fuzzer,address,signed-integer-overflow,shift,bounds"
+
+# The prebuilt LLVM and protobuf do not keep their headers' poisoning up to date.
+_ENVIRONMENT = {"ASAN_OPTIONS": "allow_user_poisoning=0:detect_container_overflow=0"}
+
+genrule(
+    name = "binaries",
+    srcs = [
+        "//:install",
+        "//examples",
+    ],
+    outs = [
+        "binaries/cubin",
+        "binaries/hsaco",
+        "binaries/object",
+    ],
+    cmd = """
+        compile() { $(BINDIR)/dist/bin/kiln compile examples/reduction.txtpb --no-cache "$$@"; }
+        compile --arch sm_90 -o $(location binaries/cubin)
+        compile --arch gfx942 -o $(location binaries/hsaco)
+        compile --arch gfx942 --relocatable -o $(location binaries/object)
+    """,
+)
+
+instrumented_test(
+    name = "kiln_ir_fuzzer",
+    srcs = ["kiln_ir_fuzzer.cc"],
+    args = _BRIEF + [
+        "-runs=5000",
+        "-seed_inputs=" + ",".join(["examples/%s.txtpb" % name for name in [
+            "histogram",
+            "matmul",
+            "reduction",
+            "saxpy",
+            "scan",
+            "softmax",
+        ]]),
+    ],
+    data = [
+        "//:install",
+        "//examples",
+    ],
+    env = _ENVIRONMENT,
+    prefixes = [
+        "core/ir/",
+        "core/lower/",
+    ],
+    sanitizers = _SANITIZERS,
+    deps = [
+        "//core:load",
+        "//core:plugin_host",
+    ],
+)
+
+instrumented_test(
+    name = "cache_entry_fuzzer",
+    srcs = ["cache_entry_fuzzer.cc"],
+    args = _BRIEF,
+    env = _ENVIRONMENT,
+    prefixes = ["services/cache/entry"],
+    sanitizers = _SANITIZERS,
+    deps = ["//services/cache:entry"],
+)
+
+instrumented_test(
+    name = "binary_fuzzer",
+    srcs = ["binary_fuzzer.cc"],
+    args = _BRIEF + ["-seed_inputs=" + ",".join(["tests/fuzz/binaries/" + name for name in [
+        "cubin",
+        "hsaco",
+        "object",
+    ]])],
+    data = [":binaries"],
+    env = _ENVIRONMENT,
+    prefixes = ["targets/"],
+    sanitizers = _SANITIZERS,
+    deps = [
+        "//core:plugin_host",
+        "//targets/amdgpu:describe",
+        "//targets/amdgpu:join",
+        "//targets/nvptx:assembler_log",
+        "//targets/nvptx:cubin",
+    ],
+)

@@ -1,0 +1,38 @@
+load("//build:instrument.bzl", "instrumented_test")
+
+# The services' own tests, with the real worker, which is not instrumented.
+_WITHOUT_GRPC = [
+    "//services/cache:cache_test",
+    "//services/cache:entry_test",
+    "//services/cache:flights_test",
+    "//services/cache:store_test",
+    "//services/coordinator:coordinator_test",
+    "//services/pool:pool_test",
+]
+
+_WITH_GRPC = [
+    "//services/client:digest_first_test",
+    "//services/server:server_test",
+]
+
+instrumented_test(
+    name = "address_test",
+    data = ["//:install"],
+    # The prebuilt protobuf does not keep its headers' poisoning up to date.
+    env = {"ASAN_OPTIONS": "allow_user_poisoning=0:detect_container_overflow=0"},
+    prefixes = ["services/"],
+    sanitizers = "address",
+    deps = _WITHOUT_GRPC + _WITH_GRPC,
+)
+
+instrumented_test(
+    name = "thread_test",
+    data = [
+        "thread.suppressions",
+        "//:install",
+    ],
+    env = {"TSAN_OPTIONS": "suppressions=tests/sanitize/thread.suppressions"},
+    prefixes = ["services/"],
+    sanitizers = "thread",
+    deps = _WITHOUT_GRPC + _WITH_GRPC,
+)
