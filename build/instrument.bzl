@@ -30,7 +30,7 @@ _sources = rule(
     attrs = {"deps": attr.label_list(aspects = [_collect]), "prefixes": attr.string_list()},
 )
 
-def instrumented_test(name, sanitizers, prefixes, deps, srcs = [], level = "-O0", **kwargs):
+def instrumented_test(name, sanitizers, prefixes, deps, srcs = [], copts = [], **kwargs):
     """A slow cc_test.
 
     Args:
@@ -39,7 +39,7 @@ def instrumented_test(name, sanitizers, prefixes, deps, srcs = [], level = "-O0"
       prefixes: The sources in `deps`, and below, whose paths start with one are instrumented.
       deps: Libraries, or tests whose cases are to run.
       srcs: Its own sources.
-      level: Of optimization. The lowest compiles several times faster.
+      copts: For all instrumented sources.
       **kwargs: For cc_test.
     """
     _sources(name = name + "_sources", testonly = True, deps = deps, prefixes = prefixes)
@@ -47,7 +47,8 @@ def instrumented_test(name, sanitizers, prefixes, deps, srcs = [], level = "-O0"
     cc_test(
         name = name,
         srcs = srcs + [name + "_sources"],
-        copts = [flag, "-fno-sanitize-recover=all", "-gline-tables-only", "-U_FORTIFY_SOURCE", level],
+        # Unoptimized, they compile several times faster.
+        copts = [flag, "-fno-sanitize-recover=all", "-gline-tables-only", "-U_FORTIFY_SOURCE", "-O0"] + copts,
         # The instrumented objects come first, and so replace those of the libraries.
         linkopts = [flag, "-fsanitize-link-c++-runtime", "-Wl,--allow-multiple-definition"],
         tags = ["slow"],

@@ -127,7 +127,7 @@ absl::StatusOr<Transport> Transport::Connect(const std::string& host, int port,
   if (!fd.ok()) return fd.status();
   Transport transport(*std::move(fd));
   if (tls == nullptr) return transport;
-  const absl::Status status = transport.StartTls(host, tls, deadline);
+  absl::Status status = transport.StartTls(host, tls, deadline);
   if (!status.ok()) return status;
   return transport;
 }
@@ -191,7 +191,7 @@ absl::StatusOr<size_t> Transport::Repeat(absl::FunctionRef<ssize_t()> call,
     } else if (error != EAGAIN && error != EINTR) {
       return Failure(error);
     }
-    const absl::Status status = Await(socket_.get(), event, deadline);
+    absl::Status status = Await(socket_.get(), event, deadline);
     if (!status.ok()) return status;
   }
 }

@@ -171,7 +171,7 @@ absl::Status Outputs::Write(const std::string& input,
 
 absl::Status Outputs::SaveRequest(const v1::CompileRequest& request) const {
   if (saved_request_.empty()) return absl::OkStatus();
-  const absl::Status status =
+  absl::Status status =
       WriteOutput(saved_request_, request.SerializeAsString());
   if (status.ok()) return status;
   return absl::UnknownError(

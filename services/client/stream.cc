@@ -20,8 +20,8 @@ absl::StatusOr<v1::CompileResponse> TakeAnswer(
   const v1::RequestError& error = answer.error();
   if (error.code() == 0)
     return absl::InternalError("the server's answer is empty");
-  const absl::Status status(static_cast<absl::StatusCode>(error.code()),
-                            error.message());
+  absl::Status status(static_cast<absl::StatusCode>(error.code()),
+                      error.message());
   if (!error.has_retry_after_milliseconds()) return status;
   return WithRetryHint(
       status, std::chrono::milliseconds(error.retry_after_milliseconds()));

@@ -161,7 +161,8 @@ class PrometheusMetrics final : public Metrics {
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<Metrics>> Metrics::Start(
-    Address address, const Coordinator& coordinator, const RequestLog* log) {
+    const Address& address, const Coordinator& coordinator,
+    const RequestLog* log) {
   if (address.unix_path)
     return absl::InvalidArgumentError("--metrics-listen takes HOST:PORT");
   try {

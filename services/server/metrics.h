@@ -21,7 +21,8 @@ class Metrics {
   // Port 0 takes a free port. `coordinator` and `log`, which may be null, must
   // outlive the result.
   static absl::StatusOr<std::unique_ptr<Metrics>> Start(
-      Address address, const Coordinator& coordinator, const RequestLog* log);
+      const Address& address, const Coordinator& coordinator,
+      const RequestLog* log);
 
   virtual ~Metrics() = default;
 

@@ -160,11 +160,13 @@ TEST_F(ServerTest, StreamRetriesWhatAnOverloadedServerRefuses) {
                                        : absl::OkStatus();
                           }});
   };
-  const auto first = std::async(std::launch::async, block);
-  const auto second = std::async(std::launch::async, block);
+  auto first = std::async(std::launch::async, block);
+  auto second = std::async(std::launch::async, block);
   while (pool_->Status().busy() < 2) absl::SleepFor(absl::Milliseconds(1));
   EXPECT_EQ(count_refusals(absl::ZeroDuration()), 8);
   stop.request_stop();
+  EXPECT_TRUE(absl::IsCancelled(first.get().status()));
+  EXPECT_TRUE(absl::IsCancelled(second.get().status()));
 }
 
 TEST_F(ServerTest, StreamMovesOnToAnotherReplica) {

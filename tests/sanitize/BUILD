@@ -27,12 +27,12 @@ instrumented_test(
 
 instrumented_test(
     name = "thread_test",
-    data = [
-        "thread.suppressions",
-        "//:install",
-    ],
-    env = {"TSAN_OPTIONS": "suppressions=tests/sanitize/thread.suppressions"},
+    # With this macro protobuf's maps get another layout than the prebuilt library's.
+    copts = ["-U__SANITIZE_THREAD__"],
+    data = ["//:install"],
     prefixes = ["services/"],
     sanitizers = "thread",
-    deps = _WITHOUT_GRPC + _WITH_GRPC,
+    # The prebuilt gRPC hands memory between threads in ways that the sanitizer cannot see, so each
+    # call would be a race.
+    deps = _WITHOUT_GRPC,
 )
