@@ -22,6 +22,8 @@ def _sources_impl(ctx):
     prefixes = tuple(ctx.attr.prefixes)
     return [
         DefaultInfo(files = depset([file for file in files if file.path.startswith(prefixes)])),
+        # buildifier: disable=native-cc-common
+        # buildifier: disable=native-cc-info
         cc_common.merge_cc_infos(cc_infos = [each[CcInfo] for dep in ctx.attr.deps for each in dep[_SourcesInfo].libraries]),
     ]
 

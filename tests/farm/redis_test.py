@@ -229,7 +229,7 @@ class LoginTest(RedisTest):
 
     def test_passwords_users_and_databases(self) -> None:
         redis = self.enterContext(Redis(password="secret@/%"))
-        commands = [f"+{name}" for name in "ping select get getex set del pexpire eval".split()]
+        commands = ["+ping", "+select", "+get", "+getex", "+set", "+del", "+pexpire", "+eval"]
         redis.run("ACL", "SETUSER", "kiln", "on", ">secret2", "~kiln:*", *commands)
         file = ["--redis-password-file", self.write("password", "secret@/%\n")]
         self.visit(f"redis://kiln:secret2@{redis.address}/3", outcome=MISS)

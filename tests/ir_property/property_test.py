@@ -35,7 +35,12 @@ class PropertyTest(unittest.TestCase):
 
     @classmethod
     def setUpClass(cls) -> None:
-        cls.server = cls.enterClassContext(Server())
+        cls.server = cls.enterClassContext(
+            Server(
+                "--log",
+                "",
+            )
+        )
 
     def compile(
         self, target: tuple[str, int], level: int, assemble: bool = True, **content: Any

@@ -82,12 +82,14 @@ class ErrorTest(KilnTest):
             (
                 "unsupported-operation",
                 "  %x = load i64, ptr addrspace(1) %p\n"
-                "  %y = call i64 @llvm.sdiv.fix(i64 %x, i64 %x, i32 31)\n  store i64 %y, ptr addrspace(1) %p",
+                "  %y = call i64 @llvm.sdiv.fix(i64 %x, i64 %x, i32 31)\n"
+                "  store i64 %y, ptr addrspace(1) %p",
                 "",
             ),
             (
                 "impossible-cast",
-                "  %q = load ptr, ptr addrspace(1) %p\n  %r = addrspacecast ptr %q to ptr addrspace(42)\n"
+                "  %q = load ptr, ptr addrspace(1) %p\n"
+                "  %r = addrspacecast ptr %q to ptr addrspace(42)\n"
                 "  store ptr addrspace(42) %r, ptr addrspace(1) %p",
                 "",
             ),
