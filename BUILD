@@ -6,7 +6,10 @@ install_tree(
     name = "install",
     contents = {
         "//services/cli:kiln": "bin",
+        "//services/frontend:headers": "share/kiln/include",
+        "//services/frontend:include/hip/hip_runtime.h": "share/kiln/include/hip",
         "//services/server:kilnd": "bin",
+        "@system//:nvptx64--nvidiacl.bc": "share/kiln",
         "//services/worker:kiln-worker": "lib/kiln",
         "//targets/amdgpu:data": "lib/kiln/plugins/amdgpu",
         "//targets/amdgpu:plugin": "lib/kiln/plugins",

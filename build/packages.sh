@@ -8,7 +8,7 @@ declare -A debian_packages=(
     libclang-rt-22-dev=1:22.1.* llvm-22=1:22.1.* llvm-22-dev=1:22.1.*'
   [KILN_SYSTEM_ROOT]='
     binutils=2.40* ccache=4.* g++=4:12.2.* libabsl-dev=20220623.* libc-ares-dev=1.18.*
-    libcli11-dev=2.1.* libgmock-dev=1.12.* libgrpc++-dev=1.51.* libgtest-dev=1.12.*
+    libclc-22=1:22.1.* libcli11-dev=2.1.* libgmock-dev=1.12.* libgrpc++-dev=1.51.* libgtest-dev=1.12.*
     libhiredis-dev=0.14.* libseccomp-dev=2.5.*
     prometheus-cpp-dev=1.0.*
     libmimalloc-dev=2.0.* libprotobuf-dev=3.21.* libre2-dev=20220601* libssl-dev=3.0.*
@@ -30,6 +30,8 @@ declare -A conda_packages=(
     cuda-cuobjdump=13.0.85 cuda-nvcc-tools=13.0.88 cuda-nvdisasm=13.0.85
     cuda-nvvm-tools=13.0.88 libnvptxcompiler-dev=13.0.88'
   [KILN_ROCM_BITCODE]='rocm-device-libs=6.4.3'
+  [KILN_CUDA_HEADERS]='
+    cuda-cccl=13.0.85 cuda-crt-dev_linux-64=13.0.88 cuda-cudart-dev=13.0.96 libcurand-dev=10.4.0.35'
   # Debian's would start as services.
   [KILN_FARM_ROOT]='nginx=1.31.1 redis-server=8.8.0'
   [KILN_OLD_PTXAS]='cuda-nvcc-tools=12.4.131'
@@ -39,6 +41,7 @@ declare -A conda_packages=(
 declare -A conda_environments=(
   [tools]='KILN_TOOLS_ROOT'
   [gpu]='KILN_CUDA_ROOT KILN_ROCM_BITCODE'
+  ['cuda-headers']='KILN_CUDA_HEADERS'
   [farm]='KILN_FARM_ROOT'
   ['old-ptxas']='KILN_OLD_PTXAS'
 )
@@ -52,6 +55,7 @@ declare -A landmarks=(
   [KILN_TOOLS_ROOT]=/bin/bazel
   [KILN_CUDA_ROOT]=/nvvm/libdevice/libdevice.10.bc
   [KILN_ROCM_BITCODE]=/ocml.bc
+  [KILN_CUDA_HEADERS]=/targets/x86_64-linux/include/cuda_runtime.h
   [KILN_FARM_ROOT]=/sbin/nginx
   [KILN_OLD_PTXAS]=''
 )

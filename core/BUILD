@@ -225,6 +225,7 @@ cc_library(
         ":kernels",
         ":llvm_diagnostics",
         ":load",
+        ":opencl",
         ":optimize",
         ":positions",
         ":stages",
@@ -474,4 +475,11 @@ cc_library(
 cc_library(
     name = "math_table",
     hdrs = ["math_table.h"],
+)
+
+cc_library(
+    name = "opencl",
+    srcs = ["opencl.cc"],
+    hdrs = ["opencl.h"],
+    deps = ["@llvm"],
 )

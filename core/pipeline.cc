@@ -13,6 +13,7 @@
 #include "core/legalize/math.h"
 #include "core/llvm_diagnostics.h"
 #include "core/load.h"
+#include "core/opencl.h"
 #include "core/optimize.h"
 #include "core/split/extract.h"
 #include "core/split/partition.h"
@@ -77,6 +78,7 @@ absl::Status Pipeline::Configure() {
   // Naming the values that passes make takes time, and changes no code.
   context_.setDiscardValueNames(true);
   positions_.Record(*module_);
+  if (!job_.options.relocatable()) HideOpenClBodies(*module_);
   KILN_ASSIGN_OR_RETURN(backend_, architecture_.target->CreateBackend(
                                       job_, *module_, diagnostics_));
   result_.set_oldest_driver(backend_->oldest_driver());

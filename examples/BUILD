@@ -9,3 +9,12 @@ filegroup(
     name = "examples",
     srcs = glob(["*.txtpb"]),
 )
+
+filegroup(
+    name = "sources",
+    srcs = glob([
+        "*.cl",
+        "*.cu",
+        "*.hip",
+    ]),
+)

@@ -113,3 +113,8 @@ cc_library(
         "@system//:crypto",
     ],
 )
+
+cc_library(
+    name = "environment",
+    hdrs = ["environment.h"],
+)

@@ -12,6 +12,7 @@ cc_library(
         ":flags",
         ":format",
         ":outputs",
+        ":source",
         "//services/base:constants",
         "//services/base:parallel",
         "//services/base:text",
@@ -26,6 +27,7 @@ cc_library(
     deps = [
         ":format",
         "//services/base:constants",
+        "//services/base:environment",
         "//services/base:io",
         "@system//:absl",
     ],
@@ -68,11 +70,14 @@ cc_library(
     hdrs = ["flags.h"],
     deps = [
         "//protos:compiler",
+        "//services/base:call_context",
         "//services/base:constants",
+        "//services/base:environment",
         "//services/base:text",
         "//services/cache:cache_flags",
         "//services/cache:cache_options",
         "//services/client:options",
+        "//services/frontend:options",
         "//services/pool:pool_flags",
         "//services/pool:pool_options",
         "@system//:absl",
@@ -131,6 +136,21 @@ cc_library(
     deps = [
         "//protos:compiler",
         "//services/base:text",
+        "@system//:absl",
+    ],
+)
+
+cc_library(
+    name = "source",
+    srcs = ["source.cc"],
+    hdrs = ["source.h"],
+    deps = [
+        ":endpoint",
+        ":flags",
+        ":outputs",
+        "//services/base:parallel",
+        "//services/frontend",
+        "//services/frontend:clang_command",
         "@system//:absl",
     ],
 )

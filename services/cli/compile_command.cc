@@ -13,6 +13,7 @@
 #include "services/cli/files.h"
 #include "services/cli/format.h"
 #include "services/cli/outputs.h"
+#include "services/cli/source.h"
 
 namespace kiln {
 namespace {
@@ -60,18 +61,23 @@ FileReport Unreadable(const v1::CompileRequest& request, absl::string_view what,
       absl::StrCat("cannot read ", what, ": ", cause.message()))};
 }
 
-// `path` is what the outputs are named after.
-FileReport Compile(const std::string& path, const v1::CompileRequest& request,
-                   const Endpoint& endpoint, Outputs& outputs) {
-  absl::StatusOr<v1::CompileResponse> response = endpoint.Compile(request);
+// Writes the outputs, which are named after `path`. There are `prerequisites`
+// for each result, or none.
+FileReport Conclude(const std::string& path, const v1::CompileRequest& request,
+                    absl::StatusOr<v1::CompileResponse> response,
+                    Outputs& outputs,
+                    std::vector<std::string> prerequisites = {}) {
   if (!response.ok()) {
     return {FailedResponse(request, v1::OUTCOME_COMPILER_FAILED,
                            "service-error", response.status().message()),
             response.status()};
   }
   FileReport report = {*std::move(response)};
+  prerequisites.resize(report.response.results_size());
+  auto own = prerequisites.begin();
   for (v1::CompileResult& result : *report.response.mutable_results()) {
-    if (absl::Status status = outputs.Write(path, result); !status.ok()) {
+    if (absl::Status status = outputs.Write(path, result, *own++);
+        !status.ok()) {
       report.write_errors.push_back(std::move(status));
     }
     for (v1::Artifact& artifact : *result.mutable_artifacts()) {
@@ -83,14 +89,23 @@ FileReport Compile(const std::string& path, const v1::CompileRequest& request,
 }
 
 FileReport CompileFile(const std::string& path, v1::CompileRequest request,
-                       const Endpoint& endpoint, Outputs& outputs) {
+                       const Flags& flags, const Endpoint& endpoint,
+                       Outputs& outputs) {
   if (absl::Status read = ReadModule(path, *request.mutable_module());
       !read.ok()) {
     return Unreadable(request, "the file", read);
   }
+  if (const std::optional<Language> language = LanguageOf(path)) {
+    std::vector<std::string> prerequisites;
+    auto response = CompileSource(path, *language, request, flags, endpoint,
+                                  outputs, prerequisites);
+    return Conclude(path, request, std::move(response), outputs,
+                    std::move(prerequisites));
+  }
   // First, since the compile may never end.
   const absl::Status saved = outputs.SaveRequest(request);
-  FileReport report = Compile(path, request, endpoint, outputs);
+  FileReport report =
+      Conclude(path, request, endpoint.Compile(request), outputs);
   if (!saved.ok()) report.write_errors.push_back(saved);
   return report;
 }
@@ -202,7 +217,8 @@ ExitStatus RunCompile(const Flags& flags, const Endpoint& endpoint,
     }
   }
   ParallelFor(flags.inputs.size(), endpoint.parallelism(), [&](size_t i) {
-    reporter.Add(i, CompileFile(flags.inputs[i], request, endpoint, **outputs));
+    reporter.Add(
+        i, CompileFile(flags.inputs[i], request, flags, endpoint, **outputs));
   });
   return reporter.exit_status();
 }
@@ -229,7 +245,8 @@ ExitStatus RunReplay(const Flags& flags, const Endpoint& endpoint,
   const auto outputs = Outputs::Plan(replayed);
   if (!outputs.ok()) return console.Fail(outputs.status());
   Reporter reporter(replayed, console);
-  reporter.Add(0, Compile(path, replayed.request, endpoint, **outputs));
+  reporter.Add(0, Conclude(path, replayed.request,
+                           endpoint.Compile(replayed.request), **outputs));
   return reporter.exit_status();
 }
 

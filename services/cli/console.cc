@@ -2,10 +2,10 @@
 
 #include <unistd.h>
 
-#include <cstdlib>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "services/base/environment.h"
 #include "services/base/io.h"
 #include "services/cli/format.h"
 
@@ -13,11 +13,6 @@ namespace kiln {
 namespace {
 
 constexpr char kEraseLine[] = "\r\033[K";
-
-absl::string_view Environment(const char* name) {
-  const char* value = std::getenv(name);
-  return value == nullptr ? "" : value;
-}
 
 // A failure here has nowhere to be reported.
 void WriteToStderr(absl::string_view text) {

@@ -35,11 +35,7 @@ class EmbeddedEndpoint final : public Endpoint {
       : pool_(std::move(pool)),
         cache_(std::move(cache)),
         coordinator_(*pool_, *cache_, kNoLimits) {
-    if (flags.timeout.count() > 0) {
-      context_.deadline =
-          CallContext::Clock::now() +
-          std::chrono::ceil<CallContext::Clock::duration>(flags.timeout);
-    }
+    context_.deadline = flags.deadline;
   }
 
   absl::StatusOr<v1::CompileResponse> Compile(

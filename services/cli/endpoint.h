@@ -13,7 +13,7 @@ namespace kiln {
 // this process. The errors are those that compiler.proto lists. Thread-safe.
 class Endpoint {
  public:
-  // --timeout starts running. gRPC is left
+  // gRPC is left
   // alone unless a server is named.
   static absl::StatusOr<std::unique_ptr<Endpoint>> Open(const Flags& flags);
 

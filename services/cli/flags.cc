@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <cstdlib>
 #include <functional>
 #include <utility>
 
@@ -15,6 +14,7 @@
 #include "absl/strings/str_join.h"
 #include "absl/types/span.h"
 #include "services/base/constants.h"
+#include "services/base/environment.h"
 #include "services/base/text.h"
 #include "services/cache/cache_flags.h"
 #include "services/pool/pool_flags.h"
@@ -60,11 +60,6 @@ constexpr ClientFile kClientFiles[] = {
     {"--token-file", "KILN_TOKEN_FILE", &ClientOptions::token_file,
      "Holds a bearer token"},
 };
-
-std::string Environment(const char* name) {
-  const char* value = std::getenv(name);
-  return value == nullptr ? "" : value;
-}
 
 void ReadEnvironment(Flags& flags) {
   flags.server = Environment("KILN_SERVER");
@@ -228,6 +223,56 @@ void AddServiceFlags(CLI::App& command, Flags& flags) {
   AddCacheFlags(command, flags.cache);
 }
 
+void AddSourceFlags(CLI::App& command, Flags& flags) {
+  command.option_defaults()->group("CUDA, HIP and OpenCL C");
+  FrontendOptions& frontend = flags.frontend;
+  frontend.clang = Environment("KILN_CLANG");
+  const auto add_text = [&](const char* name, const char* type,
+                            const char* help, std::string& value) {
+    return AddValue(command, name, type, help,
+                    [&value](const std::string& text) { value = text; });
+  };
+  AddValue(command, "-I", "DIR", "Look for headers here",
+           [&](const std::string& text) {
+             frontend.include_folders.push_back(text);
+           });
+  AddValue(command, "-D", "NAME[=VALUE]", "Define a macro",
+           [&](const std::string& text) { frontend.macros.push_back(text); });
+  add_text("--std", "NAME", "Such as c++20 or CL2.0; also -std=NAME",
+           frontend.standard);
+  command.add_flag("--MD", flags.write_dependencies,
+                   "Write a rule for Make beside each output; also -MD");
+  add_text("--MF", "FILE", "Write that rule here; also -MF",
+           flags.dependency_file)
+      ->needs("--MD");
+  add_text("--host-triple", "TRIPLE",
+           "Of the program that launches the kernels", frontend.host_triple);
+  add_text("--cuda-path", "DIR",
+           "A CUDA toolkit (default: $CUDA_PATH, $CUDA_HOME, /usr/local/cuda)",
+           frontend.cuda_path);
+  command
+      .add_flag("--no-sdk", frontend.no_sdk,
+                "Use Kiln's own header, also if there is a toolkit")
+      ->excludes("--cuda-path");
+  add_text("--clang", "PATH",
+           "The front end (default: $KILN_CLANG, else clang-22)",
+           frontend.clang);
+}
+
+// In CLI11's order, and with two dashes for the long flags that compilers give
+// one.
+std::vector<std::string> Arguments(int argc, const char* const* argv) {
+  std::vector<std::string> arguments(argv + std::min(argc, 1), argv + argc);
+  for (std::string& word : arguments) {
+    if (word == "--") break;
+    if (word == "-MD" || word == "-MF" || word == "-std" ||
+        word.starts_with("-std="))
+      word.insert(0, "-");
+  }
+  std::ranges::reverse(arguments);
+  return arguments;
+}
+
 void AddResultFlags(CLI::App& command, Flags& flags) {
   AddValue(command, "-o,--output", "PATH",
            "A file, a folder, or - for standard output",
@@ -246,7 +291,8 @@ void AddCompileFlags(CLI::App& command, Flags& flags) {
   v1::CompileRequest& request = flags.request;
   command
       .add_option("FILE", flags.inputs,
-                  "Kiln IR (binary, text or JSON), or LLVM text or bitcode; "
+                  "Kiln IR (binary, text or JSON), LLVM text or bitcode, or a "
+                  ".cu, .hip or .cl file; "
                   "- is standard input")
       ->type_name("")
       ->required();
@@ -278,6 +324,7 @@ void AddCompileFlags(CLI::App& command, Flags& flags) {
            "Also write the whole request, for `kiln replay`",
            [&](const std::string& text) { flags.saved_request = text; });
   AddOptionFlags(command, *request.mutable_options());
+  AddSourceFlags(command, flags);
   AddServiceFlags(command, flags);
   AddJobLimitFlags(command, flags.pool);
   command.add_flag_callback(
@@ -374,6 +421,11 @@ absl::Status CheckCombinations(const CLI::App& command, const Flags& flags) {
   if (!flags.saved_request.empty() && flags.inputs.size() > 1) {
     return absl::InvalidArgumentError("--save-request takes one input");
   }
+  if (!flags.dependency_file.empty() &&
+      flags.inputs.size() * flags.request.architectures_size() > 1) {
+    return absl::InvalidArgumentError(
+        "-MF takes one input and one architecture");
+  }
   if (flags.json && flags.output == "-") {
     return absl::InvalidArgumentError(
         "--json and -o - would both write to standard output");
@@ -388,13 +440,13 @@ absl::StatusOr<Flags> ParseFlags(int argc, const char* const* argv) {
   ReadEnvironment(flags);
 
   CLI::App app(
-      "Compiles Kiln IR and LLVM IR to binaries for NVIDIA and AMD GPUs.",
+      "Compiles IR and source code to binaries for NVIDIA and AMD GPUs.",
       "kiln");
   app.set_version_flag("--version", absl::StrCat("kiln ", kVersion));
   app.require_subcommand(0, 1);
   AddCommands(app, flags);
   try {
-    app.parse(argc, argv);
+    app.parse(Arguments(argc, argv));
   } catch (const CLI::Success& help_or_version) {
     app.exit(help_or_version);
     return flags;
@@ -411,6 +463,11 @@ absl::StatusOr<Flags> ParseFlags(int argc, const char* const* argv) {
   }
   flags.fall_back &= flags.command == Flags::Command::kCompile;
   flags.pool.max_workers = flags.jobs;
+  if (flags.timeout.count() > 0) {
+    flags.deadline =
+        CallContext::Clock::now() +
+        std::chrono::ceil<CallContext::Clock::duration>(flags.timeout);
+  }
   // A replay is meant to repeat the work.
   flags.cache.disabled =
       flags.request.no_cache() || flags.command == Flags::Command::kReplay;

@@ -7,8 +7,10 @@
 
 #include "absl/status/statusor.h"
 #include "kiln/v1/compiler.pb.h"
+#include "services/base/call_context.h"
 #include "services/cache/cache_options.h"
 #include "services/client/options.h"
+#include "services/frontend/options.h"
 #include "services/pool/pool_options.h"
 
 namespace kiln {
@@ -34,6 +36,8 @@ struct Flags {
   PoolOptions pool;
   CacheOptions cache;
   std::chrono::duration<double> timeout{0};  // 0: none.
+  CallContext::Clock::time_point deadline =
+      CallContext::Clock::time_point::max();
   bool json = false;
 
   // For `kiln builtins`.
@@ -45,7 +49,10 @@ struct Flags {
   std::vector<std::string> link_inputs;
   std::string output;
   std::string saved_request;
-  int jobs = 0;  // 0: not given.
+  FrontendOptions frontend;
+  bool write_dependencies = false;
+  std::string dependency_file;  // Empty: beside each output.
+  int jobs = 0;                 // 0: not given.
   bool verbose = false;
 
   // What all requests share. It has no module, and no output twice.

@@ -129,6 +129,12 @@ absl::StatusOr<std::unique_ptr<Outputs>> Outputs::Plan(const Flags& flags) {
         "refusing to write binary output to a terminal: redirect it, or use "
         "--emit asm");
   }
+  outputs->writes_rules_ = flags.write_dependencies;
+  outputs->rule_path_ = flags.dependency_file;
+  if (flags.write_dependencies && kind == Kind::kStream) {
+    status.Update(
+        absl::InvalidArgumentError("-MD needs an output that is a file"));
+  }
   outputs->saved_request_ = flags.saved_request;
   if (status.ok() && !flags.saved_request.empty()) {
     status = flags.saved_request == path || IsTerminal(flags.saved_request)
@@ -141,7 +147,8 @@ absl::StatusOr<std::unique_ptr<Outputs>> Outputs::Plan(const Flags& flags) {
 }
 
 absl::Status Outputs::Write(const std::string& input,
-                            const v1::CompileResult& result) {
+                            const v1::CompileResult& result,
+                            const std::string& prerequisites) {
   std::vector<std::string> paths;
   for (const v1::Artifact& artifact : result.artifacts()) {
     paths.push_back(path_);
@@ -166,7 +173,32 @@ absl::Status Outputs::Write(const std::string& input,
           ": ", status.message()));
     }
   }
-  return absl::OkStatus();
+  if (!writes_rules_ || paths.empty() || prerequisites.empty())
+    return absl::OkStatus();
+  return WriteRule(paths, prerequisites);
+}
+
+absl::Status Outputs::WriteRule(const std::vector<std::string>& targets,
+                                const std::string& prerequisites) {
+  const std::string path =
+      rule_path_.empty() ? fs::path(targets[0]).replace_extension("d").string()
+                         : rule_path_;
+  if (std::ranges::count(targets, path) != 0) {
+    return absl::InvalidArgumentError(absl::StrCat(
+        "the rule would overwrite ", path, ": name another file with -MF"));
+  }
+  if (absl::Status status = Claim(path); !status.ok()) return status;
+  std::string rule;
+  for (const std::string& target : targets) {
+    absl::StrAppend(
+        &rule, rule.empty() ? "" : " ",
+        absl::StrReplaceAll(target, {{" ", "\\ "}, {"#", "\\#"}, {"$", "$$"}}));
+  }
+  absl::Status status =
+      WriteOutput(path, absl::StrCat(rule, ":", prerequisites));
+  if (status.ok()) return status;
+  return absl::UnknownError(
+      absl::StrCat("cannot write ", path, ": ", status.message()));
 }
 
 absl::Status Outputs::SaveRequest(const v1::CompileRequest& request) const {

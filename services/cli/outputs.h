@@ -5,6 +5,7 @@
 #include <mutex>
 #include <set>
 #include <string>
+#include <vector>
 
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
@@ -28,8 +29,10 @@ class Outputs {
   static absl::StatusOr<std::unique_ptr<Outputs>> Plan(const Flags& flags);
 
   // Writes the artifacts that `input` gave. A conflict is INVALID_ARGUMENT, and
-  // then none of them is written.
-  absl::Status Write(const std::string& input, const v1::CompileResult& result);
+  // then none of them is written. With -MD it adds a rule for Make, if there
+  // are `prerequisites`.
+  absl::Status Write(const std::string& input, const v1::CompileResult& result,
+                     const std::string& prerequisites);
 
   // Writes `request` to where --save-request says, if anywhere.
   absl::Status SaveRequest(const v1::CompileRequest& request) const;
@@ -43,6 +46,8 @@ class Outputs {
 
   Outputs(Kind kind, std::string path) : kind_(kind), path_(std::move(path)) {}
 
+  absl::Status WriteRule(const std::vector<std::string>& targets,
+                         const std::string& prerequisites);
   absl::Status RefuseInput(const std::string& path) const;
   absl::Status Claim(const std::string& path);
 
@@ -50,6 +55,8 @@ class Outputs {
   const std::string path_;  // A folder's is empty or ends in a slash.
   std::set<FileId> inputs_;
   std::string saved_request_;
+  bool writes_rules_ = false;
+  std::string rule_path_;
 
   std::mutex mutex_;
   std::set<std::string> claimed_;  // Guarded by mutex_.

@@ -1,0 +1,17 @@
+#ifndef KILN_CORE_OPENCL_H_
+#define KILN_CORE_OPENCL_H_
+
+namespace llvm {
+class Module;
+}  // namespace llvm
+
+namespace kiln {
+
+// clang exports each OpenCL kernel's body a second time, as a function for
+// other kernels to call. In a whole program that copy can be internal, and so
+// is not compiled unless it is used.
+void HideOpenClBodies(llvm::Module& module);
+
+}  // namespace kiln
+
+#endif  // KILN_CORE_OPENCL_H_

@@ -1,0 +1,113 @@
+#include "services/cli/source.h"
+
+#include <algorithm>
+#include <climits>
+#include <semaphore>
+#include <utility>
+
+#include "absl/cleanup/cleanup.h"
+#include "services/base/parallel.h"
+#include "services/frontend/frontend.h"
+
+namespace kiln {
+namespace {
+
+// With a server, many more files are in flight than this machine has cores.
+absl::StatusOr<Translation> TranslateInTurn(const std::string& path,
+                                            Language language,
+                                            const v1::CompileRequest& request,
+                                            const Flags& flags,
+                                            const CallContext& context) {
+  static std::counting_semaphore<> cores(
+      std::min(AvailableCores(), flags.jobs > 0 ? flags.jobs : INT_MAX));
+  cores.acquire();
+  const absl::Cleanup release = [] { cores.release(); };
+  return Translate(path, language, request.architectures(0), request.options(),
+                   flags.frontend, context);
+}
+
+bool HasPosition(const v1::CompileResult& result) {
+  return std::ranges::any_of(result.diagnostics(),
+                             &v1::Diagnostic::has_position);
+}
+
+// `request` has one architecture.
+absl::StatusOr<v1::CompileResponse> Finish(const Translation& translation,
+                                           const v1::CompileRequest& request,
+                                           const Endpoint& endpoint) {
+  v1::CompileResult clangs = translation.result;
+  v1::CompileResponse response;
+  const bool is_translated = clangs.outcome() == v1::OUTCOME_SUCCEEDED;
+  // If clang refuses its command line, the service may know which architecture
+  // or option is at fault, and says so even of an empty module.
+  if (is_translated || !HasPosition(clangs)) {
+    absl::StatusOr<v1::CompileResponse> answer = endpoint.Compile(request);
+    if (!answer.ok()) return answer;
+    if (answer->results_size() != 1)
+      return absl::InternalError("the server's answer has no result");
+    v1::CompileResult& result = *answer->mutable_results(0);
+    if (is_translated) {
+      clangs.mutable_diagnostics()->MergeFrom(result.diagnostics());
+      clangs.mutable_timings()->MergeFrom(result.timings());
+      result.mutable_diagnostics()->Swap(clangs.mutable_diagnostics());
+      result.mutable_timings()->Swap(clangs.mutable_timings());
+    }
+    if (is_translated || result.outcome() == v1::OUTCOME_INVALID_OPTIONS)
+      return answer;
+  }
+  *response.add_results() = std::move(clangs);
+  return response;
+}
+
+}  // namespace
+
+absl::StatusOr<v1::CompileResponse> CompileSource(
+    const std::string& path, Language language,
+    const v1::CompileRequest& request, const Flags& flags,
+    const Endpoint& endpoint, const Outputs& outputs,
+    std::vector<std::string>& prerequisites) {
+  const size_t count = request.architectures_size();
+  if (count > 1 && !flags.saved_request.empty()) {
+    return absl::InvalidArgumentError(
+        "source code makes a request for each architecture, and --save-request "
+        "takes one");
+  }
+  std::vector<v1::CompileResponse> responses(count);
+  prerequisites.resize(count);
+  absl::Status status = ParallelTry(
+      count, endpoint.parallelism(), {.deadline = flags.deadline},
+      [&](int i, const CallContext& context) {
+        v1::CompileRequest own = request;
+        own.clear_architectures();
+        own.add_architectures(request.architectures(i));
+        if (language == Language::kOpenCl &&
+            own.options().amdgpu().printf_kind() ==
+                v1::PRINTF_KIND_UNSPECIFIED) {
+          own.mutable_options()->mutable_amdgpu()->set_printf_kind(
+              v1::PRINTF_KIND_BUFFERED);
+        }
+        absl::StatusOr<Translation> translation =
+            TranslateInTurn(path, language, own, flags, context);
+        if (!translation.ok()) return translation.status();
+        own.mutable_module()->set_data(std::move(translation->bitcode));
+        prerequisites[i] = std::move(translation->prerequisites);
+        if (absl::Status saved = outputs.SaveRequest(own); !saved.ok())
+          return saved;
+        absl::StatusOr<v1::CompileResponse> response =
+            Finish(*translation, own, endpoint);
+        if (!response.ok()) return response.status();
+        responses[i] = *std::move(response);
+        return absl::OkStatus();
+      });
+  if (!status.ok()) return status;
+
+  v1::CompileResponse merged;
+  for (v1::CompileResponse& response : responses) {
+    if (response.has_toolchain())
+      *merged.mutable_toolchain() = response.toolchain();
+    *merged.add_results() = std::move(*response.mutable_results(0));
+  }
+  return merged;
+}
+
+}  // namespace kiln

@@ -1,0 +1,43 @@
+load("@rules_cc//cc:defs.bzl", "cc_library")
+
+package(default_visibility = ["//services:__subpackages__"])
+
+# For the users' kernels, not for Kiln itself.
+filegroup(
+    name = "headers",
+    srcs = glob(["include/*.*"]),
+    visibility = ["//:__pkg__"],
+)
+
+exports_files(["include/hip/hip_runtime.h"])
+
+cc_library(
+    name = "clang_command",
+    srcs = ["clang_command.cc"],
+    hdrs = ["clang_command.h"],
+    deps = [
+        ":options",
+        "//protos:options",
+        "//services/base:environment",
+        "@system//:absl",
+    ],
+)
+
+cc_library(
+    name = "frontend",
+    srcs = ["frontend.cc"],
+    hdrs = ["frontend.h"],
+    deps = [
+        ":clang_command",
+        "//protos:compiler",
+        "//services/base:call_context",
+        "//services/base:text",
+        "//services/base:unique_fd",
+        "@system//:absl",
+    ],
+)
+
+cc_library(
+    name = "options",
+    hdrs = ["options.h"],
+)

@@ -1,0 +1,34 @@
+// Source code becomes IR on the caller's machine, where its headers are.
+
+#ifndef KILN_SERVICES_FRONTEND_FRONTEND_H_
+#define KILN_SERVICES_FRONTEND_FRONTEND_H_
+
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "kiln/v1/compiler.pb.h"
+#include "services/base/call_context.h"
+#include "services/frontend/clang_command.h"
+
+namespace kiln {
+
+struct Translation {
+  // clang's diagnostics, the time that it took, and the outcome.
+  v1::CompileResult result;
+  std::string bitcode;
+  // What a rule of Make has after its colon: the source and its headers.
+  std::string prerequisites;
+};
+
+// Runs clang on the file at `path`. The errors are those of ClangCommand and of
+// `context`, and UNAVAILABLE if clang does not run or crashes.
+absl::StatusOr<Translation> Translate(const std::string& path,
+                                      Language language,
+                                      const std::string& architecture,
+                                      const v1::CompileOptions& options,
+                                      const FrontendOptions& frontend,
+                                      const CallContext& context);
+
+}  // namespace kiln
+
+#endif  // KILN_SERVICES_FRONTEND_FRONTEND_H_

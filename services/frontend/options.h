@@ -1,0 +1,29 @@
+#ifndef KILN_SERVICES_FRONTEND_OPTIONS_H_
+#define KILN_SERVICES_FRONTEND_OPTIONS_H_
+
+#include <string>
+#include <vector>
+
+namespace kiln {
+
+// For clang. The other choices follow from the request's options.
+struct FrontendOptions {
+  // Empty: clang-22, on the PATH or where Debian puts it.
+  std::string clang;
+
+  std::vector<std::string> include_folders;
+  // As NAME or NAME=VALUE.
+  std::vector<std::string> macros;
+  // Such as "c++20" or "CL2.0".
+  std::string standard;
+  // Of the program that launches a CUDA or HIP kernel, whose types it shares.
+  std::string host_triple;
+
+  // A CUDA toolkit. Empty: the one that is installed, if any, unless `no_sdk`.
+  std::string cuda_path;
+  bool no_sdk = false;
+};
+
+}  // namespace kiln
+
+#endif  // KILN_SERVICES_FRONTEND_OPTIONS_H_
