@@ -4,8 +4,9 @@
 # Debian 12. A pin fixes the upstream version only, so that security updates pass.
 declare -A debian_packages=(
   [KILN_LLVM_ROOT]='
-    clang-22=1:22.1.* libclang-22-dev=1:22.1.* liblld-22-dev=1:22.1.* lld-22=1:22.1.*
-    libclang-rt-22-dev=1:22.1.* llvm-22=1:22.1.* llvm-22-dev=1:22.1.*'
+    clang-22=1:22.1.* clang-tools-22=1:22.1.* libclang-22-dev=1:22.1.* libclang-rt-22-dev=1:22.1.*
+    liblld-22-dev=1:22.1.* libmlir-22-dev=1:22.1.* lld-22=1:22.1.* llvm-22=1:22.1.*
+    llvm-22-dev=1:22.1.* mlir-22-tools=1:22.1.*'
   [KILN_SYSTEM_ROOT]='
     binutils=2.40* ccache=4.* g++=4:12.2.* libabsl-dev=20220623.* libc-ares-dev=1.18.*
     libclc-22=1:22.1.* libcli11-dev=2.1.* libgmock-dev=1.12.* libgrpc++-dev=1.51.* libgtest-dev=1.12.*
@@ -28,7 +29,7 @@ declare -A conda_packages=(
   [KILN_TOOLS_ROOT]='bazel=7.7.1 buf=1.66.0 buildifier=8.5.1 grpcurl=1.9.3 ruff=0.16.9'
   [KILN_CUDA_ROOT]='
     cuda-cuobjdump=13.0.85 cuda-nvcc-tools=13.0.88 cuda-nvdisasm=13.0.85
-    cuda-nvvm-tools=13.0.88 libnvptxcompiler-dev=13.0.88'
+    cuda-nvvm-tools=13.0.88 libnvfatbin-dev=13.0.85 libnvptxcompiler-dev=13.0.88'
   [KILN_ROCM_BITCODE]='rocm-device-libs=6.4.3'
   [KILN_CUDA_HEADERS]='
     cuda-cccl=13.0.85 cuda-crt-dev_linux-64=13.0.88 cuda-cudart-dev=13.0.96 libcurand-dev=10.4.0.35'

@@ -30,6 +30,10 @@ inline constexpr DiagnosticCode kUndefinedSymbol{"undefined-symbol"};
 inline constexpr DiagnosticCode kNoDeviceLibrary{"no-device-library"};
 inline constexpr DiagnosticCode kInvalidKilnIr{"invalid-kiln-ir"};
 inline constexpr DiagnosticCode kNewerKilnIr{"newer-kiln-ir"};
+inline constexpr DiagnosticCode kInvalidMlir{"invalid-mlir"};
+inline constexpr DiagnosticCode kUnknownDialect{"unknown-dialect"};
+inline constexpr DiagnosticCode kNewerPtx{"newer-ptx"};
+inline constexpr DiagnosticCode kInvalidBinary{"invalid-binary"};
 inline constexpr DiagnosticCode kInvalidBuiltin{"invalid-builtin"};
 inline constexpr DiagnosticCode kUnavailableIntrinsic{"unavailable-intrinsic"};
 inline constexpr DiagnosticCode kUnsupportedOperation{"unsupported-operation"};
@@ -71,6 +75,8 @@ inline constexpr DiagnosticCode kUnknownCondition{"unknown-condition"};
 inline constexpr DiagnosticCode kRegisterLimit{"register-limit"};
 inline constexpr DiagnosticCode kOptimizedAnyway{"optimized-anyway"};
 inline constexpr DiagnosticCode kAssemblerWarning{"assembler-warning"};
+inline constexpr DiagnosticCode kMlirWarning{"mlir-warning"};
+inline constexpr DiagnosticCode kIgnoredOption{"ignored-option"};
 inline constexpr DiagnosticCode kLlvmWarning{"llvm-warning"};
 
 }  // namespace codes

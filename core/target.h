@@ -29,8 +29,11 @@ class TargetMachine;
 
 namespace kiln {
 
+class AssemblyInput;
 class DeviceLibrary;
+class Inspector;
 class Lowering;
+class Packer;
 
 // Facts that hold for all of a target's architectures.
 struct TargetTraits {
@@ -177,6 +180,15 @@ class Target {
   // backend.
   virtual absl::StatusOr<std::unique_ptr<Backend>> CreateBackend(
       const Job& job, llvm::Module& module, Diagnostics& diagnostics) const = 0;
+
+  // Null if the target's assembly text is not taken as a module.
+  virtual const AssemblyInput* assembly_input() const { return nullptr; }
+
+  // Null if it has no file for several architectures.
+  virtual const Packer* packer() const { return nullptr; }
+
+  // Null if its binaries cannot be inspected.
+  virtual const Inspector* inspector() const { return nullptr; }
 };
 
 }  // namespace kiln
