@@ -9,6 +9,7 @@ package(default_visibility = [
 
 # What a plugin may include. The worker holds the code, whole.
 _PLUGIN_API = [
+    ":assembly_input",
     ":codegen",
     ":device_library",
     ":diagnostics",
@@ -19,6 +20,7 @@ _PLUGIN_API = [
     ":lowering",
     ":math_table",
     ":memory_file",
+    ":packer",
     ":plugin",
     ":status_macros",
     ":target",
@@ -216,6 +218,7 @@ cc_library(
     srcs = ["pipeline.cc"],
     hdrs = ["pipeline.h"],
     deps = [
+        ":assemble_input",
         ":debug_info",
         ":device_library",
         ":diagnostics",
@@ -482,4 +485,44 @@ cc_library(
     srcs = ["opencl.cc"],
     hdrs = ["opencl.h"],
     deps = ["@llvm"],
+)
+
+cc_library(
+    name = "packer",
+    hdrs = ["packer.h"],
+    deps = [
+        ":diagnostics",
+        "//protos:compiler",
+        "@system//:absl",
+    ],
+)
+
+cc_library(
+    name = "assembly_input",
+    hdrs = ["assembly_input.h"],
+    deps = [
+        ":diagnostics",
+        ":job",
+        "//protos:compiler",
+        "@system//:absl",
+    ],
+)
+
+cc_library(
+    name = "assemble_input",
+    srcs = ["assemble_input.cc"],
+    hdrs = ["assemble_input.h"],
+    deps = [
+        ":assembly_input",
+        ":diagnostics",
+        ":job",
+        ":stages",
+        ":status_macros",
+        ":target_registry",
+        ":text",
+        "//core/check:resources",
+        "//core/ir:form",
+        "//protos:compiler",
+        "@system//:absl",
+    ],
 )

@@ -65,6 +65,14 @@ void Diagnostics::Note(DiagnosticCode code, std::string_view message,
   Add(v1::SEVERITY_NOTE, code, message, place);
 }
 
+void Diagnostics::Conclude(const absl::Status& status) {
+  if (status.ok()) {
+    result_.set_outcome(v1::OUTCOME_SUCCEEDED);
+  } else if (status_.ok()) {
+    Error(codes::kInternalError, std::string(status.message())).IgnoreError();
+  }
+}
+
 uint64_t Diagnostics::Remember(Place place) {
   remembered_.push_back(std::move(place));
   return remembered_.size();

@@ -57,6 +57,9 @@ class Diagnostics {
   void Note(DiagnosticCode code, std::string_view message,
             const Place& place = {});
 
+  // Sets the outcome of a job that has ended with `status`.
+  void Conclude(const absl::Status& status);
+
   // Failed once there has been an error.
   absl::Status status() const { return status_; }
 

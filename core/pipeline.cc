@@ -3,6 +3,7 @@
 #include <string>
 #include <utility>
 
+#include "core/assemble_input.h"
 #include "core/check/operations.h"
 #include "core/check/resources.h"
 #include "core/debug_info.h"
@@ -25,6 +26,11 @@
 namespace kiln {
 
 absl::Status Pipeline::RunStages(Purpose purpose) {
+  KILN_ASSIGN_OR_RETURN(
+      const bool is_assembly,
+      AssembleInput(registry_, *architecture_.target, job_, request_, result_,
+                    stages_, diagnostics_));
+  if (is_assembly) return absl::OkStatus();
   const Loader loader{registry_, architecture_, job_,
                       context_,  stages_,       diagnostics_};
   KILN_ASSIGN_OR_RETURN(module_, is_part() ? loader.LoadPart(request_.module())
@@ -219,17 +225,14 @@ void Pipeline::Abandon(std::string_view reason, std::string_view function) {
 
 void Pipeline::Finish(const absl::Status& status) {
   stages_.End();
+  diagnostics_.Conclude(status);
   if (status.ok()) {
-    result_.set_outcome(v1::OUTCOME_SUCCEEDED);
     for (v1::Kernel& kernel : kernels_)
       *result_.add_kernels() = std::move(kernel);
-    return;
+  } else {
+    result_.clear_artifacts();
+    result_.clear_kernels();
   }
-  if (diagnostics_.status().ok()) {
-    diagnostics_.Error(codes::kInternalError, std::string(status.message()))
-        .IgnoreError();
-  }
-  result_.clear_artifacts();
 }
 
 }  // namespace kiln

@@ -63,6 +63,7 @@ cc_library(
     name = "form",
     srcs = ["form.cc"],
     hdrs = ["form.h"],
+    visibility = ["//core:__subpackages__"],
     deps = ["@llvm"],
 )
 

@@ -62,6 +62,10 @@ CacheKey CacheKeys::OfPart(absl::string_view part,
   return Of("part", BytesOf(HashOf(part)), architecture);
 }
 
+CacheKey CacheKeys::OfContainer(const v1::PackRequest& pack) const {
+  return Of("container", BytesOf(HashOf(pack.SerializeAsString())), "");
+}
+
 CacheKey CacheKeys::Of(absl::string_view kind, absl::string_view inputs,
                        absl::string_view architecture) const {
   // The features of a target id may come in any order.

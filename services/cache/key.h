@@ -23,6 +23,8 @@ class CacheKeys {
   // For a part that the request's modules have been cut into.
   CacheKey OfPart(absl::string_view part, absl::string_view architecture) const;
 
+  CacheKey OfContainer(const v1::PackRequest& pack) const;
+
  private:
   CacheKey Of(absl::string_view kind, absl::string_view inputs,
               absl::string_view architecture) const;

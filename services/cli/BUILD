@@ -7,6 +7,7 @@ cc_library(
     hdrs = ["compile_command.h"],
     deps = [
         ":console",
+        ":containers",
         ":endpoint",
         ":files",
         ":flags",
@@ -69,6 +70,7 @@ cc_library(
     srcs = ["flags.cc"],
     hdrs = ["flags.h"],
     deps = [
+        ":c_header",
         "//protos:compiler",
         "//services/base:call_context",
         "//services/base:constants",
@@ -103,6 +105,7 @@ cc_library(
     srcs = ["outputs.cc"],
     hdrs = ["outputs.h"],
     deps = [
+        ":c_header",
         ":files",
         ":flags",
         "//protos:compiler",
@@ -151,6 +154,25 @@ cc_library(
         "//services/base:parallel",
         "//services/frontend",
         "//services/frontend:clang_command",
+        "@system//:absl",
+    ],
+)
+
+cc_library(
+    name = "c_header",
+    srcs = ["c_header.cc"],
+    hdrs = ["c_header.h"],
+    deps = ["@system//:absl"],
+)
+
+cc_library(
+    name = "containers",
+    srcs = ["containers.cc"],
+    hdrs = ["containers.h"],
+    deps = [
+        ":endpoint",
+        ":flags",
+        "//protos:compiler",
         "@system//:absl",
     ],
 )

@@ -3,13 +3,17 @@
 #include <algorithm>
 #include <map>
 #include <mutex>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
 #include "services/base/parallel.h"
 #include "services/base/text.h"
+#include "services/cli/containers.h"
 #include "services/cli/files.h"
 #include "services/cli/format.h"
 #include "services/cli/outputs.h"
@@ -61,25 +65,45 @@ FileReport Unreadable(const v1::CompileRequest& request, absl::string_view what,
       absl::StrCat("cannot read ", what, ": ", cause.message()))};
 }
 
+// What any of the results depends on, as the rest of one rule for Make.
+std::string Union(const std::vector<std::string>& prerequisites) {
+  std::set<absl::string_view> lists;
+  for (const std::string& list : prerequisites) {
+    if (!list.empty()) lists.insert(absl::StripTrailingAsciiWhitespace(list));
+  }
+  return lists.empty() ? "" : absl::StrCat(absl::StrJoin(lists, " \\\n"), "\n");
+}
+
 // Writes the outputs, which are named after `path`. There are `prerequisites`
 // for each result, or none.
-FileReport Conclude(const std::string& path, const v1::CompileRequest& request,
+FileReport Conclude(const std::string& path, const Flags& flags,
                     absl::StatusOr<v1::CompileResponse> response,
-                    Outputs& outputs,
+                    const Endpoint& endpoint, Outputs& outputs,
                     std::vector<std::string> prerequisites = {}) {
   if (!response.ok()) {
-    return {FailedResponse(request, v1::OUTCOME_COMPILER_FAILED,
+    return {FailedResponse(flags.request, v1::OUTCOME_COMPILER_FAILED,
                            "service-error", response.status().message()),
             response.status()};
   }
   FileReport report = {*std::move(response)};
+  const auto note = [&](absl::Status status) {
+    if (!status.ok()) report.write_errors.push_back(std::move(status));
+  };
+  // A container that lacks an architecture would fail only where it is loaded.
+  if (std::ranges::count(report.response.results(), v1::OUTCOME_SUCCEEDED,
+                         &v1::CompileResult::outcome) ==
+      report.response.results_size()) {
+    for (const v1::Container container : flags.containers) {
+      const absl::StatusOr<v1::CompileResult> packed =
+          PackResults(container, report.response, flags, endpoint);
+      note(packed.ok() ? outputs.Write(path, *packed, Union(prerequisites))
+                       : packed.status());
+    }
+  }
   prerequisites.resize(report.response.results_size());
   auto own = prerequisites.begin();
   for (v1::CompileResult& result : *report.response.mutable_results()) {
-    if (absl::Status status = outputs.Write(path, result, *own++);
-        !status.ok()) {
-      report.write_errors.push_back(std::move(status));
-    }
+    note(outputs.Write(path, result, *own++));
     for (v1::Artifact& artifact : *result.mutable_artifacts()) {
       // clear_data would keep the memory while the report waits for its turn.
       std::string().swap(*artifact.mutable_data());
@@ -99,13 +123,13 @@ FileReport CompileFile(const std::string& path, v1::CompileRequest request,
     std::vector<std::string> prerequisites;
     auto response = CompileSource(path, *language, request, flags, endpoint,
                                   outputs, prerequisites);
-    return Conclude(path, request, std::move(response), outputs,
+    return Conclude(path, flags, std::move(response), endpoint, outputs,
                     std::move(prerequisites));
   }
   // First, since the compile may never end.
   const absl::Status saved = outputs.SaveRequest(request);
   FileReport report =
-      Conclude(path, request, endpoint.Compile(request), outputs);
+      Conclude(path, flags, endpoint.Compile(request), endpoint, outputs);
   if (!saved.ok()) report.write_errors.push_back(saved);
   return report;
 }
@@ -242,11 +266,18 @@ ExitStatus RunReplay(const Flags& flags, const Endpoint& endpoint,
     return ExitStatus::kBadInput;
   }
   replayed.request.set_no_cache(true);
+  for (const int kind : replayed.request.outputs())
+    replayed.emitted_kinds.push_back(static_cast<v1::ArtifactKind>(kind));
+  if (replayed.emitted_kinds.empty()) {
+    replayed.emitted_kinds = {replayed.request.options().relocatable()
+                                  ? v1::ARTIFACT_KIND_OBJECT
+                                  : v1::ARTIFACT_KIND_BINARY};
+  }
   const auto outputs = Outputs::Plan(replayed);
   if (!outputs.ok()) return console.Fail(outputs.status());
   Reporter reporter(replayed, console);
-  reporter.Add(0, Conclude(path, replayed.request,
-                           endpoint.Compile(replayed.request), **outputs));
+  reporter.Add(0, Conclude(path, replayed, endpoint.Compile(replayed.request),
+                           endpoint, **outputs));
   return reporter.exit_status();
 }
 

@@ -5,6 +5,7 @@
 #include <atomic>
 #include <chrono>
 #include <climits>
+#include <functional>
 #include <mutex>
 #include <utility>
 
@@ -41,6 +42,14 @@ class EmbeddedEndpoint final : public Endpoint {
   absl::StatusOr<v1::CompileResponse> Compile(
       const v1::CompileRequest& request) const override {
     return coordinator_.Compile(request, context_);
+  }
+  absl::StatusOr<v1::PackResponse> Pack(
+      const v1::PackRequest& request) const override {
+    return coordinator_.Pack(request, context_);
+  }
+  absl::StatusOr<v1::InspectResponse> Inspect(
+      const v1::InspectRequest& request) const override {
+    return coordinator_.Inspect(request, context_);
   }
   absl::StatusOr<v1::ListTargetsResponse> ListTargets() const override {
     return coordinator_.ListTargets({}, context_);
@@ -79,21 +88,15 @@ class RemoteEndpoint final : public Endpoint {
 
   absl::StatusOr<v1::CompileResponse> Compile(
       const v1::CompileRequest& request) const override {
-    if (has_given_up_) return fallback_->Compile(request);
-    absl::StatusOr<v1::CompileResponse> response =
-        client_.Compile(request, options_);
-    const absl::Status& status = response.status();
-    if (fallback_ == nullptr ||
-        !(absl::IsUnavailable(status) || RetryHintOf(status)))
-      return response;
-    // Overload passes, so the next file tries the servers again.
-    if (absl::IsUnavailable(status)) has_given_up_ = true;
-    std::call_once(warned_, [&] {
-      WriteAll(STDERR_FILENO, absl::StrCat("kiln: warning: compiling here: ",
-                                           Printable(status.message()), "\n"))
-          .IgnoreError();
-    });
-    return fallback_->Compile(request);
+    return CallOrFallBack(&Client::Compile, &Endpoint::Compile, request);
+  }
+  absl::StatusOr<v1::PackResponse> Pack(
+      const v1::PackRequest& request) const override {
+    return CallOrFallBack(&Client::Pack, &Endpoint::Pack, request);
+  }
+  absl::StatusOr<v1::InspectResponse> Inspect(
+      const v1::InspectRequest& request) const override {
+    return client_.Inspect(request, options_);
   }
   absl::StatusOr<v1::ListTargetsResponse> ListTargets() const override {
     return client_.ListTargets(options_);
@@ -111,6 +114,27 @@ class RemoteEndpoint final : public Endpoint {
   int parallelism() const override { return parallelism_; }
 
  private:
+  template <typename Request, typename Answer>
+  Answer CallOrFallBack(Answer (Client::*remote)(const Request&,
+                                                 const CallOptions&) const,
+                        Answer (Endpoint::*local)(const Request&) const,
+                        const Request& request) const {
+    if (has_given_up_) return std::invoke(local, fallback_, request);
+    Answer response = std::invoke(remote, client_, request, options_);
+    const absl::Status& status = response.status();
+    if (fallback_ == nullptr ||
+        !(absl::IsUnavailable(status) || RetryHintOf(status)))
+      return response;
+    // Overload passes, so the next file tries the servers again.
+    if (absl::IsUnavailable(status)) has_given_up_ = true;
+    std::call_once(warned_, [&] {
+      WriteAll(STDERR_FILENO, absl::StrCat("kiln: warning: compiling here: ",
+                                           Printable(status.message()), "\n"))
+          .IgnoreError();
+    });
+    return std::invoke(local, fallback_, request);
+  }
+
   const Client client_;
   const std::unique_ptr<Endpoint> fallback_;
   mutable std::atomic<bool> has_given_up_ = false;

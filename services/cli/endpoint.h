@@ -13,14 +13,17 @@ namespace kiln {
 // this process. The errors are those that compiler.proto lists. Thread-safe.
 class Endpoint {
  public:
-  // gRPC is left
-  // alone unless a server is named.
+  // gRPC is left alone unless a server is named.
   static absl::StatusOr<std::unique_ptr<Endpoint>> Open(const Flags& flags);
 
   virtual ~Endpoint() = default;
 
   virtual absl::StatusOr<v1::CompileResponse> Compile(
       const v1::CompileRequest& request) const = 0;
+  virtual absl::StatusOr<v1::PackResponse> Pack(
+      const v1::PackRequest& request) const = 0;
+  virtual absl::StatusOr<v1::InspectResponse> Inspect(
+      const v1::InspectRequest& request) const = 0;
   virtual absl::StatusOr<v1::ListTargetsResponse> ListTargets() const = 0;
   virtual absl::StatusOr<v1::ListBuiltinsResponse> ListBuiltins(
       const v1::ListBuiltinsRequest& request) const = 0;

@@ -17,6 +17,7 @@
 #include "services/base/environment.h"
 #include "services/base/text.h"
 #include "services/cache/cache_flags.h"
+#include "services/cli/c_header.h"
 #include "services/pool/pool_flags.h"
 
 namespace kiln {
@@ -35,7 +36,10 @@ constexpr Choice kKinds[] = {{"binary", v1::ARTIFACT_KIND_BINARY},
                              {"object", v1::ARTIFACT_KIND_OBJECT},
                              {"asm", v1::ARTIFACT_KIND_ASSEMBLY},
                              {"llvm-ir", v1::ARTIFACT_KIND_LLVM_IR},
-                             {"bitcode", v1::ARTIFACT_KIND_BITCODE}};
+                             {"bitcode", v1::ARTIFACT_KIND_BITCODE},
+                             // Containers are told apart by their sign.
+                             {"fatbin", -v1::CONTAINER_FATBIN},
+                             {"bundle", -v1::CONTAINER_BUNDLE}};
 constexpr Choice kPrecisions[] = {{"ieee", v1::PRECISION_IEEE},
                                   {"relaxed", v1::PRECISION_RELAXED},
                                   {"approximate", v1::PRECISION_APPROXIMATE}};
@@ -287,13 +291,56 @@ void AddResultFlags(CLI::App& command, Flags& flags) {
                    "Print each kernel's figures and the stage times");
 }
 
+template <typename List, typename Value>
+void AddOnce(List& list, Value value) {
+  if (std::ranges::count(list, value) == 0) list.push_back(value);
+}
+
+void AddEmitFlags(CLI::App& command, Flags& flags) {
+  AddChoice(command, "--emit", kKinds,
+            "What to write; a comma list is allowed (default binary)",
+            [&](int kind) {
+              kind < 0
+                  ? AddOnce(flags.containers, static_cast<v1::Container>(-kind))
+                  : AddOnce(flags.emitted_kinds,
+                            static_cast<v1::ArtifactKind>(kind));
+            })
+      ->delimiter(',');
+  command.add_flag("--with-ptx", flags.with_ptx,
+                   "Add PTX to the fatbin, for later GPUs");
+  command.add_flag("--c-header", flags.c_header,
+                   "Write each output as a C header that embeds it");
+  AddValue(command, "--symbol", "NAME", "The array in that header",
+           [&](const std::string& text) {
+             if (text != CIdentifier(text))
+               throw CLI::ValidationError(
+                   "--symbol", absl::StrCat("'", text, "' is not a name in C"));
+             flags.symbol = text;
+           })
+      ->needs("--c-header");
+}
+
+// Asks for what is written, and for what the containers are made of.
+void ChooseOutputs(Flags& flags) {
+  const bool is_relocatable =
+      flags.request.options().relocatable() ||
+      std::ranges::count(flags.emitted_kinds, v1::ARTIFACT_KIND_OBJECT) != 0;
+  const v1::ArtifactKind code =
+      is_relocatable ? v1::ARTIFACT_KIND_OBJECT : v1::ARTIFACT_KIND_BINARY;
+  if (flags.emitted_kinds.empty() && flags.containers.empty())
+    flags.emitted_kinds = {code};
+  std::vector<v1::ArtifactKind> kinds = flags.emitted_kinds;
+  if (!flags.containers.empty()) AddOnce(kinds, code);
+  if (flags.with_ptx) AddOnce(kinds, v1::ARTIFACT_KIND_ASSEMBLY);
+  flags.request.mutable_outputs()->Assign(kinds.begin(), kinds.end());
+}
+
 void AddCompileFlags(CLI::App& command, Flags& flags) {
   v1::CompileRequest& request = flags.request;
   command
       .add_option("FILE", flags.inputs,
-                  "Kiln IR (binary, text or JSON), LLVM text or bitcode, or a "
-                  ".cu, .hip or .cl file; "
-                  "- is standard input")
+                  "Kiln IR, LLVM IR, MLIR, PTX, or a .cu, .hip or .cl file; - "
+                  "is standard input")
       ->type_name("")
       ->required();
   AddValue(
@@ -305,14 +352,7 @@ void AddCompileFlags(CLI::App& command, Flags& flags) {
       ->delimiter(',')
       ->required();
   AddResultFlags(command, flags);
-  AddChoice(command, "--emit", kKinds,
-            "What to write; a comma list is allowed (default binary)",
-            [&](int kind) {
-              if (std::ranges::count(request.outputs(), kind) == 0) {
-                request.add_outputs(static_cast<v1::ArtifactKind>(kind));
-              }
-            })
-      ->delimiter(',');
+  AddEmitFlags(command, flags);
   AddValue(command, "--link", "FILE", "Link this module into each input",
            [&](const std::string& text) { flags.link_inputs.push_back(text); });
   AddValue(command, "-j,--jobs", "N",
@@ -421,10 +461,16 @@ absl::Status CheckCombinations(const CLI::App& command, const Flags& flags) {
   if (!flags.saved_request.empty() && flags.inputs.size() > 1) {
     return absl::InvalidArgumentError("--save-request takes one input");
   }
-  if (!flags.dependency_file.empty() &&
-      flags.inputs.size() * flags.request.architectures_size() > 1) {
+  const size_t rules =
+      flags.containers.size() +
+      (flags.emitted_kinds.empty() ? 0 : flags.request.architectures_size());
+  if (!flags.dependency_file.empty() && flags.inputs.size() * rules > 1) {
     return absl::InvalidArgumentError(
-        "-MF takes one input and one architecture");
+        "-MF takes one input, and one architecture, fatbin or bundle");
+  }
+  if (flags.with_ptx &&
+      std::ranges::count(flags.containers, v1::CONTAINER_FATBIN) == 0) {
+    return absl::InvalidArgumentError("--with-ptx needs --emit fatbin");
   }
   if (flags.json && flags.output == "-") {
     return absl::InvalidArgumentError(
@@ -462,6 +508,7 @@ absl::StatusOr<Flags> ParseFlags(int argc, const char* const* argv) {
         "--help)");
   }
   flags.fall_back &= flags.command == Flags::Command::kCompile;
+  if (flags.command == Flags::Command::kCompile) ChooseOutputs(flags);
   flags.pool.max_workers = flags.jobs;
   if (flags.timeout.count() > 0) {
     flags.deadline =

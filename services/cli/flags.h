@@ -55,6 +55,13 @@ struct Flags {
   int jobs = 0;                 // 0: not given.
   bool verbose = false;
 
+  // What --emit names. The request also asks for what the containers need.
+  std::vector<v1::ArtifactKind> emitted_kinds;
+  std::vector<v1::Container> containers;
+  bool with_ptx = false;
+  bool c_header = false;
+  std::string symbol;  // Empty: after the output's default name.
+
   // What all requests share. It has no module, and no output twice.
   v1::CompileRequest request;
 };

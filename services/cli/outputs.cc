@@ -16,6 +16,7 @@
 #include "absl/strings/str_replace.h"
 #include "services/base/digest.h"
 #include "services/base/unique_fd.h"
+#include "services/cli/c_header.h"
 
 namespace kiln {
 namespace {
@@ -40,12 +41,13 @@ std::string KernelPart(absl::string_view kernel) {
       absl::BytesToHexString(BytesOf(HashOf(kernel)).substr(0, 8)));
 }
 
-bool EmitsOnlyText(const v1::CompileRequest& request) {
-  return !request.outputs().empty() &&
-         std::ranges::all_of(request.outputs(), [](int kind) {
-           return kind == v1::ARTIFACT_KIND_ASSEMBLY ||
-                  kind == v1::ARTIFACT_KIND_LLVM_IR;
-         });
+bool EmitsOnlyText(const Flags& flags) {
+  return flags.c_header ||
+         (flags.containers.empty() &&
+          std::ranges::all_of(flags.emitted_kinds, [](int kind) {
+            return kind == v1::ARTIFACT_KIND_ASSEMBLY ||
+                   kind == v1::ARTIFACT_KIND_LLVM_IR;
+          }));
 }
 
 bool IsTerminal(const std::string& path) {
@@ -80,7 +82,8 @@ absl::Status CheckNamesDiffer(const Flags& flags) {
 std::string OutputName(const std::string& input, absl::string_view architecture,
                        absl::string_view extension, absl::string_view kernel) {
   std::string stem = input == "-" ? "stdin" : fs::path(input).stem().string();
-  const std::string suffix = absl::StrCat(".", NamePart(architecture));
+  const std::string suffix =
+      architecture.empty() ? "" : absl::StrCat(".", NamePart(architecture));
   if (absl::EndsWithIgnoreCase(NamePart(stem), suffix)) {
     stem.resize(stem.size() - suffix.size());
   }
@@ -107,9 +110,10 @@ absl::StatusOr<std::unique_ptr<Outputs>> Outputs::Plan(const Flags& flags) {
     }
   }
 
-  const size_t count = flags.inputs.size() *
-                       flags.request.architectures_size() *
-                       std::max(flags.request.outputs_size(), 1);
+  const size_t count =
+      flags.inputs.size() *
+      (flags.request.architectures_size() * flags.emitted_kinds.size() +
+       flags.containers.size());
   absl::Status status;
   if (kind == Kind::kFolder) {
     status = CheckNamesDiffer(flags);
@@ -124,11 +128,19 @@ absl::StatusOr<std::unique_ptr<Outputs>> Outputs::Plan(const Flags& flags) {
                      ": name a folder, with / at its end"));
   } else if (kind == Kind::kFile) {
     status = outputs->RefuseInput(path);
-  } else if (!EmitsOnlyText(flags.request) && IsTerminal(path)) {
+  } else if (!EmitsOnlyText(flags) && IsTerminal(path)) {
     status = absl::InvalidArgumentError(
         "refusing to write binary output to a terminal: redirect it, or use "
         "--emit asm");
   }
+  if (!flags.symbol.empty() && (count > 1 || flags.request.options().split() ==
+                                                 v1::SPLIT_BINARY_PER_KERNEL)) {
+    status.Update(absl::InvalidArgumentError(
+        "--symbol names the array of one output, but there are several"));
+  }
+  outputs->kinds_ = flags.emitted_kinds;
+  outputs->c_header_ = flags.c_header;
+  outputs->symbol_ = flags.symbol;
   outputs->writes_rules_ = flags.write_dependencies;
   outputs->rule_path_ = flags.dependency_file;
   if (flags.write_dependencies && kind == Kind::kStream) {
@@ -149,12 +161,18 @@ absl::StatusOr<std::unique_ptr<Outputs>> Outputs::Plan(const Flags& flags) {
 absl::Status Outputs::Write(const std::string& input,
                             const v1::CompileResult& result,
                             const std::string& prerequisites) {
+  const bool is_container = result.architecture().empty();
   std::vector<std::string> paths;
+  std::vector<std::pair<std::string, const v1::Artifact*>> named;
   for (const v1::Artifact& artifact : result.artifacts()) {
+    if (!is_container && std::ranges::count(kinds_, artifact.kind()) == 0)
+      continue;
+    named.emplace_back(OutputName(input, result.architecture(),
+                                  artifact.file_extension(), artifact.kernel()),
+                       &artifact);
     paths.push_back(path_);
     if (kind_ != Kind::kFolder) continue;
-    paths.back() += OutputName(input, result.architecture(),
-                               artifact.file_extension(), artifact.kernel());
+    absl::StrAppend(&paths.back(), named.back().first, c_header_ ? ".h" : "");
     if (absl::Status status = Claim(paths.back()); !status.ok()) return status;
   }
   if (kind_ == Kind::kFolder && !path_.empty() && !paths.empty()) {
@@ -164,9 +182,11 @@ absl::Status Outputs::Write(const std::string& input,
           absl::StrCat("cannot create ", path_, ": ", error.message()));
     }
   }
-  for (int i = 0; i < result.artifacts_size(); ++i) {
+  for (size_t i = 0; i < paths.size(); ++i) {
+    const auto& [name, artifact] = named[i];
     const absl::Status status =
-        WriteOutput(paths[i], result.artifacts(i).data());
+        c_header_ ? WriteOutput(paths[i], Embed(name, *artifact))
+                  : WriteOutput(paths[i], artifact->data());
     if (!status.ok()) {
       return absl::UnknownError(absl::StrCat(
           "cannot write ", paths[i] == "-" ? "to standard output" : paths[i],
@@ -175,14 +195,24 @@ absl::Status Outputs::Write(const std::string& input,
   }
   if (!writes_rules_ || paths.empty() || prerequisites.empty())
     return absl::OkStatus();
-  return WriteRule(paths, prerequisites);
+  return WriteRule(paths, is_container, prerequisites);
+}
+
+std::string Outputs::Embed(const std::string& name,
+                           const v1::Artifact& artifact) const {
+  // A bundle's images are aligned to pages from its start.
+  const size_t alignment = artifact.file_extension() == "bundle" ? 4096 : 16;
+  return CHeader(symbol_.empty() ? CIdentifier(name) : symbol_, artifact.data(),
+                 alignment);
 }
 
 absl::Status Outputs::WriteRule(const std::vector<std::string>& targets,
+                                bool is_container,
                                 const std::string& prerequisites) {
   const std::string path =
-      rule_path_.empty() ? fs::path(targets[0]).replace_extension("d").string()
-                         : rule_path_;
+      !rule_path_.empty() ? rule_path_
+      : is_container ? targets[0] + ".d"
+                     : fs::path(targets[0]).replace_extension("d").string();
   if (std::ranges::count(targets, path) != 0) {
     return absl::InvalidArgumentError(absl::StrCat(
         "the rule would overwrite ", path, ": name another file with -MF"));

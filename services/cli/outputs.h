@@ -16,7 +16,7 @@
 namespace kiln {
 
 // STEM[.KERNEL].ARCH.EXTENSION for the input at the path `input`. A stem that
-// already ends in the architecture does not get it again.
+// already ends in the architecture does not get it again. A container has none.
 std::string OutputName(const std::string& input, absl::string_view architecture,
                        absl::string_view extension,
                        absl::string_view kernel = "");
@@ -28,9 +28,9 @@ class Outputs {
   // INVALID_ARGUMENT for the conflicts that show before anything is compiled.
   static absl::StatusOr<std::unique_ptr<Outputs>> Plan(const Flags& flags);
 
-  // Writes the artifacts that `input` gave. A conflict is INVALID_ARGUMENT, and
-  // then none of them is written. With -MD it adds a rule for Make, if there
-  // are `prerequisites`.
+  // Writes those of the artifacts of `input` that were asked for. A conflict is
+  // INVALID_ARGUMENT, and then none of them is written. With -MD it adds a rule
+  // for Make, if there are `prerequisites`.
   absl::Status Write(const std::string& input, const v1::CompileResult& result,
                      const std::string& prerequisites);
 
@@ -46,14 +46,19 @@ class Outputs {
 
   Outputs(Kind kind, std::string path) : kind_(kind), path_(std::move(path)) {}
 
+  std::string Embed(const std::string& name,
+                    const v1::Artifact& artifact) const;
   absl::Status WriteRule(const std::vector<std::string>& targets,
-                         const std::string& prerequisites);
+                         bool is_container, const std::string& prerequisites);
   absl::Status RefuseInput(const std::string& path) const;
   absl::Status Claim(const std::string& path);
 
   const Kind kind_;
   const std::string path_;  // A folder's is empty or ends in a slash.
   std::set<FileId> inputs_;
+  std::vector<v1::ArtifactKind> kinds_;
+  bool c_header_ = false;
+  std::string symbol_;
   std::string saved_request_;
   bool writes_rules_ = false;
   std::string rule_path_;

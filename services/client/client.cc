@@ -84,6 +84,16 @@ void Client::CompileMany(absl::Span<const v1::CompileRequest> requests,
   for (const size_t index : pending) on_answer(index, status);
 }
 
+absl::StatusOr<v1::PackResponse> Client::Pack(
+    const v1::PackRequest& request, const CallOptions& options) const {
+  return Call(*servers_, &v1::Compiler::Stub::Pack, request, options);
+}
+
+absl::StatusOr<v1::InspectResponse> Client::Inspect(
+    const v1::InspectRequest& request, const CallOptions& options) const {
+  return Call(*servers_, &v1::Compiler::Stub::Inspect, request, options);
+}
+
 absl::StatusOr<v1::ListTargetsResponse> Client::ListTargets(
     const CallOptions& options) const {
   return Call(*servers_, &v1::Compiler::Stub::ListTargets,

@@ -58,6 +58,12 @@ class Client {
                    AnswerCallback on_answer,
                    const CallOptions& options = {}) const;
 
+  absl::StatusOr<v1::PackResponse> Pack(const v1::PackRequest& request,
+                                        const CallOptions& options = {}) const;
+
+  absl::StatusOr<v1::InspectResponse> Inspect(
+      const v1::InspectRequest& request, const CallOptions& options = {}) const;
+
   absl::StatusOr<v1::ListTargetsResponse> ListTargets(
       const CallOptions& options = {}) const;
 

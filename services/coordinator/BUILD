@@ -16,7 +16,10 @@ cc_library(
 
 cc_library(
     name = "coordinator",
-    srcs = ["coordinator.cc"],
+    srcs = [
+        "binaries.cc",
+        "coordinator.cc",
+    ],
     hdrs = ["coordinator.h"],
     visibility = [
         "//services:__subpackages__",

@@ -16,16 +16,6 @@
 namespace kiln {
 namespace {
 
-absl::Status CheckFingerprint(absl::string_view required,
-                              const v1::Toolchain& toolchain) {
-  if (required.empty() || required == toolchain.fingerprint())
-    return absl::OkStatus();
-  // The message travels in a header, whose size gRPC limits.
-  return absl::FailedPreconditionError(
-      absl::StrCat("the toolchain's fingerprint is ", toolchain.fingerprint(),
-                   ", but the request requires ", required.substr(0, 256)));
-}
-
 void AskForContent(const v1::CompileRequest& request,
                    v1::CompileResponse& response) {
   response.clear_results();
@@ -57,8 +47,7 @@ absl::StatusOr<v1::CompileResponse> Coordinator::Compile(
 
   std::optional<CacheKeys> keys;
   if (cache_.enabled() && !request.no_cache())
-    keys.emplace(request, **targets,
-                 options_.share_cache ? "" : context.tenant);
+    keys.emplace(request, **targets, TenantOf(context));
   for (int i = 0; i < request.architectures_size(); ++i) response.add_results();
   // Once for all architectures, at the first miss.
   std::once_flag asked;
@@ -111,6 +100,13 @@ std::optional<Cache::Result> Coordinator::CompileOne(
   return keys == nullptr ? build(context) : cache_.Compile(key, context, build);
 }
 
+absl::StatusOr<worker::v1::JobResult> Coordinator::RunAdmitted(
+    const worker::v1::Job& job, const CallContext& context) const {
+  const auto ticket = admission_.Admit(context, job.ByteSizeLong());
+  if (!ticket.ok()) return ticket.status();
+  return backend_.Run(job, context);
+}
+
 absl::StatusOr<v1::ListTargetsResponse> Coordinator::ListTargets(
     const v1::ListTargetsRequest& request, const CallContext& context) const {
   if (absl::Status status = RefuseUnknownFields(request); !status.ok()) {
@@ -131,13 +127,11 @@ absl::StatusOr<v1::ListBuiltinsResponse> Coordinator::ListBuiltins(
         "the request has no architecture: set it to one that ListTargets "
         "gives");
   }
-  const auto ticket = admission_.Admit(context, request.ByteSizeLong());
-  if (!ticket.ok()) return ticket.status();
   worker::v1::Job job;
   job.set_task(worker::v1::TASK_LIST_BUILTINS);
   job.set_architecture(request.architecture());
   *job.mutable_request()->mutable_options() = request.options();
-  absl::StatusOr<worker::v1::JobResult> answer = backend_.Run(job, context);
+  absl::StatusOr<worker::v1::JobResult> answer = RunAdmitted(job, context);
   if (!answer.ok()) return answer.status();
   const v1::CompileResult& result = answer->result();
   for (const v1::Diagnostic& diagnostic : result.diagnostics()) {

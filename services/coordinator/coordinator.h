@@ -4,6 +4,7 @@
 #include <array>
 #include <atomic>
 #include <optional>
+#include <string>
 
 #include "absl/status/statusor.h"
 #include "kiln/v1/compiler.pb.h"
@@ -44,6 +45,12 @@ class Coordinator {
   absl::StatusOr<v1::CompileResponse> Compile(const v1::CompileRequest& request,
                                               const CallContext& context) const;
 
+  absl::StatusOr<v1::PackResponse> Pack(const v1::PackRequest& request,
+                                        const CallContext& context) const;
+
+  absl::StatusOr<v1::InspectResponse> Inspect(const v1::InspectRequest& request,
+                                              const CallContext& context) const;
+
   absl::StatusOr<v1::ListTargetsResponse> ListTargets(
       const v1::ListTargetsRequest& request, const CallContext& context) const;
 
@@ -70,6 +77,14 @@ class Coordinator {
       const v1::CompileRequest& request, absl::string_view architecture,
       const CacheKeys* keys, absl::FunctionRef<absl::Status()> admit,
       const CallContext& context) const;
+
+  absl::StatusOr<worker::v1::JobResult> RunAdmitted(
+      const worker::v1::Job& job, const CallContext& context) const;
+
+  // Whose entries of the cache a call sees.
+  std::string TenantOf(const CallContext& context) const {
+    return options_.share_cache ? "" : context.tenant;
+  }
 
   Backend& backend_;
   Cache& cache_;

@@ -106,4 +106,33 @@ absl::Status ValidateRequest(const v1::CompileRequest& request) {
   return absl::OkStatus();
 }
 
+absl::Status ValidateRequest(const v1::PackRequest& request) {
+  if (absl::Status status = RefuseUnknownFields(request); !status.ok())
+    return status;
+  if (request.container() == v1::CONTAINER_UNSPECIFIED ||
+      request.images().empty()) {
+    return absl::InvalidArgumentError(
+        "the request needs a container, and at least one image");
+  }
+  for (int i = 0; i < request.images_size(); ++i) {
+    const v1::Image& image = request.images(i);
+    if (image.architecture().empty() ||
+        image.kind() == v1::ARTIFACT_KIND_UNSPECIFIED) {
+      return absl::InvalidArgumentError(
+          absl::StrCat("images[", i, "] needs an architecture and a kind"));
+    }
+  }
+  return absl::OkStatus();
+}
+
+absl::Status CheckFingerprint(absl::string_view required,
+                              const v1::Toolchain& toolchain) {
+  if (required.empty() || required == toolchain.fingerprint())
+    return absl::OkStatus();
+  // The message travels in a header, whose size gRPC limits.
+  return absl::FailedPreconditionError(
+      absl::StrCat("the toolchain's fingerprint is ", toolchain.fingerprint(),
+                   ", but the request requires ", required.substr(0, 256)));
+}
+
 }  // namespace kiln

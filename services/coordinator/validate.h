@@ -17,6 +17,11 @@ absl::Status RefuseUnknownFields(const google::protobuf::Message& message);
 
 // The same, and refuses a request that lacks a module or an architecture.
 absl::Status ValidateRequest(const v1::CompileRequest& request);
+absl::Status ValidateRequest(const v1::PackRequest& request);
+
+// FAILED_PRECONDITION unless `required` is empty or the toolchain's.
+absl::Status CheckFingerprint(absl::string_view required,
+                              const v1::Toolchain& toolchain);
 
 }  // namespace kiln
 

@@ -45,6 +45,18 @@ class CompilerService final : public v1::Compiler::StreamedUnaryService {
     return ToGrpc(call.context().Check(), *context);
   }
 
+  grpc::Status StreamedPack(
+      grpc::ServerContext* call,
+      Unary<v1::PackRequest, v1::PackResponse>* stream) override {
+    return Serve("Pack", &Coordinator::Pack, *call, *stream);
+  }
+
+  grpc::Status StreamedInspect(
+      grpc::ServerContext* call,
+      Unary<v1::InspectRequest, v1::InspectResponse>* stream) override {
+    return Serve("Inspect", &Coordinator::Inspect, *call, *stream);
+  }
+
   grpc::Status StreamedListTargets(
       grpc::ServerContext* call,
       Unary<v1::ListTargetsRequest, v1::ListTargetsResponse>* stream) override {

@@ -94,6 +94,7 @@ cc_binary(
         ":channel",
         ":memory",
         ":nesting",
+        ":pack",
         ":progress",
         ":sandbox",
         "//core:compilation",
@@ -104,5 +105,18 @@ cc_binary(
         "//protos:worker",
         "@llvm",
         "@system//:mimalloc",
+    ],
+)
+
+cc_library(
+    name = "pack",
+    srcs = ["pack.cc"],
+    hdrs = ["pack.h"],
+    deps = [
+        "//core:packer",
+        "//core:status_macros",
+        "//core:target_registry",
+        "//core:text",
+        "//protos:worker",
     ],
 )

@@ -31,14 +31,8 @@ worker::v1::JobResult ListBuiltins(const TargetRegistry& registry,
                                    const worker::v1::Job& job) {
   worker::v1::JobResult reply;
   Diagnostics diagnostics(*reply.mutable_result());
-  const absl::Status status =
-      List(registry, job, diagnostics, *reply.mutable_builtins());
-  if (status.ok()) {
-    reply.mutable_result()->set_outcome(v1::OUTCOME_SUCCEEDED);
-  } else if (diagnostics.status().ok()) {
-    diagnostics.Error(codes::kInternalError, std::string(status.message()))
-        .IgnoreError();
-  }
+  diagnostics.Conclude(
+      List(registry, job, diagnostics, *reply.mutable_builtins()));
   return reply;
 }
 

@@ -25,6 +25,7 @@
 #include "services/worker/channel.h"
 #include "services/worker/memory.h"
 #include "services/worker/nesting.h"
+#include "services/worker/pack.h"
 #include "services/worker/progress.h"
 #include "services/worker/sandbox.h"
 
@@ -115,9 +116,13 @@ bool RefuseNesting(const worker::v1::Job& job, uint32_t limit,
   return true;
 }
 
-bool ServeBuiltins(const TargetRegistry& registry, const worker::v1::Job& job) {
-  RecordStage("builtins");
-  worker::v1::JobResult reply = ListBuiltins(registry, job);
+// A task that compiles nothing.
+bool ServeQuery(const char* stage,
+                worker::v1::JobResult (*answer)(const TargetRegistry&,
+                                                const worker::v1::Job&),
+                const TargetRegistry& registry, const worker::v1::Job& job) {
+  RecordStage(stage);
+  worker::v1::JobResult reply = answer(registry, job);
   reply.set_resident_bytes(ResidentBytes());
   RecordStage("");
   return SendToPool(reply);
@@ -126,7 +131,9 @@ bool ServeBuiltins(const TargetRegistry& registry, const worker::v1::Job& job) {
 bool Serve(const TargetRegistry& registry, const worker::v1::Job& job,
            uint32_t max_nesting) {
   if (job.task() == worker::v1::TASK_LIST_BUILTINS)
-    return ServeBuiltins(registry, job);
+    return ServeQuery("builtins", ListBuiltins, registry, job);
+  if (job.task() == worker::v1::TASK_PACK)
+    return ServeQuery("pack", Pack, registry, job);
   struct Running {
     worker::v1::JobResult reply;
     Compilation* compilation;

@@ -8,6 +8,7 @@ kiln_plugin(
     visibility = ["//:__pkg__"],
     deps = [
         ":backend",
+        ":bundle",
         ":lowering",
         ":rocm_libraries",
         ":settings",
@@ -179,5 +180,15 @@ cc_test(
         ":metadata",
         "@llvm",
         "@system//:gtest_main",
+    ],
+)
+
+cc_library(
+    name = "bundle",
+    srcs = ["bundle.cc"],
+    hdrs = ["bundle.h"],
+    deps = [
+        ":target_id",
+        "//core:plugin_api",
     ],
 )

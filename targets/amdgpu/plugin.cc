@@ -10,6 +10,7 @@
 #include "llvm/Support/TargetSelect.h"
 #include "llvm/Target/TargetMachine.h"
 #include "targets/amdgpu/backend.h"
+#include "targets/amdgpu/bundle.h"
 #include "targets/amdgpu/lowering.h"
 #include "targets/amdgpu/rocm_libraries.h"
 #include "targets/amdgpu/settings.h"
@@ -78,6 +79,8 @@ class AmdgpuTarget final : public Target {
                                  diagnostics);
   }
 
+  const Packer* packer() const override { return packer_.get(); }
+
  private:
   const TargetTraits traits_ = {
       .name = "amdgpu",
@@ -92,6 +95,7 @@ class AmdgpuTarget final : public Target {
       .assembly_extension = "s",
   };
   RocmLibraries libraries_;
+  const std::unique_ptr<Packer> packer_ = CreateBundlePacker();
   mutable MachineCache machines_;
 };
 

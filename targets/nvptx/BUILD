@@ -12,13 +12,19 @@ kiln_plugin(
         ":architectures",
         ":assembler",
         ":backend",
+        ":fatbin",
         ":lowering",
+        ":ptx_input",
+        ":ptx_text",
     ],
 )
 
 filegroup(
     name = "data",
-    srcs = ["@cuda//:libdevice.10.bc"],
+    srcs = [
+        "@cuda//:libdevice.10.bc",
+        "@cuda//:libnvfatbin.so.13",
+    ],
     visibility = ["//:__pkg__"],
 )
 
@@ -59,6 +65,7 @@ cc_library(
     deps = [
         ":architectures",
         ":assembler",
+        ":assembler_job",
         ":assembler_log",
         ":atomics",
         ":checks",
@@ -67,7 +74,6 @@ cc_library(
         ":join",
         ":math",
         ":miscompiles",
-        ":ptx_lines",
         ":wild_accesses",
         "//core:plugin_api",
         "//targets/nvptx/builtins:catalog",
@@ -174,4 +180,53 @@ cc_library(
     hdrs = ["cubin.h"],
     visibility = ["//tests/fuzz:__pkg__"],
     deps = ["//core:plugin_api"],
+)
+
+cc_library(
+    name = "assembler_job",
+    srcs = ["assembler_job.cc"],
+    hdrs = ["assembler_job.h"],
+    deps = [
+        ":assembler",
+        ":assembler_log",
+        ":ptx_lines",
+        "//core:plugin_api",
+    ],
+)
+
+cc_library(
+    name = "ptx_text",
+    srcs = ["ptx_text.cc"],
+    hdrs = ["ptx_text.h"],
+    deps = [
+        ":describe",
+        "//core:plugin_api",
+    ],
+)
+
+cc_library(
+    name = "ptx_input",
+    srcs = ["ptx_input.cc"],
+    hdrs = ["ptx_input.h"],
+    deps = [
+        ":assembler",
+        ":assembler_job",
+        ":assembler_log",
+        ":cubin",
+        ":describe",
+        ":ptx_text",
+        "//core:plugin_api",
+    ],
+)
+
+cc_library(
+    name = "fatbin",
+    srcs = ["fatbin.cc"],
+    hdrs = ["fatbin.h"],
+    deps = [
+        ":cubin",
+        ":ptx_text",
+        "//core:plugin_api",
+        "@cuda//:nvfatbin_header",
+    ],
 )

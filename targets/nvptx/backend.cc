@@ -16,7 +16,7 @@
 #include "llvm/MC/MCSubtargetInfo.h"
 #include "llvm/MC/TargetRegistry.h"
 #include "llvm/Support/NVPTXAddrSpace.h"
-#include "llvm/Support/Regex.h"
+#include "targets/nvptx/assembler_job.h"
 #include "targets/nvptx/assembler_log.h"
 #include "targets/nvptx/atomics.h"
 #include "targets/nvptx/builtins/catalog.h"
@@ -27,22 +27,10 @@
 #include "targets/nvptx/join.h"
 #include "targets/nvptx/math.h"
 #include "targets/nvptx/miscompiles.h"
-#include "targets/nvptx/ptx_lines.h"
 #include "targets/nvptx/wild_accesses.h"
 
 namespace kiln::nvptx {
 namespace {
-
-constexpr uint32_t kMaxRegisters = 255;
-
-// The assembler's full report takes a time that grows with their square.
-constexpr size_t kMostVerboseKernels = 128;
-
-// The cubin records this number, so it cannot follow the machine's cores.
-constexpr int kAssemblerThreads = 4;
-// With threads it keeps 0.5 MB for each kernel, and gains nothing on thousands.
-constexpr size_t kMostThreadedKernels = 1024;
-constexpr Version kFirstThreadedRelease = {13, 0};
 
 // The PTX versions that LLVM can print, in rising order.
 const std::vector<Version>& LlvmPtxVersions(const llvm::Triple& triple) {
@@ -107,27 +95,6 @@ void PrepareModule(llvm::Module& module, const Tools& tools,
     module.setModuleFlag(llvm::Module::Override, "nvvm-reflect-ftz",
                          static_cast<uint32_t>(options.flush_to_zero()));
   }
-}
-
-// With padding, or behind an indirect call, which the checks cannot count.
-bool ReportSharedLimit(llvm::StringRef message, Diagnostics& diagnostics) {
-  const llvm::Regex pattern(
-      "'(.*)' uses too much shared data .(0x[0-9a-f]+) bytes, (0x[0-9a-f]+) "
-      "max");
-  llvm::SmallVector<llvm::StringRef> found;
-  uint64_t bytes = 0, limit = 0;
-  if (!pattern.match(message, &found) || !llvm::to_integer(found[2], bytes) ||
-      !llvm::to_integer(found[3], limit)) {
-    return false;
-  }
-  diagnostics
-      .Error(codes::kTooMuchSharedMemory,
-             Format("the kernel has {0} bytes of static shared memory, and the "
-                    "architecture allows {1}",
-                    bytes, limit),
-             {.function = found[1].str()})
-      .IgnoreError();
-  return true;
 }
 
 class NvptxBackend final : public Backend {
@@ -221,8 +188,7 @@ class NvptxBackend final : public Backend {
                  name));
     }
     return RunAssembler(
-        ptx,
-        AssemblerFlags(!module.debug_compile_units().empty(), kernels.size()),
+        ptx, {kernels.size(), !module.debug_compile_units().empty()},
         DescribeFromModule(module, kernels), kernels, diagnostics);
   }
 
@@ -240,24 +206,23 @@ class NvptxBackend final : public Backend {
                                    std::span<v1::Kernel> kernels,
                                    Diagnostics& diagnostics) const override {
     const JoinedPtx joined = JoinPtx(parts);
-    return RunAssembler(
-        joined.text, AssemblerFlags(/*has_debug_info=*/false, kernels.size()),
-        joined.callees, kernels, diagnostics);
+    return RunAssembler(joined.text, {kernels.size()}, joined.callees, kernels,
+                        diagnostics);
   }
 
  private:
-  absl::StatusOr<std::string> RunAssembler(
-      const std::string& ptx, const std::vector<std::string>& flags,
-      const Callees& callees, std::span<v1::Kernel> kernels,
-      Diagnostics& diagnostics) const {
-    KILN_ASSIGN_OR_RETURN(Assembler::Output output,
-                          tools_.assembler.Assemble(ptx, flags));
+  absl::StatusOr<std::string> RunAssembler(const std::string& ptx,
+                                           const PtxFacts& facts,
+                                           const Callees& callees,
+                                           std::span<v1::Kernel> kernels,
+                                           Diagnostics& diagnostics) const {
+    KILN_ASSIGN_OR_RETURN(
+        Assembler::Output output,
+        tools_.assembler.Assemble(
+            ptx, AssemblerFlags(job_, tools_.assembler, facts)));
     const AssemblerLog log = AssemblerLog::Parse(output.log);
-    Report(log, ptx, diagnostics);
-    KILN_RETURN_IF_ERROR(diagnostics.status());
-    if (!output.succeeded) {
-      return absl::InternalError("NVIDIA's assembler failed: " + output.log);
-    }
+    KILN_RETURN_IF_ERROR(
+        ReportAssemblerLog(output, log, ptx, /*input=*/nullptr, diagnostics));
     KILN_RETURN_IF_ERROR(
         DescribeFromCubin(output.cubin, log, callees, kernels));
     return std::move(output.cubin);
@@ -274,61 +239,6 @@ class NvptxBackend final : public Backend {
     } else {
       // Left alone, LLVM would choose libdevice's approximate square root.
       llvm_options_.Set("nvvm-reflect-add", "__CUDA_PREC_SQRT=1");
-    }
-  }
-
-  std::vector<std::string> AssemblerFlags(bool has_debug_info,
-                                          size_t kernels) const {
-    const v1::CompileOptions& options = job_.options;
-    std::vector<std::string> flags = {
-        "--gpu-name=" + job_.architecture,
-        kernels <= kMostVerboseKernels ? "--verbose" : "--warn-on-spills"};
-    if (has_debug_info && options.debug_info() == v1::DEBUG_INFO_FULL) {
-      flags.insert(flags.end(), {"--device-debug", "--dont-merge-basicblocks",
-                                 "--return-at-end"});
-    } else {
-      flags.push_back(Format("--opt-level={0}", job_.optimization_level()));
-      if (has_debug_info) flags.emplace_back("--generate-line-info");
-    }
-    if (options.split() == v1::SPLIT_AUTO && kernels > 1 &&
-        kernels <= kMostThreadedKernels &&
-        tools_.assembler.release() >= kFirstThreadedRelease) {
-      flags.push_back(Format("--split-compile={0}", kAssemblerThreads));
-    }
-    if (job_.ForbidsFma()) {
-      flags.emplace_back("--fmad=false");
-    }
-    if (options.relocatable()) {
-      flags.emplace_back("--compile-only");
-      if (options.max_registers() != 0) {
-        flags.push_back(
-            Format("--device-function-maxrregcount={0}",
-                   std::min(options.max_registers(), kMaxRegisters)));
-      }
-    }
-    return flags;
-  }
-
-  static void Report(const AssemblerLog& log, llvm::StringRef ptx,
-                     Diagnostics& diagnostics) {
-    // Finding a line takes a pass over the PTX.
-    constexpr size_t kMaxMessages = 100;
-    for (const auto& message :
-         llvm::ArrayRef(log.messages).take_front(kMaxMessages)) {
-      if (ReportSharedLimit(message.text, diagnostics)) continue;
-      std::string text = message.text;
-      Place place;
-      if (message.line != 0) {
-        PtxLine line = FindPtxLine(ptx, message.line);
-        text += Format("\n  in the PTX: {0}", line.text);
-        place = std::move(line.place);
-        place.lacks_position &= message.is_error;
-      }
-      if (message.is_error) {
-        diagnostics.Error(codes::kAssemblerError, text, place).IgnoreError();
-      } else {
-        diagnostics.Warning(codes::kAssemblerWarning, text, place);
-      }
     }
   }
 
@@ -381,14 +291,9 @@ bool HasShortPointers(const llvm::DataLayout& layout) {
 absl::StatusOr<std::unique_ptr<Backend>> CreateBackend(
     const Tools& tools, const Job& job, llvm::Module& module,
     Diagnostics& diagnostics) {
-  if (job.WantsMachineCode() && !tools.assembler.Supports(tools.architecture)) {
-    return diagnostics.Error(
-        codes::kNoMachineCode,
-        Format(
-            "the assembler (CUDA {0}) makes no machine code for {1}; ask for "
-            "PTX (--emit asm), or choose another assembler (--assembler)",
-            tools.assembler.release().ToString(), job.architecture));
-  }
+  if (job.WantsMachineCode())
+    KILN_RETURN_IF_ERROR(
+        CheckAssemblerSupports(tools.assembler, job, diagnostics));
   KILN_ASSIGN_OR_RETURN(const Version ptx,
                         ChoosePtxVersion(tools, job, diagnostics));
   if (job.WantsMachineCode()) tools.assembler.Anticipate();

@@ -21,18 +21,6 @@ void AdoptParameters(const v1::Kernel& recorded, v1::Kernel& kernel) {
     to.MergeFrom(from);
 }
 
-void DescribeSpills(std::span<const std::string> callees,
-                    const AssemblerLog& log, v1::Kernel& kernel) {
-  uint32_t stores = 0, loads = 0;
-  for (const std::string& function : callees) {
-    const AssemblerLog::Spills spills = log.SpillsOf(function, kernel.name());
-    stores += spills.store_bytes;
-    loads += spills.load_bytes;
-  }
-  kernel.set_spill_store_bytes(stores);
-  kernel.set_spill_load_bytes(loads);
-}
-
 void DescribeLaunchBounds(const llvm::Function& function, v1::Kernel& kernel) {
   std::vector<uint32_t> block = NumbersInAttribute(function, "nvvm.reqntid");
   if (block.empty()) {
@@ -69,6 +57,18 @@ Callees DescribeFromModule(const llvm::Module& module,
     kernel.set_wave_size(kWarpSize);
   }
   return callees;
+}
+
+void DescribeSpills(std::span<const std::string> callees,
+                    const AssemblerLog& log, v1::Kernel& kernel) {
+  uint32_t stores = 0, loads = 0;
+  for (const std::string& function : callees) {
+    const AssemblerLog::Spills spills = log.SpillsOf(function, kernel.name());
+    stores += spills.store_bytes;
+    loads += spills.load_bytes;
+  }
+  kernel.set_spill_store_bytes(stores);
+  kernel.set_spill_load_bytes(loads);
 }
 
 absl::Status DescribeFromCubin(std::string_view cubin, const AssemblerLog& log,

@@ -24,6 +24,10 @@ using Callees = std::map<std::string, std::vector<std::string>>;
 Callees DescribeFromModule(const llvm::Module& module,
                            std::span<v1::Kernel> kernels);
 
+// Adds the spills that the assembler's report gives for a kernel's `callees`.
+void DescribeSpills(std::span<const std::string> callees,
+                    const AssemblerLog& log, v1::Kernel& kernel);
+
 // Adds what the cubin records, and the spills in the assembler's report.
 absl::Status DescribeFromCubin(std::string_view cubin, const AssemblerLog& log,
                                const Callees& callees,

@@ -5,6 +5,7 @@
 #include <map>
 #include <utility>
 
+#include "core/assembly_input.h"
 #include "core/device_library.h"
 #include "core/identity.h"
 #include "core/status_macros.h"
@@ -15,7 +16,10 @@
 #include "targets/nvptx/architectures.h"
 #include "targets/nvptx/assembler.h"
 #include "targets/nvptx/backend.h"
+#include "targets/nvptx/fatbin.h"
 #include "targets/nvptx/lowering.h"
+#include "targets/nvptx/ptx_input.h"
+#include "targets/nvptx/ptx_text.h"
 
 namespace kiln::nvptx {
 namespace {
@@ -31,11 +35,13 @@ constexpr unsigned kSpacesWithAddressZero[] = {
 
 using Assemblers = std::map<std::string, std::unique_ptr<Assembler>>;
 
-class NvptxTarget final : public Target {
+class NvptxTarget final : public Target, private AssemblyInput {
  public:
   NvptxTarget(const std::filesystem::path& data_folder,
               std::unique_ptr<Assembler> built_in, Assemblers named)
       : libdevice_(data_folder / "libdevice.10.bc"),
+        fatbin_library_(data_folder / "libnvfatbin.so.13"),
+        packer_(CreateFatbinPacker(fatbin_library_)),
         built_in_(std::move(built_in)),
         named_(std::move(named)) {}
 
@@ -76,6 +82,8 @@ class NvptxTarget final : public Target {
   absl::StatusOr<std::string> Identity() const override {
     KILN_ASSIGN_OR_RETURN(std::string identity,
                           IdentifyFile(libdevice_.path()));
+    // Its absence is an error only for who wants a fatbin.
+    identity += IdentifyFile(fatbin_library_).value_or("");
     for (const auto& [name, assembler] : named_) {
       identity += Format(" {0}={1}", name, assembler->identity());
     }
@@ -109,7 +117,21 @@ class NvptxTarget final : public Target {
     return nvptx::CreateBackend(tools, job, module, diagnostics);
   }
 
+  const AssemblyInput* assembly_input() const override { return this; }
+  const Packer* packer() const override { return packer_.get(); }
+
  private:
+  std::string_view language() const override { return "PTX"; }
+
+  bool Recognizes(std::string_view text) const override { return IsPtx(text); }
+
+  absl::StatusOr<std::string> Assemble(
+      const Job& job, const std::string& name, std::string_view text,
+      v1::CompileResult& result, Diagnostics& diagnostics) const override {
+    KILN_ASSIGN_OR_RETURN(const Tools tools, ChooseTools(job, diagnostics));
+    return AssemblePtx(tools.assembler, job, name, text, result, diagnostics);
+  }
+
   absl::StatusOr<Tools> ChooseTools(const Job& job,
                                     Diagnostics& diagnostics) const {
     const std::string& name = job.options.nvptx().assembler();
@@ -141,6 +163,8 @@ class NvptxTarget final : public Target {
       .assembly_extension = "ptx",
   };
   DeviceLibrary libdevice_;
+  std::filesystem::path fatbin_library_;
+  std::unique_ptr<Packer> packer_;
   std::unique_ptr<Assembler> built_in_;
   Assemblers named_;
 };

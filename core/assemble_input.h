@@ -1,0 +1,23 @@
+#ifndef KILN_CORE_ASSEMBLE_INPUT_H_
+#define KILN_CORE_ASSEMBLE_INPUT_H_
+
+#include "absl/status/statusor.h"
+#include "core/diagnostics.h"
+#include "core/job.h"
+#include "core/stages.h"
+#include "core/target_registry.h"
+#include "kiln/v1/compiler.pb.h"
+
+namespace kiln {
+
+// If the request's module is some target's assembly text, makes the job's whole
+// result of it, and returns true.
+absl::StatusOr<bool> AssembleInput(const TargetRegistry& registry,
+                                   const Target& target, const Job& job,
+                                   const v1::CompileRequest& request,
+                                   v1::CompileResult& result, Stages& stages,
+                                   Diagnostics& diagnostics);
+
+}  // namespace kiln
+
+#endif  // KILN_CORE_ASSEMBLE_INPUT_H_

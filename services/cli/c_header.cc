@@ -1,0 +1,49 @@
+#include "services/cli/c_header.h"
+
+#include <algorithm>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/substitute.h"
+
+namespace kiln {
+
+std::string CIdentifier(absl::string_view text) {
+  std::string name(text);
+  std::ranges::replace_if(
+      name, [](char c) { return !absl::ascii_isalnum(c); }, '_');
+  return name.empty() || absl::ascii_isdigit(name[0]) ? "kernel_" + name : name;
+}
+
+std::string CHeader(absl::string_view symbol, absl::string_view data,
+                    size_t alignment) {
+  constexpr size_t kBytesInLine = 24;
+  std::string bytes;
+  for (size_t i = 0; i < data.size(); ++i) {
+    absl::StrAppend(&bytes, i % kBytesInLine == 0 ? "\n" : "",
+                    static_cast<unsigned>(static_cast<unsigned char>(data[i])),
+                    ",");
+  }
+  return absl::Substitute(R"(/* Made by kiln. Do not edit. */
+#ifndef KILN_EMBEDS_$0
+#define KILN_EMBEDS_$0
+
+#include <stddef.h>
+
+/* Without the NUL that follows the data. */
+static const size_t $0_size = $1;
+
+#ifdef __cplusplus
+alignas($2)
+#else
+_Alignas($2)
+#endif
+static const unsigned char $0[] = {$3
+0};
+
+#endif
+)",
+                          symbol, data.size(), alignment, bytes);
+}
+
+}  // namespace kiln
