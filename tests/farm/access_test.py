@@ -108,6 +108,8 @@ class TokenTest(AccessTest):
         calls = {
             "Compile": lambda **k: stub.Compile(sound, **k),
             "CompileStream": lambda **k: list(stub.CompileStream(iter([streamed]), **k)),
+            "Pack": lambda **k: stub.Pack(compiler_pb2.PackRequest(), **k),
+            "Inspect": lambda **k: stub.Inspect(compiler_pb2.InspectRequest(), **k),
             "ListTargets": lambda **k: stub.ListTargets(compiler_pb2.ListTargetsRequest(), **k),
             "ListBuiltins": lambda **k: stub.ListBuiltins(
                 compiler_pb2.ListBuiltinsRequest(architecture=AMD.arch), **k
