@@ -105,10 +105,12 @@ class TokenTest(AccessTest):
         stub = self.start("--tokens", self.tokens).stub
         sound = request(AMD.simple(), AMD.arch)
         streamed = compiler_pb2.CompileStreamRequest(request=sound)
+        packed = compiler_pb2.PackRequest(container=compiler_pb2.CONTAINER_BUNDLE)
+        packed.images.add(architecture=AMD.arch, kind=compiler_pb2.ARTIFACT_KIND_BINARY)
         calls = {
             "Compile": lambda **k: stub.Compile(sound, **k),
             "CompileStream": lambda **k: list(stub.CompileStream(iter([streamed]), **k)),
-            "Pack": lambda **k: stub.Pack(compiler_pb2.PackRequest(), **k),
+            "Pack": lambda **k: stub.Pack(packed, **k),
             "Inspect": lambda **k: stub.Inspect(compiler_pb2.InspectRequest(), **k),
             "ListTargets": lambda **k: stub.ListTargets(compiler_pb2.ListTargetsRequest(), **k),
             "ListBuiltins": lambda **k: stub.ListBuiltins(
