@@ -1,10 +1,20 @@
 load("//build:install.bzl", "install_tree")
+load("//core/mlir:library.bzl", "mlir_library")
+
+mlir_library(
+    name = "mlir.so",
+    vendors = [
+        "//targets/amdgpu/mlir",
+        "//targets/nvptx/mlir",
+    ],
+)
 
 # The relocatable install. The programs find the worker, and the worker its
 # plugins, from their own paths.
 install_tree(
     name = "install",
     contents = {
+        ":mlir.so": "lib/kiln",
         "//services/cli:kiln": "bin",
         "//services/frontend:headers": "share/kiln/include",
         "//services/frontend:include/hip/hip_runtime.h": "share/kiln/include/hip",

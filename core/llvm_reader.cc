@@ -73,8 +73,9 @@ absl::Status ReportSyntaxError(const std::string& name, llvm::StringRef text,
                   "(^|\n)[ \t]*(define|declare|target|source_filename)[ \t]")
                   .match(text)) {
     message +=
-        "; the text does not look like LLVM IR or Kiln IR, which are what Kiln "
-        "reads";
+        "; the text does not look like LLVM IR, Kiln IR, MLIR or PTX, which "
+        "are "
+        "what Kiln reads";
   }
   const bool in_last_line =
       at >= text.begin() && at <= text.end() &&
@@ -106,7 +107,8 @@ ModuleOr ReadText(const std::string& name, llvm::StringRef text,
         codes::kUnknownFormat,
         text.starts_with("\177ELF")
             ? "the file is an ELF binary, not LLVM text or bitcode"
-            : "the file is neither LLVM text nor bitcode",
+            : "the file is neither LLVM text nor bitcode, nor Kiln IR, MLIR or "
+              "PTX",
         {name});
   }
   llvm::SMDiagnostic error;

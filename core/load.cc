@@ -3,12 +3,16 @@
 #include <utility>
 
 #include "core/check/operations.h"
+#include "core/ir/form.h"
 #include "core/ir/source.h"
 #include "core/ir/validate.h"
 #include "core/kernels.h"
 #include "core/link.h"
 #include "core/llvm_reader.h"
 #include "core/lower/lower.h"
+#include "core/mlir/form.h"
+#include "core/mlir/library.h"
+#include "core/mlir/names.h"
 #include "core/positions.h"
 #include "core/retarget.h"
 #include "core/split/extract.h"
@@ -64,6 +68,52 @@ ModuleOr LoadLlvmIr(const Loader& l, const v1::Module& source,
   return module;
 }
 
+// The gpu.modules of a file become one module.
+ModuleOr LoadMlir(const Loader& l, const v1::Module& source,
+                  std::string_view data,
+                  const llvm::DataLayout& default_layout) {
+  const Target& target = *l.architecture.target;
+  KILN_ASSIGN_OR_RETURN(
+      std::vector<mlir_input::Unit> units,
+      mlir_input::ReadMlir({data, source.name(), target, l.job, default_layout,
+                            l.context, [&] { l.stages.Begin("lower"); },
+                            l.diagnostics}));
+  l.stages.Begin("verify");
+  const llvm::DataLayout layout =
+      target.ChooseLayout(units.front().module->getDataLayout());
+  for (const mlir_input::Unit& unit : units) {
+    llvm::Module& module = *unit.module;
+    KILN_RETURN_IF_ERROR(CheckTarget(module, source.name(), l.architecture,
+                                     l.registry, l.diagnostics));
+    AdoptTriple(module, target.traits());
+    const auto no_text = [](llvm::AsmParserContext&) { return nullptr; };
+    KILN_RETURN_IF_ERROR(Verify(module, source, no_text, l.diagnostics));
+    CheckNullComparisons(module, target.traits(), l.diagnostics);
+    KILN_RETURN_IF_ERROR(
+        AdoptLayout(module, source.name(), layout, l.diagnostics));
+    KeepKernels(module, target.traits());
+  }
+  l.stages.Begin("link");
+  mlir_input::SeparateNames(units, source.name(), target.traits(),
+                            l.diagnostics);
+  std::unique_ptr<llvm::Module> module = std::move(units.front().module);
+  for (mlir_input::Unit& unit : llvm::drop_begin(units)) {
+    KILN_RETURN_IF_ERROR(LinkModule(*module, std::move(unit.module),
+                                    "the gpu.module @" + unit.name,
+                                    l.diagnostics));
+  }
+  return module;
+}
+
+ModuleOr LoadAnyFormat(const Loader& l, const v1::Module& source,
+                       const llvm::DataLayout& default_layout) {
+  if (ir::Source::Recognizes(source)) return LoadKilnIr(l, source);
+  std::string storage;
+  const std::string_view data = ir::DecodeText(source.data(), storage);
+  return mlir_input::IsMlir(data) ? LoadMlir(l, source, data, default_layout)
+                                  : LoadLlvmIr(l, source, default_layout);
+}
+
 // `layout` is null for the first module.
 ModuleOr LoadOne(const Loader& l, const v1::Module& source,
                  const llvm::DataLayout* layout) {
@@ -71,13 +121,11 @@ ModuleOr LoadOne(const Loader& l, const v1::Module& source,
   l.stages.Begin("read");
   KILN_ASSIGN_OR_RETURN(
       std::unique_ptr<llvm::Module> module,
-      ir::Source::Recognizes(source)
-          ? LoadKilnIr(l, source)
-          : LoadLlvmIr(l, source,
-                       layout != nullptr
-                           ? *layout
-                           : llvm::DataLayout(
-                                 target.traits().triple.computeDataLayout())));
+      LoadAnyFormat(
+          l, source,
+          layout != nullptr
+              ? *layout
+              : llvm::DataLayout(target.traits().triple.computeDataLayout())));
   KILN_RETURN_IF_ERROR(AdoptLayout(
       *module, source.name(),
       layout != nullptr ? *layout

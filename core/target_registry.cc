@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "core/identity.h"
+#include "core/mlir/library.h"
 #include "core/plugin.h"
 #include "core/status_macros.h"
 #include "core/text.h"
@@ -122,7 +123,8 @@ absl::StatusOr<v1::ListTargetsResponse> TargetRegistry::Describe() const {
   KILN_ASSIGN_OR_RETURN(
       std::string program,
       IdentifyLoadedObject(reinterpret_cast<const void*>(&NumberIn)));
-  std::string identities = program + "\n" + plugin_identities_;
+  std::string identities = program + "\n" + mlir_input::LibraryIdentity() +
+                           "\n" + plugin_identities_;
   for (const auto& target : targets_) {
     *response.add_targets() = target->Describe();
     for (v1::Component& component : target->Components()) {

@@ -19,3 +19,8 @@ filegroup(
         "*.hip",
     ]),
 )
+
+filegroup(
+    name = "mlir",
+    srcs = glob(["*.mlir"]),
+)

@@ -64,7 +64,10 @@ cc_library(
     srcs = ["form.cc"],
     hdrs = ["form.h"],
     visibility = ["//core:__subpackages__"],
-    deps = ["@llvm"],
+    deps = [
+        "//core/mlir:form",
+        "@llvm",
+    ],
 )
 
 cc_library(

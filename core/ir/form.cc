@@ -1,5 +1,6 @@
 #include "core/ir/form.h"
 
+#include "core/mlir/form.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ConvertUTF.h"
 
@@ -32,6 +33,7 @@ Form FormOf(std::string_view data) {
   std::string storage;
   const llvm::StringRef text =
       llvm::StringRef(DecodeText(data, storage)).ltrim();
+  if (mlir_input::IsMlir(text)) return Form::kNotKilnIr;
   if (text.starts_with("{")) return Form::kJson;
   // "#include" and "#!" start files of other kinds.
   const bool commented =

@@ -38,7 +38,9 @@ Sha256 StampInstallation(const std::vector<std::string>& command) {
   std::vector<std::string> stamps;
   std::error_code ignored;
   Stamp(command[0], stamps);
-  Stamp(fs::canonical(command[0], ignored).parent_path() / "plugins", stamps);
+  const fs::path folder = fs::canonical(command[0], ignored).parent_path();
+  Stamp(folder / "mlir.so", stamps);
+  Stamp(folder / "plugins", stamps);
   for (absl::string_view argument : command) {
     if (absl::ConsumePrefix(&argument, "--plugin=")) {
       fs::path plugin = std::string(argument);

@@ -60,6 +60,7 @@ cc_library(
         "//core:status_macros",
         "//core:text",
         "//core/ir:source",
+        "//core/mlir:form",
         "//protos:compiler",
         "@llvm",
         "@system//:absl",
@@ -73,6 +74,7 @@ cc_library(
     deps = [
         "//core:memory_file",
         "//core:status_macros",
+        "//core/mlir:library",
         "@llvm",
         "@system//:absl",
         "@system//:seccomp",

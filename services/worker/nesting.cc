@@ -1,9 +1,11 @@
 #include "services/worker/nesting.h"
 
+#include <algorithm>
 #include <optional>
 #include <string>
 
 #include "core/ir/source.h"
+#include "core/mlir/form.h"
 #include "core/status_macros.h"
 #include "core/text.h"
 #include "llvm/ADT/ArrayRef.h"
@@ -50,6 +52,29 @@ std::optional<size_t> FindTooDeep(llvm::StringRef text, uint32_t limit) {
   return std::nullopt;
 }
 
+// In MLIR a '>' may be part of "->" or ">=", and a '<' of "<=".
+std::optional<size_t> FindTooDeepInMlir(llvm::StringRef text, uint32_t limit) {
+  std::string open;
+  for (size_t at = 0; at < text.size(); ++at) {
+    const llvm::StringRef rest = text.substr(at);
+    const char c = rest.front();
+    if (rest.starts_with("->") || rest.starts_with("<=")) {
+      ++at;
+    } else if (rest.starts_with("//")) {
+      at = std::min(text.find_first_of("\r\n", at), text.size());
+    } else if (c == '"') {
+      while (++at < text.size() && text[at] != '"') at += text[at] == '\\';
+    } else if (c == '(' || c == '[' || c == '{' || c == '<') {
+      if (open.size() == limit) return at;
+      open.push_back(c);
+    } else if (!open.empty() && (c == '>' ? open.back() == '<'
+                                          : c == ')' || c == ']' || c == '}')) {
+      open.pop_back();
+    }
+  }
+  return std::nullopt;
+}
+
 absl::Status Check(const v1::Module& module, uint32_t limit,
                    Diagnostics& diagnostics) {
   llvm::StringRef text = module.data();
@@ -61,8 +86,13 @@ absl::Status Check(const v1::Module& module, uint32_t limit,
   }
   text.consume_front("\xEF\xBB\xBF");
   // As the reader tells bitcode and other binary files from text.
-  if (text.take_front(512).contains('\0')) return absl::OkStatus();
-  const std::optional<size_t> at = FindTooDeep(text, limit);
+  // MLIR's parser takes a NUL for a space.
+  const bool is_mlir = mlir_input::IsMlir(text);
+  if (is_mlir ? mlir_input::IsBytecode(text)
+              : text.take_front(512).contains('\0'))
+    return absl::OkStatus();
+  const std::optional<size_t> at =
+      is_mlir ? FindTooDeepInMlir(text, limit) : FindTooDeep(text, limit);
   if (!at || ir::Source::Recognizes(module)) return absl::OkStatus();
 
   const llvm::StringRef before = text.take_front(*at);

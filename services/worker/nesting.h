@@ -9,8 +9,8 @@
 
 namespace kiln {
 
-// Reports LLVM text whose brackets nest deeper than `limit`, since LLVM's
-// parser recurses on each. Modules of other formats pass.
+// Reports LLVM or MLIR text whose brackets nest deeper than `limit`, since
+// their parsers recurse on each. Modules of other formats pass.
 absl::Status CheckNesting(const v1::CompileRequest& request, uint32_t limit,
                           Diagnostics& diagnostics);
 

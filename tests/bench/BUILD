@@ -285,3 +285,20 @@ cc_binary(
         "@system//:grpc",
     ],
 )
+
+py_library(
+    name = "mlir",
+    srcs = ["mlir.py"],
+    data = ["//examples:mlir"],
+    visibility = ["//tests/mlir:__pkg__"],
+    deps = [
+        ":corpus",
+        ":kiln_calls",
+        ":recipe",
+        ":table",
+        ":timing",
+        "//tests/support:install",
+        "//tests/support:server",
+        "//tests/support:tools",
+    ],
+)

@@ -1,0 +1,175 @@
+#include "core/mlir/lower.h"
+
+#include <utility>
+
+#include "core/status_macros.h"
+#include "core/text.h"
+#include "mlir/Conversion/AffineToStandard/AffineToStandard.h"
+#include "mlir/Conversion/ComplexToStandard/ComplexToStandard.h"
+#include "mlir/Conversion/ReconcileUnrealizedCasts/ReconcileUnrealizedCasts.h"
+#include "mlir/Conversion/SCFToControlFlow/SCFToControlFlow.h"
+#include "mlir/Conversion/VectorToSCF/VectorToSCF.h"
+#include "mlir/Dialect/Arith/Transforms/Passes.h"
+#include "mlir/Dialect/GPU/Transforms/Passes.h"
+#include "mlir/Dialect/MemRef/Transforms/Passes.h"
+#include "mlir/Dialect/Vector/Transforms/LoweringPatterns.h"
+#include "mlir/Pass/PassManager.h"
+#include "mlir/Transforms/GreedyPatternRewriteDriver.h"
+#include "mlir/Transforms/Passes.h"
+
+namespace kiln::mlir_input {
+namespace {
+
+namespace vector = mlir::vector;
+using mlir::Operation;
+using mlir::RewritePatternSet;
+
+// Setting a pass up costs more than running it on a kernel, so a module gets
+// only those that it has work for.
+bool Uses(Operation* module, llvm::StringRef prefix) {
+  return module
+      ->walk([&](Operation* operation) {
+        return operation->getName().getStringRef().starts_with(prefix)
+                   ? mlir::WalkResult::interrupt()
+                   : mlir::WalkResult::advance();
+      })
+      .wasInterrupted();
+}
+
+// An operation that cannot be translated to LLVM IR, if possible not a cast.
+Operation* FindUnconverted(Operation* module, const Vendor& vendor) {
+  Operation* found = nullptr;
+  module->walk([&](Operation* operation) {
+    const std::string_view dialect = operation->getName().getDialectNamespace();
+    if (operation == module || dialect == "llvm" ||
+        dialect == vendor.dialects.front()) {
+      return;
+    }
+    if (found == nullptr ||
+        (found->getName().getDialectNamespace() == "builtin" &&
+         dialect != "builtin")) {
+      found = operation;
+    }
+  });
+  return found;
+}
+
+void Rewrite(Operation* module,
+             llvm::function_ref<void(RewritePatternSet&)> populate) {
+  RewritePatternSet patterns(module->getContext());
+  populate(patterns);
+  // What is left over is reported after the conversion.
+  static_cast<void>(mlir::applyPatternsGreedily(module, std::move(patterns)));
+}
+
+bool Run(Operation* module,
+         llvm::function_ref<void(mlir::OpPassManager&)> populate) {
+  mlir::PassManager passes(module->getName());
+  // The result is verified once, at the end.
+  passes.enableVerifier(false);
+  populate(passes);
+  return passes.run(module).succeeded();
+}
+
+void ExpandSubgroupOperations(Operation* module, unsigned wave_size) {
+  if (!Uses(module, "gpu.subgroup_")) return;
+  Rewrite(module, [&](RewritePatternSet& patterns) {
+    mlir::populateGpuSubgroupIdPatterns(patterns);
+    mlir::populateGpuBreakDownSubgroupReducePatterns(patterns);
+    mlir::populateGpuLowerSubgroupReduceToShufflePatterns(patterns, wave_size);
+    mlir::populateGpuLowerClusteredSubgroupReduceToShufflePatterns(patterns,
+                                                                   wave_size);
+  });
+}
+
+// To operations on one dimension. convert-vector-to-llvm would go on to convert
+// them, without knowing the GPU's address spaces.
+void PopulateVectorPatterns(RewritePatternSet& patterns) {
+  vector::populateVectorToVectorCanonicalizationPatterns(patterns);
+  vector::populateVectorBitCastLoweringPatterns(patterns);
+  vector::populateVectorBroadcastLoweringPatterns(patterns);
+  vector::populateVectorContractLoweringPatterns(
+      patterns, vector::VectorContractLowering::Dot);
+  vector::populateVectorGatherLoweringPatterns(patterns);
+  vector::populateVectorInsertExtractStridedSliceTransforms(patterns);
+  vector::populateVectorInterleaveLoweringPatterns(patterns);
+  vector::populateVectorMaskMaterializationPatterns(
+      patterns, /*force32BitVectorIndices=*/true);
+  vector::populateVectorMaskOpLoweringPatterns(patterns);
+  vector::populateVectorRankReducingFMAPattern(patterns);
+  vector::populateVectorScanLoweringPatterns(patterns);
+  vector::populateVectorShapeCastLoweringPatterns(patterns);
+  vector::populateVectorStepLoweringPatterns(patterns);
+  vector::populateVectorTransferLoweringPatterns(patterns,
+                                                 /*maxTransferRank=*/1);
+  vector::populateVectorTransposeLoweringPatterns(
+      patterns, vector::VectorTransposeLowering::EltWise);
+  vector::populateVectorFromElementsUnrollPatterns(patterns);
+  vector::populateVectorToElementsUnrollPatterns(patterns);
+}
+
+bool ExpandVectors(Operation* module) {
+  if (!Uses(module, "vector.")) return true;
+  if (Uses(module, "vector.mask") || Uses(module, "vector.multi_reduction")) {
+    Rewrite(module, [](RewritePatternSet& patterns) {
+      vector::populateVectorMaskLoweringPatternsForSideEffectingOps(patterns);
+      vector::populateVectorMultiReductionLoweringPatterns(
+          patterns, vector::VectorMultiReductionLowering::InnerReduction);
+    });
+  }
+  const bool succeeded = Run(module, [](mlir::OpPassManager& passes) {
+    // Loops would keep the vectors on the stack.
+    passes.addPass(mlir::createConvertVectorToSCFPass(
+        mlir::VectorTransferToSCFOptions().enableFullUnroll()));
+  });
+  if (succeeded) Rewrite(module, PopulateVectorPatterns);
+  return succeeded;
+}
+
+bool Convert(Operation* module, const Vendor& vendor, const Job& job,
+             unsigned wave_size) {
+  module->getContext()->getOrLoadDialect("arith");
+  if (vendor.prepare != nullptr) vendor.prepare(module);
+  ExpandSubgroupOperations(module, wave_size);
+  return ExpandVectors(module) && Run(module, [&](mlir::OpPassManager& passes) {
+           if (Uses(module, "complex."))
+             passes.addPass(mlir::createConvertComplexToStandardPass());
+           if (Uses(module, "arith.ceildiv") || Uses(module, "arith.floordiv"))
+             passes.addPass(mlir::arith::createArithExpandOpsPass());
+           passes.addPass(mlir::memref::createExpandStridedMetadataPass());
+           passes.addPass(mlir::createLowerAffinePass());
+           passes.addPass(mlir::createSCFToControlFlowPass());
+           passes.addPass(mlir::createCanonicalizerPass());
+           passes.addPass(mlir::createCSEPass());
+           vendor.add_conversion(passes, job);
+           passes.addPass(mlir::createCanonicalizerPass());
+           passes.addPass(mlir::createCSEPass());
+           passes.addPass(mlir::createReconcileUnrealizedCastsPass());
+         });
+}
+
+}  // namespace
+
+bool DependsOnWaveSize(Operation* module) {
+  return Uses(module, "gpu.subgroup_reduce");
+}
+
+absl::Status Lower(Operation* module, const Vendor& vendor, const Job& job,
+                   unsigned wave_size, Reporter& reporter) {
+  if (FindUnconverted(module, vendor) != nullptr) {
+    KILN_RETURN_IF_ERROR(
+        reporter.Check(Convert(module, vendor, job, wave_size)));
+  }
+  if (vendor.add_last_passes != nullptr)
+    KILN_RETURN_IF_ERROR(reporter.Check(Run(module, vendor.add_last_passes)));
+  Operation* left = FindUnconverted(module, vendor);
+  if (left == nullptr) return absl::OkStatus();
+  return reporter.diagnostics().Error(
+      codes::kUnsupportedOperation,
+      Format("MLIR has no conversion of '{0}' for {1}, at least with these "
+             "types",
+             left->getName().getStringRef(), job.architecture),
+      reporter.PlaceOf(left));
+}
+
+}  // namespace kiln::mlir_input

@@ -1,0 +1,59 @@
+#ifndef KILN_CORE_MLIR_VENDOR_H_
+#define KILN_CORE_MLIR_VENDOR_H_
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/job.h"
+
+namespace mlir {
+class Attribute;
+class DialectRegistry;
+class OpPassManager;
+class Operation;
+}  // namespace mlir
+
+namespace kiln::mlir_input {
+
+// What a target contributes to reading MLIR.
+struct Vendor {
+  // As in TargetTraits.
+  std::string_view target;
+  // Its dialect that translates to LLVM IR, followed by those that its passes
+  // convert. The first has the attributes `kernel` and `target`.
+  std::span<const std::string_view> dialects;
+
+  // Adds those dialects, with their conversions and translation.
+  void (*register_dialects)(mlir::DialectRegistry& registry);
+
+  // The wave size that an attribute `target` of its dialect asks for, or 0.
+  unsigned (*stated_wave_size)(mlir::Attribute target) = nullptr;
+  // What tells the backend that a function needs waves of `size`.
+  std::string (*wave_feature)(unsigned size) = nullptr;
+
+  // Rewrites in a gpu.module what the passes below cannot take.
+  void (*prepare)(mlir::Operation* module) = nullptr;
+  // Adds the passes that take a gpu.module without structured control flow to
+  // the LLVM dialect and its own.
+  void (*add_conversion)(mlir::OpPassManager& passes, const Job& job);
+  // Adds those that also a module in these two dialects needs.
+  void (*add_last_passes)(mlir::OpPassManager& passes) = nullptr;
+};
+
+inline std::vector<Vendor>& Vendors() {
+  static auto& vendors = *new std::vector<Vendor>;
+  return vendors;
+}
+
+// A target's part of the library defines one, as a global.
+struct VendorRegistration {
+  explicit VendorRegistration(const Vendor& vendor) {
+    Vendors().push_back(vendor);
+  }
+};
+
+}  // namespace kiln::mlir_input
+
+#endif  // KILN_CORE_MLIR_VENDOR_H_

@@ -1,0 +1,12 @@
+load("@rules_cc//cc:defs.bzl", "cc_library")
+
+cc_library(
+    name = "mlir",
+    srcs = ["vendor.cc"],
+    visibility = ["//:__pkg__"],
+    deps = [
+        "//core/mlir:vendor",
+        "@mlir",
+    ],
+    alwayslink = True,
+)

@@ -1,0 +1,39 @@
+// MLIR for NVIDIA's GPUs.
+
+#include "core/mlir/vendor.h"
+
+#include "mlir/Conversion/GPUToNVVM/GPUToNVVMPass.h"
+#include "mlir/Conversion/NVVMToLLVM/NVVMToLLVM.h"
+#include "mlir/Pass/Pass.h"
+#include "mlir/Pass/PassManager.h"
+#include "mlir/Target/LLVMIR/Dialect/NVVM/NVVMToLLVMIRTranslation.h"
+
+namespace kiln::nvptx {
+namespace {
+
+constexpr std::string_view kDialects[] = {"nvvm"};
+
+void RegisterDialects(mlir::DialectRegistry& registry) {
+  mlir::registerNVVMDialectTranslation(registry);
+  mlir::registerConvertNVVMToLLVMInterface(registry);
+}
+
+void AddConversion(mlir::OpPassManager& passes, const Job&) {
+  passes.addPass(mlir::createConvertGpuOpsToNVVMOps());
+}
+
+// Some operations, such as wgmma, have no intrinsic and become inline assembly.
+void AddLastPasses(mlir::OpPassManager& passes) {
+  passes.addPass(mlir::createConvertNVVMToLLVMPass());
+}
+
+const mlir_input::VendorRegistration kRegistration({
+    .target = "nvptx",
+    .dialects = kDialects,
+    .register_dialects = RegisterDialects,
+    .add_conversion = AddConversion,
+    .add_last_passes = AddLastPasses,
+});
+
+}  // namespace
+}  // namespace kiln::nvptx

@@ -1,0 +1,16 @@
+load("@rules_python//python:defs.bzl", "py_test")
+
+[
+    py_test(
+        name = source.removesuffix(".py"),
+        srcs = [source],
+        deps = [
+            "//tests/bench:machine_code",
+            "//tests/bench:mlir",
+            "//tests/e2e:harness",
+            "//tests/support:binaries",
+            "//tests/support:junit",
+        ],
+    )
+    for source in glob(["*_test.py"])
+]
