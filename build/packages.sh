@@ -10,7 +10,7 @@ declare -A debian_packages=(
   [KILN_SYSTEM_ROOT]='
     binutils=2.40* ccache=4.* g++=4:12.2.* libabsl-dev=20220623.* libc-ares-dev=1.18.*
     libclc-22=1:22.1.* libcli11-dev=2.1.* libgmock-dev=1.12.* libgrpc++-dev=1.51.* libgtest-dev=1.12.*
-    libhiredis-dev=0.14.* libseccomp-dev=2.5.*
+    libhiredis-dev=0.14.* liblz4-dev=1.9.* libseccomp-dev=2.5.*
     prometheus-cpp-dev=1.0.*
     libmimalloc-dev=2.0.* libprotobuf-dev=3.21.* libre2-dev=20220601* libssl-dev=3.0.*
     libzstd-dev=1.5.* protobuf-compiler=3.21.* protobuf-compiler-grpc=1.51.* python3=3.11.*

@@ -11,15 +11,18 @@ package(default_visibility = [
 _PLUGIN_API = [
     ":assembly_input",
     ":codegen",
+    ":decompressor",
     ":device_library",
     ":diagnostics",
     ":identity",
+    ":inspector",
     ":job",
     ":kernels",
     ":llvm_options",
     ":lowering",
     ":math_table",
     ":memory_file",
+    ":occupancy",
     ":packer",
     ":plugin",
     ":status_macros",
@@ -530,4 +533,41 @@ cc_library(
         "//protos:compiler",
         "@system//:absl",
     ],
+)
+
+cc_library(
+    name = "decompressor",
+    srcs = ["decompressor.cc"],
+    hdrs = ["decompressor.h"],
+    deps = [
+        ":text",
+        "@llvm",
+        "@system//:absl",
+        "@system//:lz4",
+    ],
+    alwayslink = True,
+)
+
+cc_library(
+    name = "inspector",
+    srcs = ["inspector.cc"],
+    hdrs = ["inspector.h"],
+    deps = [
+        ":occupancy",
+        ":text",
+        "//protos:compiler",
+        "@llvm",
+        "@system//:absl",
+    ],
+    alwayslink = True,
+)
+
+cc_library(
+    name = "occupancy",
+    srcs = ["occupancy.cc"],
+    hdrs = ["occupancy.h"],
+    deps = [
+        "//protos:kernel",
+    ],
+    alwayslink = True,
 )

@@ -126,6 +126,7 @@ cc_binary(
         ":endpoint",
         ":flags",
         ":format",
+        ":inspect_command",
         ":status_format",
         "//services/base:constants",
         "@system//:absl",
@@ -173,6 +174,36 @@ cc_library(
         ":endpoint",
         ":flags",
         "//protos:compiler",
+        "@system//:absl",
+    ],
+)
+
+cc_library(
+    name = "inspect_command",
+    srcs = ["inspect_command.cc"],
+    hdrs = ["inspect_command.h"],
+    deps = [
+        ":compile_command",
+        ":console",
+        ":endpoint",
+        ":files",
+        ":flags",
+        ":format",
+        ":inspect_format",
+        "//services/base:constants",
+        "//services/base:environment",
+        "//services/base:text",
+        "@system//:absl",
+    ],
+)
+
+cc_library(
+    name = "inspect_format",
+    srcs = ["inspect_format.cc"],
+    hdrs = ["inspect_format.h"],
+    deps = [
+        "//protos:compiler",
+        "//services/base:text",
         "@system//:absl",
     ],
 )

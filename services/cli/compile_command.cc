@@ -29,10 +29,6 @@ struct FileReport {
   std::vector<absl::Status> write_errors;
 };
 
-std::string ModuleName(const std::string& path) {
-  return path == "-" ? "<stdin>" : ValidUtf8(path);
-}
-
 absl::Status ReadModule(const std::string& path, v1::Module& module) {
   module.set_name(ModuleName(path));
   absl::StatusOr<std::string> data = ReadInput(path);
@@ -142,19 +138,6 @@ bool HasCrash(const v1::CompileResponse& response) {
   });
 }
 
-ExitStatus ExitStatusOf(v1::Outcome outcome) {
-  switch (outcome) {
-    case v1::OUTCOME_SUCCEEDED:
-      return ExitStatus::kDone;
-    case v1::OUTCOME_INVALID_INPUT:
-      return ExitStatus::kBadInput;
-    case v1::OUTCOME_INVALID_OPTIONS:
-      return ExitStatus::kBadUsage;
-    default:
-      return ExitStatus::kServiceFailed;
-  }
-}
-
 // Prints reports in the order of the inputs, whatever order they come in. Add
 // is thread-safe.
 class Reporter {
@@ -222,6 +205,23 @@ class Reporter {
 };
 
 }  // namespace
+
+std::string ModuleName(const std::string& path) {
+  return path == "-" ? "<stdin>" : ValidUtf8(path);
+}
+
+ExitStatus ExitStatusOf(v1::Outcome outcome) {
+  switch (outcome) {
+    case v1::OUTCOME_SUCCEEDED:
+      return ExitStatus::kDone;
+    case v1::OUTCOME_INVALID_INPUT:
+      return ExitStatus::kBadInput;
+    case v1::OUTCOME_INVALID_OPTIONS:
+      return ExitStatus::kBadUsage;
+    default:
+      return ExitStatus::kServiceFailed;
+  }
+}
 
 ExitStatus RunCompile(const Flags& flags, const Endpoint& endpoint,
                       Console& console) {

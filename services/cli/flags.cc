@@ -115,11 +115,12 @@ void AddSwitch(CLI::App& command, const std::string& name,
 }
 
 uint32_t ParseCount(const std::string& flag, const std::string& text,
-                    uint32_t most) {
+                    uint32_t most, uint32_t least = 1) {
   uint32_t count = 0;
-  if (!absl::SimpleAtoi(text, &count) || count < 1 || count > most) {
+  if (!absl::SimpleAtoi(text, &count) || count < least || count > most) {
     throw CLI::ValidationError(
-        flag, absl::StrCat("'", text, "' is not a number from 1 to ", most));
+        flag, absl::StrCat("'", text, "' is not a number from ", least, " to ",
+                           most));
   }
   return count;
 }
@@ -390,6 +391,30 @@ void AddReplayFlags(CLI::App& command, Flags& flags) {
   AddJobLimitFlags(command, flags.pool);
 }
 
+void AddInspectFlags(CLI::App& command, Flags& flags) {
+  command
+      .add_option("FILE", flags.inputs,
+                  "A cubin, hsaco, fatbin or bundle; - is standard input")
+      ->type_name("")
+      ->required();
+  AddValue(command, "--block-size", "N",
+           "Threads in a block (default: what the kernel requires, else 256 "
+           "or its maximum)",
+           [&](const std::string& text) {
+             flags.inspect.set_threads_per_block(
+                 ParseCount("--block-size", text, UINT16_MAX));
+           });
+  AddValue(command, "--dynamic-shared", "BYTES",
+           "Dynamic shared memory of a block (default 0)",
+           [&](const std::string& text) {
+             flags.inspect.set_dynamic_shared_bytes(
+                 ParseCount("--dynamic-shared", text, UINT32_MAX, 0));
+           });
+  command.add_flag("--json", flags.json,
+                   "Print each file's response as a line of JSON");
+  AddServiceFlags(command, flags);
+}
+
 void AddBuiltinsFlags(CLI::App& command, Flags& flags) {
   AddValue(command, "--arch", "ARCH",
            "Such as sm_90 or gfx942; see `kiln targets`",
@@ -418,6 +443,9 @@ void AddCommands(CLI::App& app, Flags& flags) {
   AddCompileFlags(add(app, "compile", kCompile, "Compile modules"), flags);
   AddReplayFlags(add(app, "replay", kReplay, "Compile a saved request again"),
                  flags);
+  AddInspectFlags(add(app, "inspect", kInspect,
+                      "Show a binary's kernels, with their occupancy"),
+                  flags);
   add_query_flags(add(app, "targets", kTargets,
                       "List the architectures and the toolchain"));
   AddBuiltinsFlags(add(app, "builtins", kBuiltins,

@@ -22,6 +22,7 @@ struct Flags {
     kNone,
     kCompile,
     kReplay,
+    kInspect,
     kTargets,
     kBuiltins,
     kStatus,
@@ -42,6 +43,9 @@ struct Flags {
 
   // For `kiln builtins`.
   v1::ListBuiltinsRequest builtins;
+
+  // For `kiln inspect`, which also has `inputs`. It has no file.
+  v1::InspectRequest inspect;
 
   // The rest is for `kiln compile`, and for `kiln replay`, whose one input is a
   // request.

@@ -34,32 +34,6 @@ std::string Heading(absl::string_view place, v1::Severity severity,
                       " ", label, " ");
 }
 
-std::string FormatDiagnostic(absl::string_view input,
-                             const v1::Diagnostic& diagnostic,
-                             absl::string_view architectures, bool color) {
-  const v1::SourcePosition& position = diagnostic.position();
-  std::string place =
-      position.file().empty() ? std::string(input) : position.file();
-  if (position.line() != 0) {
-    absl::StrAppend(&place, ":", position.line());
-    if (position.column() != 0) absl::StrAppend(&place, ":", position.column());
-  }
-
-  std::vector<std::string> lines = absl::StrSplit(
-      absl::StripTrailingAsciiWhitespace(diagnostic.message()), '\n');
-  if (!diagnostic.function().empty()) {
-    absl::StrAppend(&lines[0], ", in function '", diagnostic.function(), "'");
-  }
-  if (!architectures.empty())
-    absl::StrAppend(&lines[0], ", for ", architectures);
-  if (!diagnostic.code().empty())
-    absl::StrAppend(&lines[0], " [", diagnostic.code(), "]");
-  for (std::string& line : lines) line = Printable(line);
-  // Indented, so that a module's text cannot pass for a diagnostic.
-  return absl::StrCat(Heading(place, diagnostic.severity(), color),
-                      absl::StrJoin(lines, "\n  "), "\n");
-}
-
 std::string FormatKernel(const v1::Kernel& kernel) {
   std::vector<std::string> figures;
   const auto add = [&](bool known, uint32_t value, const char* unit) {
@@ -133,6 +107,32 @@ std::string FormatType(const v1::Type& type) {
 }
 
 }  // namespace
+
+std::string FormatDiagnostic(absl::string_view input,
+                             const v1::Diagnostic& diagnostic,
+                             absl::string_view architectures, bool color) {
+  const v1::SourcePosition& position = diagnostic.position();
+  std::string place =
+      position.file().empty() ? std::string(input) : position.file();
+  if (position.line() != 0) {
+    absl::StrAppend(&place, ":", position.line());
+    if (position.column() != 0) absl::StrAppend(&place, ":", position.column());
+  }
+
+  std::vector<std::string> lines = absl::StrSplit(
+      absl::StripTrailingAsciiWhitespace(diagnostic.message()), '\n');
+  if (!diagnostic.function().empty()) {
+    absl::StrAppend(&lines[0], ", in function '", diagnostic.function(), "'");
+  }
+  if (!architectures.empty())
+    absl::StrAppend(&lines[0], ", for ", architectures);
+  if (!diagnostic.code().empty())
+    absl::StrAppend(&lines[0], " [", diagnostic.code(), "]");
+  for (std::string& line : lines) line = Printable(line);
+  // Indented, so that a module's text cannot pass for a diagnostic.
+  return absl::StrCat(Heading(place, diagnostic.severity(), color),
+                      absl::StrJoin(lines, "\n  "), "\n");
+}
 
 std::string FormatDiagnostics(absl::string_view input,
                               const v1::CompileResponse& response, bool color) {

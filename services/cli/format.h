@@ -12,9 +12,14 @@
 
 namespace kiln {
 
-// "file:line:col: error: message, in function 'f' [code]" for each distinct
-// diagnostic of `response`. `input` stands in for a missing position. One that
-// only some of the architectures gave names them.
+// "file:line:col: error: message, in function 'f' [code]". `input` stands in
+// for a missing position, and `architectures` may be empty.
+std::string FormatDiagnostic(absl::string_view input,
+                             const v1::Diagnostic& diagnostic,
+                             absl::string_view architectures, bool color);
+
+// The same for each distinct diagnostic of `response`. One that only some of
+// the architectures gave names them.
 std::string FormatDiagnostics(absl::string_view input,
                               const v1::CompileResponse& response, bool color);
 

@@ -13,6 +13,7 @@
 #include "services/cli/endpoint.h"
 #include "services/cli/flags.h"
 #include "services/cli/format.h"
+#include "services/cli/inspect_command.h"
 #include "services/cli/status_format.h"
 
 namespace kiln {
@@ -62,6 +63,8 @@ ExitStatus Run(const Flags& flags, const Endpoint& endpoint, Console& console) {
       return RunCompile(flags, endpoint, console);
     case Flags::Command::kReplay:
       return RunReplay(flags, endpoint, console);
+    case Flags::Command::kInspect:
+      return RunInspect(flags, endpoint, console);
     case Flags::Command::kTargets:
       return RunTargets(flags, endpoint, console);
     case Flags::Command::kBuiltins:

@@ -94,6 +94,7 @@ cc_binary(
     deps = [
         ":builtins",
         ":channel",
+        ":inspect",
         ":memory",
         ":nesting",
         ":pack",
@@ -120,5 +121,18 @@ cc_library(
         "//core:target_registry",
         "//core:text",
         "//protos:worker",
+    ],
+)
+
+cc_library(
+    name = "inspect",
+    srcs = ["inspect.cc"],
+    hdrs = ["inspect.h"],
+    deps = [
+        "//core:inspector",
+        "//core:target_registry",
+        "//core:text",
+        "//protos:worker",
+        "@llvm",
     ],
 )

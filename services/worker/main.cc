@@ -23,6 +23,7 @@
 #include "llvm/Support/ErrorHandling.h"
 #include "services/worker/builtins.h"
 #include "services/worker/channel.h"
+#include "services/worker/inspect.h"
 #include "services/worker/memory.h"
 #include "services/worker/nesting.h"
 #include "services/worker/pack.h"
@@ -134,6 +135,8 @@ bool Serve(const TargetRegistry& registry, const worker::v1::Job& job,
     return ServeQuery("builtins", ListBuiltins, registry, job);
   if (job.task() == worker::v1::TASK_PACK)
     return ServeQuery("pack", Pack, registry, job);
+  if (job.task() == worker::v1::TASK_INSPECT)
+    return ServeQuery("inspect", Inspect, registry, job);
   struct Running {
     worker::v1::JobResult reply;
     Compilation* compilation;

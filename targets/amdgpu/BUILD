@@ -13,6 +13,7 @@ kiln_plugin(
         ":rocm_libraries",
         ":settings",
         ":target_id",
+        "//targets/amdgpu/inspect:inspector",
     ],
 )
 
@@ -47,7 +48,10 @@ cc_library(
     name = "describe",
     srcs = ["describe.cc"],
     hdrs = ["describe.h"],
-    visibility = ["//tests/fuzz:__pkg__"],
+    visibility = [
+        "//targets/amdgpu/inspect:__pkg__",
+        "//tests/fuzz:__pkg__",
+    ],
     deps = [
         ":metadata",
         "//core:plugin_api",

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "core/diagnostics.h"
+#include "core/inspector.h"
 #include "core/status_macros.h"
 #include "core/text.h"
 #include "llvm/ADT/StringMap.h"
@@ -18,8 +19,7 @@ using llvm::msgpack::DocNode;
 using llvm::msgpack::Type;
 
 absl::Status Damaged(llvm::Error error) {
-  return absl::InternalError("cannot read the code object: " +
-                             llvm::toString(std::move(error)));
+  return absl::DataLossError(llvm::toString(std::move(error)));
 }
 
 absl::StatusOr<std::vector<llvm::StringRef>> MetadataNotes(
@@ -33,7 +33,8 @@ absl::StatusOr<std::vector<llvm::StringRef>> MetadataNotes(
     if (section.sh_type != llvm::ELF::SHT_NOTE) continue;
     llvm::Error error = llvm::Error::success();
     for (const auto& note : file->notes(section, error)) {
-      if (note.getType() == llvm::ELF::NT_AMDGPU_METADATA) {
+      if (note.getType() == llvm::ELF::NT_AMDGPU_METADATA &&
+          note.getName() == "AMDGPU") {
         notes.push_back(note.getDescAsStringRef(section.sh_addralign));
       }
     }
@@ -56,24 +57,43 @@ llvm::StringRef Text(DocNode& map, llvm::StringRef key) {
   return text == nullptr ? "" : text->getString();
 }
 
-void ReadParameters(DocNode& entry, v1::Kernel& kernel) {
-  DocNode* arguments = Field(entry, ".args", Type::Array);
-  if (arguments == nullptr) return;
-  int index = 0;
-  // The hidden arguments, which the runtime fills in, come last.
-  for (DocNode& argument : arguments->getArray()) {
-    if (index == kernel.parameters_size()) break;
-    v1::KernelParameter& parameter = *kernel.mutable_parameters(index++);
-    if (const DocNode* offset = Field(argument, ".offset", Type::UInt)) {
-      parameter.set_offset_bytes(offset->getUInt());
-    }
-    if (const DocNode* size = Field(argument, ".size", Type::UInt)) {
-      parameter.set_size_bytes(size->getUInt());
-    }
-  }
+// Nothing unless `node` is a number of 32 bits. A writer may give it a sign.
+std::optional<uint32_t> Number(const DocNode& node) {
+  if (node.getKind() == Type::UInt && node.getUInt() <= UINT32_MAX)
+    return node.getUInt();
+  if (node.getKind() == Type::Int && std::in_range<uint32_t>(node.getInt()))
+    return node.getInt();
+  return std::nullopt;
 }
 
-void ReadKernel(DocNode& entry, v1::Kernel& kernel) {
+std::optional<uint32_t> Number(DocNode& map, llvm::StringRef key) {
+  const DocNode* node = Field(map, key, Type::UInt);
+  if (node == nullptr) node = Field(map, key, Type::Int);
+  return node == nullptr ? std::nullopt : Number(*node);
+}
+
+absl::Status ReadParameters(DocNode& entry, v1::Kernel& kernel) {
+  DocNode* arguments = Field(entry, ".args", Type::Array);
+  if (arguments == nullptr) return absl::OkStatus();
+  for (DocNode& argument : arguments->getArray()) {
+    // The runtime fills these in.
+    if (Text(argument, ".value_kind").starts_with("hidden_")) continue;
+    const std::optional<uint32_t> offset = Number(argument, ".offset");
+    const std::optional<uint32_t> size = Number(argument, ".size");
+    if (!offset || !size) {
+      return absl::DataLossError(
+          Format("a parameter of the kernel '{0}' has no offset or size",
+                 kernel.name()));
+    }
+    v1::KernelParameter& parameter = *kernel.add_parameters();
+    parameter.set_name(ToUtf8(Text(argument, ".name")));
+    parameter.set_offset_bytes(*offset);
+    parameter.set_size_bytes(*size);
+  }
+  return absl::OkStatus();
+}
+
+void ReadFigures(DocNode& entry, v1::Kernel& kernel) {
   using Setter = void (v1::Kernel::*)(uint32_t);
   static constexpr std::pair<llvm::StringLiteral, Setter> kFigures[] = {
       {".kernarg_segment_size", &v1::Kernel::set_parameter_bytes},
@@ -87,52 +107,78 @@ void ReadKernel(DocNode& entry, v1::Kernel& kernel) {
       {".wavefront_size", &v1::Kernel::set_wave_size},
   };
   for (const auto& [key, set] : kFigures) {
-    if (const DocNode* figure = Field(entry, key, Type::UInt)) {
-      (kernel.*set)(figure->getUInt());
-    }
+    if (const auto figure = Number(entry, key)) (kernel.*set)(*figure);
   }
   if (const DocNode* dynamic =
           Field(entry, ".uses_dynamic_stack", Type::Boolean)) {
     kernel.set_dynamic_stack(dynamic->getBool());
   }
-  if (const DocNode* most =
-          Field(entry, ".max_flat_workgroup_size", Type::UInt)) {
-    kernel.mutable_launch_bounds()->set_max_threads_per_block(most->getUInt());
+  if (const auto most = Number(entry, ".max_flat_workgroup_size")) {
+    kernel.mutable_launch_bounds()->set_max_threads_per_block(*most);
   }
   if (DocNode* block = Field(entry, ".reqd_workgroup_size", Type::Array)) {
     for (const DocNode& size : block->getArray()) {
-      if (size.getKind() != Type::UInt) continue;
-      kernel.mutable_launch_bounds()->add_required_block_size(size.getUInt());
+      if (const auto extent = Number(size))
+        kernel.mutable_launch_bounds()->add_required_block_size(*extent);
     }
   }
-  ReadParameters(entry, kernel);
+}
+
+absl::Status ReadNote(llvm::StringRef note, Metadata& metadata) {
+  llvm::msgpack::Document document;
+  DocNode* entries = nullptr;
+  if (IsSoundMetadata(note) && document.readFromBlob(note, /*Multi=*/false))
+    entries = Field(document.getRoot(), "amdhsa.kernels", Type::Array);
+  if (entries == nullptr)
+    return absl::DataLossError("its metadata note is damaged");
+  metadata.target = ToUtf8(Text(document.getRoot(), "amdhsa.target"));
+  for (DocNode& entry : entries->getArray()) {
+    RecordedKernel& kernel = metadata.kernels.emplace_back();
+    kernel.description.set_name(ToUtf8(Text(entry, ".name")));
+    kernel.descriptor = Text(entry, ".symbol");
+    if (kernel.description.name().empty())
+      return absl::DataLossError("a kernel in its metadata note has no name");
+    ReadFigures(entry, kernel.description);
+    KILN_RETURN_IF_ERROR(ReadParameters(entry, kernel.description));
+  }
+  return absl::OkStatus();
 }
 
 }  // namespace
 
-absl::Status Describe(std::string_view elf, std::span<v1::Kernel> kernels) {
-  llvm::StringMap<v1::Kernel*> missing;
-  for (v1::Kernel& kernel : kernels) missing[kernel.name()] = &kernel;
-
+absl::StatusOr<Metadata> ReadMetadata(std::string_view elf) {
   KILN_ASSIGN_OR_RETURN(const std::vector<llvm::StringRef> notes,
                         MetadataNotes(elf));
-  for (const llvm::StringRef note : notes) {
-    llvm::msgpack::Document metadata;
-    if (!IsSoundMetadata(note) || !metadata.readFromBlob(note, /*Multi=*/false))
-      continue;
-    DocNode* entries = Field(metadata.getRoot(), "amdhsa.kernels", Type::Array);
-    if (entries == nullptr) continue;
-    for (DocNode& entry : entries->getArray()) {
-      const auto kernel = missing.find(ToUtf8(Text(entry, ".name")));
-      if (kernel == missing.end()) continue;
-      ReadKernel(entry, *kernel->second);
-      missing.erase(kernel);
+  if (notes.empty()) return absl::DataLossError("it has no metadata note");
+  Metadata metadata;
+  for (const llvm::StringRef note : notes)
+    KILN_RETURN_IF_ERROR(ReadNote(note, metadata));
+  return metadata;
+}
+
+absl::Status Describe(std::string_view elf, std::span<v1::Kernel> kernels) {
+  if (kernels.empty()) return absl::OkStatus();
+  absl::StatusOr<Metadata> metadata = ReadMetadata(elf);
+  if (!metadata.ok()) return CannotRead("the code object", metadata.status());
+  llvm::StringMap<v1::Kernel*> recorded;
+  for (RecordedKernel& kernel : metadata->kernels)
+    recorded.try_emplace(kernel.description.name(), &kernel.description);
+
+  for (v1::Kernel& kernel : kernels) {
+    v1::Kernel* own = recorded.lookup(kernel.name());
+    if (own == nullptr) {
+      return absl::InternalError(Format(
+          "the kernel '{0}' is missing from the code object", kernel.name()));
     }
+    for (const auto& [from, to] :
+         llvm::zip(own->parameters(), *kernel.mutable_parameters())) {
+      to.set_offset_bytes(from.offset_bytes());
+      to.set_size_bytes(from.size_bytes());
+    }
+    own->clear_parameters();
+    kernel.MergeFrom(*own);
   }
-  if (missing.empty()) return absl::OkStatus();
-  return absl::InternalError(
-      Format("the kernel '{0}' is missing from the code object",
-             missing.begin()->first()));
+  return absl::OkStatus();
 }
 
 }  // namespace kiln::amdgpu

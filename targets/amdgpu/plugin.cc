@@ -11,6 +11,7 @@
 #include "llvm/Target/TargetMachine.h"
 #include "targets/amdgpu/backend.h"
 #include "targets/amdgpu/bundle.h"
+#include "targets/amdgpu/inspect/inspector.h"
 #include "targets/amdgpu/lowering.h"
 #include "targets/amdgpu/rocm_libraries.h"
 #include "targets/amdgpu/settings.h"
@@ -80,6 +81,7 @@ class AmdgpuTarget final : public Target {
   }
 
   const Packer* packer() const override { return packer_.get(); }
+  const Inspector* inspector() const override { return &GetInspector(); }
 
  private:
   const TargetTraits traits_ = {

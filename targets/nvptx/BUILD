@@ -16,6 +16,7 @@ kiln_plugin(
         ":lowering",
         ":ptx_input",
         ":ptx_text",
+        "//targets/nvptx/inspect:inspector",
     ],
 )
 
@@ -178,7 +179,10 @@ cc_library(
     name = "cubin",
     srcs = ["cubin.cc"],
     hdrs = ["cubin.h"],
-    visibility = ["//tests/fuzz:__pkg__"],
+    visibility = [
+        "//targets/nvptx/inspect:__pkg__",
+        "//tests/fuzz:__pkg__",
+    ],
     deps = ["//core:plugin_api"],
 )
 

@@ -86,6 +86,9 @@ absl::Status DescribeFromCubin(std::string_view cubin, const AssemblerLog& log,
     }
     AdoptParameters(*own, kernel);
     own->clear_parameters();
+    // The module has said more of these.
+    own->clear_launch_bounds();
+    own->clear_dynamic_stack();
     kernel.MergeFrom(*own);
     DescribeSpills(reached->second, log, kernel);
   }

@@ -17,6 +17,7 @@
 #include "targets/nvptx/assembler.h"
 #include "targets/nvptx/backend.h"
 #include "targets/nvptx/fatbin.h"
+#include "targets/nvptx/inspect/inspector.h"
 #include "targets/nvptx/lowering.h"
 #include "targets/nvptx/ptx_input.h"
 #include "targets/nvptx/ptx_text.h"
@@ -119,6 +120,7 @@ class NvptxTarget final : public Target, private AssemblyInput {
 
   const AssemblyInput* assembly_input() const override { return this; }
   const Packer* packer() const override { return packer_.get(); }
+  const Inspector* inspector() const override { return &GetInspector(); }
 
  private:
   std::string_view language() const override { return "PTX"; }

@@ -21,7 +21,9 @@ genrule(
         "//examples",
     ],
     outs = [
+        "binaries/bundle",
         "binaries/cubin",
+        "binaries/fatbin",
         "binaries/hsaco",
         "binaries/object",
     ],
@@ -29,6 +31,8 @@ genrule(
         compile() { $(BINDIR)/dist/bin/kiln compile examples/reduction.txtpb --no-cache "$$@"; }
         compile --arch sm_90 -o $(location binaries/cubin)
         compile --arch gfx942 -o $(location binaries/hsaco)
+        compile --arch sm_90 --emit fatbin --with-ptx -o $(location binaries/fatbin)
+        compile --arch gfx942 --emit bundle -o $(location binaries/bundle)
         compile --arch gfx942 --relocatable -o $(location binaries/object)
     """,
 )
@@ -77,19 +81,28 @@ instrumented_test(
     name = "binary_fuzzer",
     srcs = ["binary_fuzzer.cc"],
     args = _BRIEF + ["-seed_inputs=" + ",".join(["tests/fuzz/binaries/" + name for name in [
+        "bundle",
         "cubin",
+        "fatbin",
         "hsaco",
         "object",
     ]])],
     data = [":binaries"],
     env = _ENVIRONMENT,
-    prefixes = ["targets/"],
+    prefixes = [
+        "core/decompressor",
+        "core/inspector",
+        "core/occupancy",
+        "targets/",
+    ],
     sanitizers = _SANITIZERS,
     deps = [
         "//core:plugin_host",
         "//targets/amdgpu:describe",
         "//targets/amdgpu:join",
+        "//targets/amdgpu/inspect:inspector",
         "//targets/nvptx:assembler_log",
         "//targets/nvptx:cubin",
+        "//targets/nvptx/inspect:inspector",
     ],
 )
