@@ -24,6 +24,11 @@ declare -A debian_lint_packages=(
   [KILN_SYSTEM_ROOT]='git=1:2.39.* mypy=1.0.* shellcheck=0.9.*'
 )
 
+# Unpacked into the location's parent folder. Installed, they would be what every compile finds.
+declare -A debian_unpacked_packages=(
+  [KILN_HIP_HEADERS]='libamdhip64-dev=5.2.*'
+)
+
 # conda-forge.
 declare -A conda_packages=(
   [KILN_TOOLS_ROOT]='bazel=7.7.1 buf=1.66.0 buildifier=8.5.1 grpcurl=1.9.3 ruff=0.16.9'
@@ -57,6 +62,7 @@ declare -A landmarks=(
   [KILN_CUDA_ROOT]=/nvvm/libdevice/libdevice.10.bc
   [KILN_ROCM_BITCODE]=/ocml.bc
   [KILN_CUDA_HEADERS]=/targets/x86_64-linux/include/cuda_runtime.h
+  [KILN_HIP_HEADERS]=/include/hip/hip_runtime.h
   [KILN_FARM_ROOT]=/sbin/nginx
   [KILN_OLD_PTXAS]=''
 )

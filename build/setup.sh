@@ -62,6 +62,26 @@ install_debian_packages() {
     die "apt-get failed; LLVM 22 needs the bookworm-security suite among APT's sources"
 }
 
+unpack_debian_packages() {
+  is_debian_12 || return 0
+  local location pin scratch=$KILN_DEV_HOME/unpacking
+  # With package lists of its own, APT needs no root.
+  local apt=(apt-get -qq -o Dir::State::Lists="$scratch/lists" -o Dir::Cache="$scratch"
+    -o APT::Sandbox::User="$(id -un)")
+  for location in "${!debian_unpacked_packages[@]}"; do
+    if [[ -e ${!location}${landmarks[$location]} ]] || ! is_default "$location"; then continue; fi
+    pin=${debian_unpacked_packages[$location]}
+    say "unpacking from Debian into ${!location%/*}: $pin"
+    rm -rf "$scratch" "${!location%/*}"
+    mkdir -p "$scratch/lists/partial"
+    "${apt[@]}" update >&2 || say "apt-get update failed; trying the lists that it got"
+    (cd "$scratch" && "${apt[@]}" download "$pin" >&2 && dpkg-deb --extract ./*.deb root) ||
+      die "apt-get could not download $pin"
+    mv "$scratch/root" "${!location%/*}"
+    rm -rf "$scratch"
+  done
+}
+
 conda_client() {
   command -v micromamba || command -v mamba || command -v conda ||
     command -v "${MAMBA_EXE:-}" || command -v "${CONDA_EXE:-}" ||
@@ -94,7 +114,8 @@ check_locations() {
   local location packages complete=true
   for location in "${!landmarks[@]}"; do
     [[ ! -e ${!location}${landmarks[$location]} ]] || continue
-    packages=$(words "${debian_packages[$location]:-${conda_packages[$location]}}" | paste -sd ' ')
+    packages=${debian_packages[$location]:-${debian_unpacked_packages[$location]:-}}
+    packages=$(words "${packages:-${conda_packages[$location]}}" | paste -sd ' ')
     say "${!location}${landmarks[$location]} is missing: point $location at the like of $packages"
     complete=false
   done
@@ -109,6 +130,7 @@ install_dependencies() {
   {
     flock 9
     install_debian_packages debian_packages
+    unpack_debian_packages
     for environment in "${!conda_environments[@]}"; do
       install_conda_environment "$environment"
     done

@@ -76,6 +76,7 @@ cc_library(
     deps = [
         ":diagnostics",
         ":link",
+        ":opencl",
         ":status_macros",
         ":symbols",
         ":target",

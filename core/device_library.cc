@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "core/link.h"
+#include "core/opencl.h"
 #include "core/status_macros.h"
 #include "core/symbols.h"
 #include "core/text.h"
@@ -21,7 +22,8 @@ absl::StatusOr<bool> LinkLibrary(
     const std::vector<const llvm::GlobalValue*>& wanted,
     const std::string& unsupported, Diagnostics& diagnostics) {
   const auto lacks = [&](const llvm::GlobalValue* symbol) {
-    return library.IsKnownToLack(symbol->getName());
+    return library.IsKnownToLack(symbol->getName()) &&
+           library.IsKnownToLack(OlderOpenClName(symbol->getName()));
   };
   if (std::ranges::all_of(wanted, lacks)) return false;
   KILN_ASSIGN_OR_RETURN(std::unique_ptr<llvm::Module> source,
@@ -37,9 +39,14 @@ absl::StatusOr<bool> LinkLibrary(
                  QuotedSymbol(symbol->getName()), unsupported),
           PlaceOfFirstUse(*symbol));
     }
-    KILN_RETURN_IF_ERROR(
-        CheckDeclaration(*symbol, *source->getNamedValue(symbol->getName()),
-                         "the device library", diagnostics));
+    llvm::GlobalValue* definition = source->getNamedValue(symbol->getName());
+    if (definition == nullptr)
+      definition = source->getNamedValue(OlderOpenClName(symbol->getName()));
+    // If the module uses both names, the next round links the other.
+    if (definition == nullptr) continue;
+    definition->setName(symbol->getName());
+    KILN_RETURN_IF_ERROR(CheckDeclaration(*symbol, *definition,
+                                          "the device library", diagnostics));
   }
 
   // A library suits every layout of its target, and its module flags (the size

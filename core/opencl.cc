@@ -13,4 +13,19 @@ void HideOpenClBodies(llvm::Module& module) {
   }
 }
 
+std::string OlderOpenClName(llvm::StringRef name) {
+  llvm::StringRef types = name;
+  size_t length = 0;
+  if (!types.consume_front("_Z") || types.consumeInteger(10, length))
+    return name.str();
+  types = types.substr(length);
+  std::string older = name.drop_back(types.size()).str();
+  // The names of OpenCL's own types have no capitals.
+  for (; !types.empty(); types = types.drop_front()) {
+    older += types.front();
+    if (types.starts_with("P") && !types.starts_with("PU3AS")) older += "U3AS0";
+  }
+  return older;
+}
+
 }  // namespace kiln

@@ -1,6 +1,10 @@
 #ifndef KILN_CORE_OPENCL_H_
 #define KILN_CORE_OPENCL_H_
 
+#include <string>
+
+#include "llvm/ADT/StringRef.h"
+
 namespace llvm {
 class Module;
 }  // namespace llvm
@@ -11,6 +15,10 @@ namespace kiln {
 // other kernels to call. In a whole program that copy can be internal, and so
 // is not compiled unless it is used.
 void HideOpenClBodies(llvm::Module& module);
+
+// What an older clang called the built-in function `name`: it spelled out the
+// generic address space of a pointer, and so do the libraries that it built.
+std::string OlderOpenClName(llvm::StringRef name);
 
 }  // namespace kiln
 

@@ -154,7 +154,7 @@ cc_library(
         ":outputs",
         "//services/base:parallel",
         "//services/frontend",
-        "//services/frontend:clang_command",
+        "//services/frontend:language",
         "@system//:absl",
     ],
 )

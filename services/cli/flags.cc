@@ -255,10 +255,14 @@ void AddSourceFlags(CLI::App& command, Flags& flags) {
   add_text("--cuda-path", "DIR",
            "A CUDA toolkit (default: $CUDA_PATH, $CUDA_HOME, /usr/local/cuda)",
            frontend.cuda_path);
+  add_text("--rocm-path", "DIR",
+           "ROCm, for HIP's headers (default: $ROCM_PATH, /opt/rocm)",
+           frontend.rocm_path);
   command
       .add_flag("--no-sdk", frontend.no_sdk,
-                "Use Kiln's own header, also if there is a toolkit")
-      ->excludes("--cuda-path");
+                "Use Kiln's own header, also if there is an SDK")
+      ->excludes("--cuda-path")
+      ->excludes("--rocm-path");
   add_text("--clang", "PATH",
            "The front end (default: $KILN_CLANG, else clang-22)",
            frontend.clang);

@@ -26,9 +26,14 @@ absl::StatusOr<Translation> TranslateInTurn(const std::string& path,
                    flags.frontend, context);
 }
 
-bool HasPosition(const v1::CompileResult& result) {
-  return std::ranges::any_of(result.diagnostics(),
-                             &v1::Diagnostic::has_position);
+// Gives the file the name that the user gave it.
+void RestoreName(const Translation& translation, const std::string& name,
+                 v1::CompileResult& result) {
+  for (v1::Diagnostic& diagnostic : *result.mutable_diagnostics()) {
+    const std::string& file = diagnostic.position().file();
+    if (file == translation.file || file == "./" + translation.file)
+      diagnostic.mutable_position()->set_file(name);
+  }
 }
 
 // `request` has one architecture.
@@ -40,7 +45,7 @@ absl::StatusOr<v1::CompileResponse> Finish(const Translation& translation,
   const bool is_translated = clangs.outcome() == v1::OUTCOME_SUCCEEDED;
   // If clang refuses its command line, the service may know which architecture
   // or option is at fault, and says so even of an empty module.
-  if (is_translated || !HasPosition(clangs)) {
+  if (clangs.outcome() != v1::OUTCOME_INVALID_INPUT) {
     absl::StatusOr<v1::CompileResponse> answer = endpoint.Compile(request);
     if (!answer.ok()) return answer;
     if (answer->results_size() != 1)
@@ -96,6 +101,8 @@ absl::StatusOr<v1::CompileResponse> CompileSource(
         absl::StatusOr<v1::CompileResponse> response =
             Finish(*translation, own, endpoint);
         if (!response.ok()) return response.status();
+        RestoreName(*translation, own.module().name(),
+                    *response->mutable_results(0));
         responses[i] = *std::move(response);
         return absl::OkStatus();
       });

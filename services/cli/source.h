@@ -8,7 +8,7 @@
 #include "services/cli/endpoint.h"
 #include "services/cli/flags.h"
 #include "services/cli/outputs.h"
-#include "services/frontend/clang_command.h"
+#include "services/frontend/language.h"
 
 namespace kiln {
 

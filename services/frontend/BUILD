@@ -12,13 +12,27 @@ filegroup(
 exports_files(["include/hip/hip_runtime.h"])
 
 cc_library(
+    name = "child",
+    srcs = ["child.cc"],
+    hdrs = ["child.h"],
+    visibility = ["//visibility:private"],
+    deps = [
+        "//services/base:call_context",
+        "//services/base:text",
+        "//services/base:unique_fd",
+        "@system//:absl",
+    ],
+)
+
+cc_library(
     name = "clang_command",
     srcs = ["clang_command.cc"],
     hdrs = ["clang_command.h"],
     deps = [
+        ":installed",
+        ":language",
         ":options",
         "//protos:options",
-        "//services/base:environment",
         "@system//:absl",
     ],
 )
@@ -28,13 +42,35 @@ cc_library(
     srcs = ["frontend.cc"],
     hdrs = ["frontend.h"],
     deps = [
+        ":child",
         ":clang_command",
+        ":language",
+        ":options",
         "//protos:compiler",
         "//services/base:call_context",
         "//services/base:text",
-        "//services/base:unique_fd",
         "@system//:absl",
     ],
+)
+
+cc_library(
+    name = "installed",
+    srcs = ["installed.cc"],
+    hdrs = ["installed.h"],
+    visibility = ["//visibility:private"],
+    deps = [
+        ":language",
+        ":options",
+        "//services/base:environment",
+        "@system//:absl",
+    ],
+)
+
+cc_library(
+    name = "language",
+    srcs = ["language.cc"],
+    hdrs = ["language.h"],
+    deps = ["@system//:absl"],
 )
 
 cc_library(

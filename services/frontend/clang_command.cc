@@ -1,182 +1,202 @@
 #include "services/frontend/clang_command.h"
 
-#include <unistd.h>
-
 #include <filesystem>
 #include <initializer_list>
 #include <system_error>
+#include <utility>
 
-#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_split.h"
-#include "services/base/environment.h"
+#include "absl/strings/str_join.h"
+#include "services/frontend/installed.h"
 
 namespace kiln {
 namespace {
 
 namespace fs = std::filesystem;
-using Command = std::vector<std::string>;
+using Words = std::vector<std::string>;
 
-void Add(Command& command, std::initializer_list<std::string> words) {
-  command.insert(command.end(), words);
+void Add(Words& words, std::initializer_list<std::string> more) {
+  words.insert(words.end(), more);
 }
 
-bool Exists(const fs::path& path) { return access(path.c_str(), F_OK) == 0; }
-
-// Another version's bitcode may be too new, and its builtins others.
-absl::StatusOr<std::string> FindClang(const FrontendOptions& frontend) {
-  if (!frontend.clang.empty()) return frontend.clang;
-  for (const absl::string_view folder : absl::StrSplit(
-           Environment("PATH") + ":/usr/bin", ':', absl::SkipEmpty())) {
-    std::string path = absl::StrCat(folder, "/clang-22");
-    if (access(path.c_str(), X_OK) == 0) return path;
-  }
-  return absl::UnavailableError(
-      "source code needs clang 22, and there is no clang-22 on the PATH: "
-      "install it, or name it with --clang");
-}
-
-fs::path SharedFolder() {
+// The name of `folder` that is the same wherever the checkout lies: relative,
+// unless it shares only the root with the current folder.
+fs::path Portable(const fs::path& folder) {
+  if (!folder.is_absolute()) return folder;
   std::error_code ignored;
-  return fs::read_symlink("/proc/self/exe", ignored)
-             .parent_path()
-             .parent_path() /
-         "share/kiln";
+  const fs::path here = fs::current_path(ignored).relative_path();
+  const fs::path there = fs::canonical(folder, ignored).relative_path();
+  if (here.empty() || there.empty() || *here.begin() != *there.begin())
+    return folder;
+  return there.lexically_relative(here);
 }
 
-// Empty if there is no toolkit to use.
-absl::StatusOr<fs::path> FindCudaHeaders(const FrontendOptions& frontend) {
-  if (frontend.no_sdk) return fs::path();
-  const Command toolkits =
-      frontend.cuda_path.empty()
-          ? Command{Environment("CUDA_PATH"), Environment("CUDA_HOME"),
-                    "/usr/local/cuda"}
-          : Command{frontend.cuda_path};
-  for (const fs::path toolkit : toolkits) {
-    for (const char* folder : {"include", "targets/x86_64-linux/include"}) {
-      if (!toolkit.empty() && Exists(toolkit / folder / "cuda_runtime.h"))
-        return toolkit / folder;
-    }
+void Rename(Words& words, const fs::path& folder, const fs::path& name) {
+  if (name != folder && !absl::StrContains(folder.string(), "=")) {
+    words.push_back(absl::StrCat("-ffile-prefix-map=", (folder / "").string(),
+                                 "=", (name / "").string()));
   }
-  if (frontend.cuda_path.empty()) return fs::path();
-  return absl::InvalidArgumentError(absl::StrCat(
-      "--cuda-path ", frontend.cuda_path, " has no include/cuda_runtime.h"));
 }
 
-void AddOpenCl(Command& command, const std::string& architecture,
-               bool is_nvidia) {
-  Add(command, {"-x", "cl"});
+// Keeps the places of the checkout and of Kiln out of the IR, which is the
+// cache's key. Returns the name for the file, which no flag of clang's changes.
+fs::path HidePlaces(Words& words, const fs::path& file, const fs::path& sdk,
+                    const FrontendOptions& frontend) {
+  words.emplace_back("-fdebug-compilation-dir=.");
+  Rename(words, SharedFolder(), "<kiln>");
+  Rename(words, sdk, Portable(sdk));
+  for (const fs::path folder : frontend.include_folders)
+    Rename(words, folder, Portable(folder));
+  const fs::path folder = Portable(file.parent_path());
+  return folder == "." ? file.filename() : folder / file.filename();
+}
+
+void AddNvidia(Words& words, const v1::CompileOptions& options) {
+  // Any builtin passes here. The worker checks it against the request's
+  // version.
+  words.emplace_back("--cuda-feature=+ptx90");
+  if (options.debug_info() == v1::DEBUG_INFO_FULL)
+    words.emplace_back("--cuda-noopt-device-debug");
+}
+
+void AddAmd(Words& words, Language language, const std::string& architecture,
+            const v1::AmdgpuOptions& amd) {
+  const uint32_t wave_size = amd.wave_size() != 0               ? amd.wave_size()
+                             : architecture.starts_with("gfx9") ? 64
+                                                                : 32;
+  // clang no longer defines these, and ROCm's headers before 7 need them.
+  for (const char* macro :
+       {"-D__AMDGCN_WAVEFRONT_SIZE=", "-D__AMDGCN_WAVEFRONT_SIZE__="})
+    words.push_back(absl::StrCat(macro, wave_size));
+  if (wave_size == 64) words.emplace_back("-mwavefrontsize64");
+  if (amd.code_object_version() != 0) {
+    words.push_back(
+        absl::StrCat("-mcode-object-version=", amd.code_object_version()));
+  }
+  // In HIP it is clang that expands printf.
+  if (language != Language::kOpenCl &&
+      amd.printf_kind() == v1::PRINTF_KIND_BUFFERED)
+    words.emplace_back("-mprintf-kind=buffered");
+}
+
+void AddOpenCl(Words& words, const std::string& architecture, bool is_nvidia) {
+  Add(words, {"-x", "cl"});
   if (!is_nvidia)
-    return Add(command,
-               {"--target=amdgcn-amd-amdhsa", "-mcpu=" + architecture});
+    return Add(words, {"--target=amdgcn-amd-amdhsa", "-mcpu=" + architecture});
   // The workers have AMD's built-in functions, but not these.
-  Add(command, {"--target=nvptx64-nvidia-cuda", "-march=" + architecture,
-                "-Wno-linker-warnings", "-Xclang", "-mlink-builtin-bitcode",
-                "-Xclang", SharedFolder() / "nvptx64--nvidiacl.bc"});
+  Add(words, {"--target=nvptx64-nvidia-cuda", "-march=" + architecture,
+              "-Wno-linker-warnings", "-Xclang", "-mlink-builtin-bitcode",
+              "-Xclang", SharedFolder() / "nvptx64--nvidiacl.bc", "-include",
+ SharedFolder() / "include/kiln_opencl_nvidia.h"});
 }
 
 // Either language is read in the dialect of the architecture's vendor.
-absl::Status AddCudaOrHip(Command& command, const std::string& architecture,
-                          bool is_nvidia, bool may_use_sdk,
-                          const FrontendOptions& frontend) {
-  Add(command,
-      {"-x", is_nvidia ? "cuda" : "hip", "--offload-arch=" + architecture,
-       "--offload-device-only", "-nogpuinc", "-std=gnu++17",
-       // It would put a hash of the file's path into the module.
-       "-fuse-cuid=none"});
+void AddCudaOrHip(Words& words, const std::string& architecture, bool is_nvidia,
+                  const FrontendOptions& frontend) {
+  Add(words, {"-x", is_nvidia ? "cuda" : "hip",
+              "--offload-arch=" + architecture, "--offload-device-only",
+              "-nogpuinc", "-std=gnu++17", "-Wno-unknown-cuda-version"});
+  // It chooses the function that <<<...>>> calls.
+  if (is_nvidia) Add(words, {"-Xclang", "-target-sdk-version=12.9"});
   if (!frontend.host_triple.empty())
-    command.push_back("--target=" + frontend.host_triple);
-  const absl::StatusOr<fs::path> headers =
-      may_use_sdk ? FindCudaHeaders(frontend) : fs::path();
-  if (!headers.ok()) return headers.status();
-  if (headers->empty()) {
-    Add(command, {"-isystem", SharedFolder() / "include", "-include",
-                  "kiln_device.cuh"});
+    words.push_back("--target=" + frontend.host_triple);
+}
+
+void AddOwnHeader(Words& words, Language language, bool is_nvidia) {
+  Add(words,
+      {"-isystem", SharedFolder() / "include", "-include", "kiln_device.cuh"});
+  // Headers that the host shares ask for these.
+  if (is_nvidia || language == Language::kCuda)
+    words.emplace_back("-D__CUDACC__");
+  if (is_nvidia && language == Language::kHip)
+    words.emplace_back("-D__HIPCC__");
+}
+
+void AddSdk(Words& words, const fs::path& headers, bool is_nvidia) {
+  // Named again, it would come before the C++ library, and break it.
+  std::error_code ignored;
+  if (!fs::equivalent(headers, "/usr/include", ignored))
+    Add(words, {"-isystem", headers});
+  Add(words, {"-idirafter", SharedFolder() / "include"});
+  if (is_nvidia) {
+    Add(words, {"-isystem", headers / "cccl", "-include",
+                "__clang_cuda_runtime_wrapper.h"});
   } else {
-    Add(command, {"-isystem", *headers, "-isystem", *headers / "cccl",
-                  "-include", "__clang_cuda_runtime_wrapper.h", "-Xclang",
-                  "-target-sdk-version=12.9"});
+    // With the second, a kernel that includes nothing compiles as with no SDK.
+    Add(words, {"-include", "__clang_hip_runtime_wrapper.h", "-include",
+                "hip/hip_runtime.h"});
   }
-  return absl::OkStatus();
 }
 
 }  // namespace
 
-std::optional<Language> LanguageOf(const std::string& path) {
-  const std::string ending =
-      absl::AsciiStrToLower(fs::path(path).extension().string());
-  if (ending == ".cu") return Language::kCuda;
-  if (ending == ".hip") return Language::kHip;
-  if (ending == ".cl") return Language::kOpenCl;
-  return std::nullopt;
-}
-
-absl::StatusOr<std::vector<std::string>> ClangCommand(
-    Language language, const std::string& architecture,
-    const v1::CompileOptions& options, const FrontendOptions& frontend) {
+absl::StatusOr<ClangCommand> MakeClangCommand(const std::string& path,
+                                              Language language,
+                                              const std::string& architecture,
+                                              const v1::CompileOptions& options,
+                                              const FrontendOptions& frontend) {
+  const bool is_nvidia = architecture.starts_with("sm_");
+  const bool is_opencl = language == Language::kOpenCl;
   const absl::StatusOr<std::string> clang = FindClang(frontend);
   if (!clang.ok()) return clang.status();
+  const auto sdk = FindSdkHeaders(language, is_nvidia, frontend);
+  if (!sdk.ok()) return sdk.status();
+
   const int level =
       options.optimization_level() == v1::OPTIMIZATION_LEVEL_UNSPECIFIED
           ? 3
           : options.optimization_level() - v1::OPTIMIZATION_LEVEL_O0;
+  Words words = {*clang, "-c", "-emit-llvm", "-o", "-", "-nogpulib"};
+  Add(words, {absl::StrCat("-O", level), "-Xclang", "-disable-llvm-passes"});
+  Add(words, {"-fno-caret-diagnostics", "-fno-color-diagnostics",
+              "-fno-crash-diagnostics"});
   // Line tables give diagnostics their places, and reach the binary only if
   // asked for.
-  Command command = {
-      *clang,
-      "-c",
-      "-emit-llvm",
-      absl::StrCat("-O", level),
-      "-Xclang",
-      "-disable-llvm-passes",
-      "-nogpulib",
-      options.debug_info() == v1::DEBUG_INFO_FULL ? "-g" : "-gline-tables-only",
-      "-fno-caret-diagnostics",
-      "-fno-color-diagnostics",
-      "-Wno-unknown-cuda-version",
-      "-o",
-      "-"};
-  // So that checkouts in different places share results.
-  if (options.debug_info() <= v1::DEBUG_INFO_NONE)
-    command.emplace_back("-fdebug-compilation-dir=.");
-  if (options.fast_math()) command.emplace_back("-ffast-math");
+  words.emplace_back(
+      options.debug_info() == v1::DEBUG_INFO_FULL ? "-g" : "-gline-tables-only");
+  // The driver ignores -MF for HIP's device side.
+  for (const char* word :
+       {"-dependency-file", "/proc/self/fd/3", "-MT", "_", "-sys-header-deps"})
+    Add(words, {"-Xclang", word});
+  if (options.fast_math()) words.emplace_back("-ffast-math");
 
-  const bool is_nvidia = architecture.starts_with("sm_");
   if (is_nvidia) {
-    // Any builtin passes here. The worker checks it against the request's
-    // version.
-    command.emplace_back("--cuda-feature=+ptx90");
-    if (options.debug_info() == v1::DEBUG_INFO_FULL)
-      command.emplace_back("--cuda-noopt-device-debug");
+    AddNvidia(words, options);
   } else {
-    const v1::AmdgpuOptions& amd = options.amdgpu();
-    const uint32_t wave_size = amd.wave_size() != 0 ? amd.wave_size()
-                               : architecture.starts_with("gfx9") ? 64
-                                                                  : 32;
-    command.push_back(absl::StrCat("-D__KILN_WAVE_SIZE__=", wave_size));
-    if (wave_size == 64) command.emplace_back("-mwavefrontsize64");
-    if (amd.code_object_version() != 0)
-      command.push_back(
-          absl::StrCat("-mcode-object-version=", amd.code_object_version()));
+    AddAmd(words, language, architecture, options.amdgpu());
   }
-  if (language == Language::kOpenCl) {
-    AddOpenCl(command, architecture, is_nvidia);
-  } else if (absl::Status status = AddCudaOrHip(
-                 command, architecture, is_nvidia,
-                 is_nvidia && language == Language::kCuda, frontend);
-             !status.ok()) {
-    return status;
+  if (is_opencl) {
+    AddOpenCl(words, architecture, is_nvidia);
+  } else {
+    AddCudaOrHip(words, architecture, is_nvidia, frontend);
+    if (sdk->empty()) {
+      AddOwnHeader(words, language, is_nvidia);
+    } else {
+      AddSdk(words, *sdk, is_nvidia);
+    }
   }
-  if (options.relocatable() && language != Language::kOpenCl)
-    command.emplace_back("-fgpu-rdc");
-
   for (const std::string& folder : frontend.include_folders)
-    Add(command, {"-I", folder});
-  for (const std::string& macro : frontend.macros) Add(command, {"-D", macro});
+    Add(words, {"-I", folder});
+  for (const std::string& macro : frontend.macros) Add(words, {"-D", macro});
   if (!frontend.standard.empty())
-    command.push_back((language == Language::kOpenCl ? "-cl-std=" : "-std=") +
-                      frontend.standard);
-  return command;
+    words.push_back((is_opencl ? "-cl-std=" : "-std=") + frontend.standard);
+
+  std::string file = options.debug_info() <= v1::DEBUG_INFO_NONE
+                         ? HidePlaces(words, path, *sdk, frontend).string()
+                         : path;
+  // Objects tell their static names apart by an id, which clang would take from
+  // the file's real path, or its inode.
+  if (!is_opencl && options.relocatable()) {
+    Add(words, {"-fgpu-rdc", absl::StrCat("-cuid=", file, " ",
+                                          absl::StrJoin(frontend.macros, " "))});
+  } else if (!is_opencl) {
+    words.emplace_back("-fuse-cuid=none");
+  }
+  // clang would read these as a flag, and as a file of flags.
+  if (file.starts_with('-') || file.starts_with('@')) file.insert(0, "./");
+  words.push_back(std::move(file));
+  return ClangCommand{std::move(words), !is_opencl && sdk->empty()};
 }
 
 }  // namespace kiln

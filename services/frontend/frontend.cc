@@ -1,80 +1,23 @@
 #include "services/frontend/frontend.h"
 
-#include <fcntl.h>
-#include <poll.h>
-#include <signal.h>
-#include <spawn.h>
-#include <sys/mman.h>
-#include <sys/syscall.h>
 #include <sys/wait.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <array>
-#include <cerrno>
+#include <utility>
 #include <vector>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "services/base/text.h"
-#include "services/base/unique_fd.h"
+#include "services/frontend/child.h"
+#include "services/frontend/clang_command.h"
 
 namespace kiln {
 namespace {
-
-// What clang writes to its descriptors 1, 2 and 3.
-using Files = std::array<UniqueFd, 3>;
-
-// Above the numbers that it gets in clang.
-UniqueFd MemoryFile() {
-  const UniqueFd file(memfd_create("clang", MFD_CLOEXEC));
-  return UniqueFd(fcntl(file.get(), F_DUPFD_CLOEXEC, 4));
-}
-
-std::string ContentOf(const UniqueFd& file) {
-  std::string content(std::max<off_t>(lseek(file.get(), 0, SEEK_END), 0), '\0');
-  content.resize(std::max<ssize_t>(
-      pread(file.get(), content.data(), content.size(), 0), 0));
-  return content;
-}
-
-// Returns the status of waitpid.
-absl::StatusOr<int> Run(std::vector<std::string> command, const Files& files,
-                        const CallContext& context) {
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null",
-                                   O_RDONLY, 0);
-  for (size_t i = 0; i < files.size(); ++i)
-    posix_spawn_file_actions_adddup2(&actions, files.at(i).get(),
-                                     static_cast<int>(i) + 1);
-  std::vector<char*> arguments(command.size() + 1);
-  std::ranges::transform(command, arguments.begin(),
-                         [](std::string& word) { return word.data(); });
-  pid_t pid = 0;
-  const int error = posix_spawnp(&pid, arguments[0], &actions, nullptr,
-                                 arguments.data(), environ);
-  posix_spawn_file_actions_destroy(&actions);
-  if (error != 0)
-    return absl::UnavailableError(
-        absl::StrCat("cannot run ", command[0], ": ", ErrnoText(error)));
-
-  // Without it, before Linux 5.3, the poll only sleeps.
-  const UniqueFd process(static_cast<int>(syscall(SYS_pidfd_open, pid, 0)));
-  pollfd ended = {.fd = process.get(), .events = POLLIN};
-  int status = 0;
-  while (waitpid(pid, &status, WNOHANG) == 0) {
-    if (absl::Status stop = context.Check(); !stop.ok()) {
-      kill(pid, SIGKILL);
-      waitpid(pid, nullptr, 0);
-      return stop;
-    }
-    poll(&ended, 1, static_cast<int>(CallContext::kCheckInterval.count()));
-  }
-  return status;
-}
 
 // "FILE:LINE:COLUMN", or else the program's own name.
 void ReadPosition(absl::string_view text, v1::Diagnostic& diagnostic) {
@@ -116,6 +59,58 @@ void ReadDiagnostics(absl::string_view log, v1::CompileResult& result) {
   }
 }
 
+bool IsError(const v1::Diagnostic& diagnostic) {
+  return diagnostic.severity() == v1::SEVERITY_ERROR;
+}
+
+// An error with no place is about the flags, unless it is fatal: then clang
+// could not read the file.
+bool BlamesFlags(const v1::Diagnostic& error, absl::string_view log) {
+  return error.has_position() ? error.position().file() == "<command line>"
+                              : !absl::StrContains(log, "fatal error: ");
+}
+
+bool MayLackSdk(const v1::Diagnostic& diagnostic) {
+  const std::string& text = diagnostic.message();
+  const auto contains = [&](const char* part) {
+    return absl::StrContains(text, part);
+  };
+  return IsError(diagnostic) &&
+         std::ranges::any_of(
+             std::array{"file not found", "undeclared identifier",
+                        "unknown type name"},
+             contains) &&
+         std::ranges::any_of(
+             std::array{"'__", "'cu", "'hip", "'roc", "'half", "'tex", "'mma",
+                        "'atomic", "'cooperative_groups", "'thrust"},
+             contains);
+}
+
+void NoteMissingSdk(v1::CompileResult& result) {
+  v1::Diagnostic& note = *result.add_diagnostics();
+  note.set_severity(v1::SEVERITY_NOTE);
+  note.set_code("source-note");
+  note.set_message(absl::StrCat(
+      "no SDK is in use, and Kiln's own header has only the usual names: name "
+      "one with ",
+      result.architecture().starts_with("sm_") ? "--cuda-path"
+                                               : "--rocm-path"));
+}
+
+absl::Status Failure(const ClangCommand& command, const EndedChild& clang) {
+  const int status = clang.wait_status;
+  const std::string& log = clang.outputs[1];
+  return absl::UnavailableError(absl::StrCat(
+      command.words.front(),
+      WIFSIGNALED(status) ? " was ended by signal " : " exited with status ",
+      WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status),
+      " and made no IR of ", command.words.back(),
+      // Such as the loader's complaint, but not a dump of clang's stack.
+      log.empty() || absl::StrContains(log, "Stack dump")
+          ? ""
+          : ": " + ValidUtf8(log.substr(0, log.find('\n')))));
+}
+
 }  // namespace
 
 absl::StatusOr<Translation> Translate(const std::string& path,
@@ -125,42 +120,38 @@ absl::StatusOr<Translation> Translate(const std::string& path,
                                       const FrontendOptions& frontend,
                                       const CallContext& context) {
   const auto start = CallContext::Clock::now();
-  auto command = ClangCommand(language, absl::AsciiStrToLower(architecture),
-                              options, frontend);
-  if (!command.ok()) return command.status();
-  // The driver ignores -MF for HIP's device side.
-  for (const char* word : {"-dependency-file", "/proc/self/fd/3", "-MT", "_",
-                           "-sys-header-deps"}) {
-    command->insert(command->end(), {"-Xclang", word});
-  }
-  // clang would read a name that starts with @ as a file of arguments.
-  command->push_back(
-      path.starts_with('-') || path.starts_with('@') ? "./" + path : path);
-  const Files files = {MemoryFile(), MemoryFile(), MemoryFile()};
-  const absl::StatusOr<int> status = Run(*command, files, context);
-  if (!status.ok()) return status.status();
-
   Translation translation;
   v1::CompileResult& result = translation.result;
   result.set_architecture(absl::AsciiStrToLower(architecture));
-  ReadDiagnostics(ContentOf(files[1]), result);
+  const absl::StatusOr<ClangCommand> command = MakeClangCommand(
+      path, language, result.architecture(), options, frontend);
+  if (!command.ok()) return command.status();
+  absl::StatusOr<EndedChild> clang = RunChild(command->words, context);
+  if (!clang.ok()) return clang.status();
+  auto& [bitcode, log, rule] = clang->outputs;
+
+  translation.file = ValidUtf8(command->words.back());
+  ReadDiagnostics(log, result);
   v1::StageTiming& timing = *result.add_timings();
   timing.set_stage("clang");
   timing.set_wall_microseconds((CallContext::Clock::now() - start) /
                                std::chrono::microseconds(1));
-  if (*status == 0) {
+  if (clang->wait_status == 0 && !bitcode.empty()) {
     result.set_outcome(v1::OUTCOME_SUCCEEDED);
-    translation.bitcode = ContentOf(files[0]);
+    translation.bitcode = std::move(bitcode);
     translation.prerequisites =
-        std::string(absl::ClippedSubstr(ContentOf(files[2]), sizeof "_:" - 1));
-  } else if (WIFEXITED(*status) && WEXITSTATUS(*status) == 1 &&
-             std::ranges::count(result.diagnostics(), v1::SEVERITY_ERROR,
-                                &v1::Diagnostic::severity) != 0) {
-    result.set_outcome(v1::OUTCOME_INVALID_INPUT);
-  } else {
-    return absl::UnavailableError(absl::StrCat(
-        command->front(), " crashed or failed without a diagnostic on ", path));
+        std::string(absl::ClippedSubstr(rule, sizeof "_:" - 1));
+    return translation;
   }
+  const auto error = std::ranges::find_if(result.diagnostics(), IsError);
+  if (!WIFEXITED(clang->wait_status) || WEXITSTATUS(clang->wait_status) != 1 ||
+      error == result.diagnostics().end())
+    return Failure(*command, *clang);
+  result.set_outcome(BlamesFlags(*error, log) ? v1::OUTCOME_INVALID_OPTIONS
+                                              : v1::OUTCOME_INVALID_INPUT);
+  if (command->uses_own_header &&
+      std::ranges::any_of(result.diagnostics(), MayLackSdk))
+    NoteMissingSdk(result);
   return translation;
 }
 

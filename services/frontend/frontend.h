@@ -8,7 +8,8 @@
 #include "absl/status/statusor.h"
 #include "kiln/v1/compiler.pb.h"
 #include "services/base/call_context.h"
-#include "services/frontend/clang_command.h"
+#include "services/frontend/language.h"
+#include "services/frontend/options.h"
 
 namespace kiln {
 
@@ -16,12 +17,14 @@ struct Translation {
   // clang's diagnostics, the time that it took, and the outcome.
   v1::CompileResult result;
   std::string bitcode;
+  // The name that the file has in the diagnostics and the bitcode.
+  std::string file;
   // What a rule of Make has after its colon: the source and its headers.
   std::string prerequisites;
 };
 
-// Runs clang on the file at `path`. The errors are those of ClangCommand and of
-// `context`, and UNAVAILABLE if clang does not run or crashes.
+// Runs clang on the file at `path`. The errors are those of MakeClangCommand and
+// of `context`, and UNAVAILABLE if clang does not run or crashes.
 absl::StatusOr<Translation> Translate(const std::string& path,
                                       Language language,
                                       const std::string& architecture,

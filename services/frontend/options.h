@@ -8,7 +8,7 @@ namespace kiln {
 
 // For clang. The other choices follow from the request's options.
 struct FrontendOptions {
-  // Empty: clang-22, on the PATH or where Debian puts it.
+  // Empty: clang-22, beside this program, on the PATH or in /usr/bin.
   std::string clang;
 
   std::vector<std::string> include_folders;
@@ -19,8 +19,9 @@ struct FrontendOptions {
   // Of the program that launches a CUDA or HIP kernel, whose types it shares.
   std::string host_triple;
 
-  // A CUDA toolkit. Empty: the one that is installed, if any, unless `no_sdk`.
+  // The SDKs. Empty: the one that is installed, if any, unless `no_sdk`.
   std::string cuda_path;
+  std::string rocm_path;
   bool no_sdk = false;
 };
 

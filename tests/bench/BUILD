@@ -206,6 +206,7 @@ py_binary(
         ":memory",
         ":recipe",
         ":scale",
+        ":source",
         ":stock",
         ":stream",
     ],
@@ -300,5 +301,34 @@ py_library(
         "//tests/support:install",
         "//tests/support:server",
         "//tests/support:tools",
+    ],
+)
+
+py_library(
+    name = "source",
+    srcs = ["source.py"],
+    data = [
+        "//:install",
+        "//tests/bench/inputs:sources",
+    ],
+    deps = [
+        ":machine_code",
+        ":recipe",
+        ":table",
+        ":timing",
+        "//tests/support:binaries",
+        "//tests/support:install",
+        "//tests/support:server",
+        "//tests/support:tools",
+    ],
+)
+
+py_test(
+    name = "source_test",
+    srcs = ["source_test.py"],
+    env_inherit = ["KILN_CUDA_HEADERS"],
+    deps = [
+        ":source",
+        "//tests/support:junit",
     ],
 )

@@ -1,6 +1,8 @@
 """CUDA, HIP and OpenCL C, through clang on the caller's machine."""
 
-import os
+import re
+import signal
+import subprocess
 
 from kiln.v1 import compiler_pb2
 
@@ -13,7 +15,7 @@ from tests.e2e.harness import (
     warm_server,
 )
 from tests.support import binaries, junit, process, tools
-from tests.support.install import REPOSITORY
+from tests.support.install import REPOSITORY, environment
 
 BOTH = ["sm_90", "gfx942"]
 
@@ -38,6 +40,63 @@ extern "C" __global__ void __launch_bounds__(256, 2) f(float* p, double* d, int*
 }
 """
 
+FAST = """
+__global__ void k(float* p, const float4* v, const char3* c, int* n, unsigned* u, double* d) {
+  const float x = p[0], y = p[1];
+  p[2] = __expf(x) + __logf(x) + __log2f(x) + __sinf(x) + __cosf(x) + __tanf(x) + __powf(x, y);
+  p[3] = __fdividef(x, y) + rsqrtf(x) + __saturatef(x) + __fmaf_rn(x, y, x) + __frcp_rn(x);
+  p[4] = __ldg(v).w + __ldg(c).y + __ldg(d) + erfinvf(x) + normcdf(y) + pow(x, 2) + M_PI + INFINITY * y;
+  sincos(x, p + 5, p + 6), __sincosf(x, p + 7, p + 8);
+  n[0] = __float2int_rn(x) + __mul24(n[1], n[2]) + __umulhi(u[0], u[1]) + __brev(u[2]) + __clzll(n[3]);
+  n[4] = isnan(x) + isinf(d[1]) + isfinite(y) + signbit(y) + __syncthreads_count(x > 0);
+  u[3] = atomicInc(u, 7) + atomicDec(u, 7) + __activemask() + min(u[4], 3) + clock64();
+  memcpy(n + 8, p + 9, 4);
+  static_assert(sizeof(pow(x, y)) == 4 && sizeof(pow(x, 0.5)) == 8 && sizeof(exp(2)) == 8, "");
+}
+"""
+
+# A whole program, as a tutorial has it.
+PROGRAM = """
+#include <assert.h>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <cuda.h>
+#include <device_launch_parameters.h>
+#include <iostream>
+#include <vector>
+using namespace std;
+#ifdef __CUDACC__
+#define BOTH __host__ __device__
+#endif
+BOTH inline uint32_t Twice(uint x) { return max(2 * x, 1); }
+template <class T>
+__global__ void k(T* p, int n) {
+  extern __shared__ float s[];
+  assert(n > 0);
+  s[threadIdx.x] = min(p[0], p[1]) + abs(p[2]) + Twice(n);
+  if (threadIdx.x == 0) printf("%f\\n", s[1]);
+}
+int main() {
+  vector<float> v(max(4, 8));
+  float* p;
+  if (cudaError_t e = cudaMalloc((void**)&p, 32); e != cudaSuccess) cerr << cudaGetErrorString(e);
+  cudaMemcpy(p, v.data(), 32, cudaMemcpyHostToDevice);
+  k<<<dim3(1, 2), 8, 32>>>(p, 8);
+  cudaDeviceSynchronize();
+}
+"""
+
+HIP = """
+#include <hip/hip_runtime.h>
+template <class T>
+__global__ void k(T* p) { p[hipThreadIdx_x] = __shfl_down(p[0], 1) + __ballot(p[1] > 0) + warpSize; }
+void Launch(float* p, hipStream_t s) { hipLaunchKernelGGL(k<float>, dim3(1), dim3(64), 0, s, p); }
+"""
+
+# clang reads it for many minutes.
+ENDLESS = "#if __INCLUDE_LEVEL__ < 40\n#include __FILE__\n#include __FILE__\n#endif\n"
+
 
 class SourceTest(KilnTest):
     def run_on(
@@ -45,7 +104,7 @@ class SourceTest(KilnTest):
     ) -> process.Finished:
         self.write(name, source)
         common = ["--clang", tools.llvm("clang"), "--server", warm_server().address]
-        sdk = [] if "--cuda-path" in flags else ["--no-sdk"]
+        sdk = [] if "--cuda-path" in flags or "--rocm-path" in flags else ["--no-sdk"]
         return self.kiln("compile", name, "--arch", arch, *common, *sdk, *flags)
 
     def assembly(self, name: str, source: str, arch: str, *flags: process.Argument) -> str:
@@ -82,6 +141,57 @@ class CudaTest(SourceTest):
             assembly = self.assembly("k.cu", USUAL, arch)
             for instruction in instructions:
                 self.assertIn(instruction, assembly)
+
+    def test_the_fast_intrinsics_need_no_sdk(self) -> None:
+        for arch, instructions in [
+            ("sm_90", ["ex2.approx", "div.approx", "sin.approx", "ld.global.nc.v4", "atom.global.inc"]),
+            ("gfx942", ["v_exp_f32", "v_sin_f32", "v_rsq_f32", "_i32_i24", "global_atomic_inc"]),
+        ]:
+            for head, flags in [
+                ("", ["-std=c++11"]),
+                ("#include <math.h>\n#include <string.h>\nusing namespace std;", ["-std=c++20"]),
+            ]:
+                assembly = self.assembly("k.cu", head + FAST, arch, *flags)
+                for instruction in instructions:
+                    self.assertIn(instruction, assembly)
+
+    def test_host_code_is_read_for_the_kernels_that_it_launches(self) -> None:
+        for name, source, kernel in [("k.cu", PROGRAM, "_Z1kIfEvPT_i"), ("k.hip", HIP, "_Z1kIfEvPT_")]:
+            for arch in BOTH:
+                finished = self.run_on(name, source, arch, "-o", "-").check()
+                self.assertEqual(finished.stderr, "")
+                self.assertEqual(binaries.kernel_names(finished.output), [kernel])
+
+    def test_printf_in_hip_follows_the_request(self) -> None:
+        source = '__global__ void k(int n) { printf("%d", n); }'
+        self.assertIn("hidden_hostcall_buffer", self.assembly("k.hip", source, "gfx942"))
+        buffered = self.assembly("k.hip", source, "gfx942", "--printf", "buffered")
+        self.assertIn("hidden_printf_buffer", buffered)
+
+    def test_checkouts_in_two_places_send_the_same_request(self) -> None:
+        for name, source in [
+            ("k.cu", "__global__ void k(float4* p) { *p = make_float4(f(), *__FILE__, 0, 0); }"),
+            ("k.cl", "kernel void k(global int* p) { *p = f() + *__FILE__; }"),
+        ]:
+            for arch in BOTH:
+                modules = []
+                for checkout in [self.folder / "one", self.folder / "deeper/two"]:
+                    self.write(f"{checkout}/build/empty", "")
+                    head = "static" if name == "k.cl" else "__device__"
+                    self.write(f"{checkout}/include/f.h", head + " int f() { return 1; }")
+                    path = self.write(f"{checkout}/src/{name}", '#include "f.h"\n' + source)
+                    self.install.kiln(
+                        *["compile", path, "--arch", arch, "-I", checkout / "include", "--no-sdk"],
+                        *["--clang", tools.llvm("clang"), "--server", warm_server().address],
+                        *["--save-request", "request"],
+                        cwd=checkout / "build",
+                    ).check()
+                    saved = (checkout / "build/request").read_bytes()
+                    modules.append(compiler_pb2.CompileRequest.FromString(saved).module.data)
+                self.assertEqual(modules[0], modules[1])
+                text = tools.read_back(tools.llvm("llvm-dis"), modules[0], "-o", "-")
+                self.assertIn('"../include/f.h"', text)
+                self.assertNotIn("share/kiln/include", text)
 
     def test_the_wave_size_follows_the_request(self) -> None:
         source = "__global__ void k(int* p) { *p = 1000 + warpSize; }"
@@ -121,11 +231,12 @@ class CudaTest(SourceTest):
                 ("*p = nothing;", "source-error"),
                 ('asm volatile("frobnicate;");', "assembler-error"),
             ]:
-                finished = self.run_on("k.cu", f"__global__ void k(int* p) {{\n  {body}\n}}", arch)
-                self.assertRegex(
-                    finished.check(INPUT_AT_FAULT).stderr,
-                    rf"\A(\./)?k.cu:2:\d+: error: .*\[{code}\]",
-                )
+                for name in ["k.cu", str(self.folder / "k.cu")]:
+                    source = f"__global__ void k(int* p) {{\n  {body}\n}}"
+                    self.assertRegex(
+                        self.run_on(name, source, arch).check(INPUT_AT_FAULT).stderr,
+                        rf"\A{re.escape(name)}:2:\d+: error: .*\[{code}\]",
+                    )
         self.assertEqual(self.listing(), ["k.cu"])
 
     def test_what_is_not_the_sources_fault(self) -> None:
@@ -135,9 +246,13 @@ class CudaTest(SourceTest):
                 "unknown-architecture",
                 self.run_on("k.cu", source, arch).check(COMMAND_LINE_AT_FAULT).stderr,
             )
-        self.run_on("k.cu", source, "sm_90", "--cuda-path", self.folder).check(
-            COMMAND_LINE_AT_FAULT
-        )
+        for arch, flag, value in [
+            ("sm_90", "--cuda-path", str(self.folder)),
+            ("gfx942", "--rocm-path", str(self.folder)),
+            ("sm_90", "--std", "c++71"),
+        ]:
+            finished = self.run_on("k.cu", source, arch, flag, value)
+            self.assertIn(value, finished.check(COMMAND_LINE_AT_FAULT).stderr)
         self.assertIn(
             "cannot run",
             self.run_on("k.cu", source, "sm_90", "--clang", "./none")
@@ -149,6 +264,61 @@ class CudaTest(SourceTest):
             self.kiln("compile", "gone.cu", "--arch", "sm_90").check(INPUT_AT_FAULT).stderr,
         )
 
+
+class ClangTest(SourceTest):
+    def test_the_deadline_stops_clang(self) -> None:
+        finished = self.run_on("k.cu", ENDLESS, "sm_90", "--timeout", "0.3")
+        self.assertIn("--timeout", finished.check(SERVICE_AT_FAULT).stderr)
+
+    def test_clang_ends_with_kiln(self) -> None:
+        command = [self.install.program("kiln"), "compile", self.write("k.cu", ENDLESS), "--no-sdk"]
+        command += ["--arch=sm_90", "--clang", tools.llvm("clang"), "--server", warm_server().address]
+        for number in [signal.SIGINT, signal.SIGKILL]:
+            with subprocess.Popen(command, cwd=self.folder, env=environment()) as kiln:
+                [clang] = process.wait_for("clang", lambda: process.children(kiln.pid))
+                kiln.send_signal(number)
+            self.assertEqual(kiln.returncode, -number)
+            process.wait_for("clang's end", lambda pid=clang: not process.is_alive(pid))
+        self.assertEqual(self.listing(), ["k.cu"])
+
+    def test_a_broken_clang_on_the_path_is_quoted(self) -> None:
+        self.write("bin/clang-22", "#!/bin/sh\necho no libLLVM >&2\nexit 127").chmod(0o755)
+        command = ["compile", self.write("k.cl", "kernel void k() {}"), "--arch", "sm_90"]
+        finished = self.install.kiln(*command, cwd=self.folder, env={"PATH": f"{self.folder}/bin"})
+        self.assertRegex(finished.check(SERVICE_AT_FAULT).stderr, "bin/clang-22 .*127.*no libLLVM")
+
+
+class SdkTest(SourceTest):
+    def test_an_installed_rocm_is_found_and_has_half(self) -> None:
+        self.write(
+            "k.hip",
+            "#include <hip/hip_fp16.h>\n"
+            + HIP
+            + "__global__ void h(__half* p) { *p = __float2half(expf(__half2float(p[1]))); }",
+        )
+        command = ["compile", "k.hip", "--arch", "gfx1100", "--clang", tools.llvm("clang")]
+        env = {"ROCM_PATH": str(tools.hip_headers())}
+        finished = self.install.kiln(*command, "--no-sdk", cwd=self.folder, env=env)
+        self.assertRegex(finished.check(INPUT_AT_FAULT).stderr, "note: .*--rocm-path")
+        self.assertEqual(self.install.kiln(*command, cwd=self.folder, env=env).check().stderr, "")
+        self.assertEqual(
+            binaries.kernel_names((self.folder / "k.gfx1100.hsaco").read_bytes()),
+            ["_Z1hP6__half", "_Z1kIfEvPT_"],
+        )
+
+    def test_a_named_rocm_also_serves_a_cu_file(self) -> None:
+        source = "__global__ void k(int* p) { *p = 1000 * HIP_VERSION_MAJOR / HIP_VERSION_MAJOR + warpSize; }"
+        flags = ["--rocm-path", tools.hip_headers()]
+        self.assertIn(hex(1064), self.assembly("k.cu", source, "gfx942", *flags))
+
+    def test_an_sdk_is_not_taken_for_a_windows_host(self) -> None:
+        command = ["compile", "--arch", "sm_90,gfx942", "--clang", tools.llvm("clang")]
+        command += [self.write("a.cu", FAST), self.write("b.hip", FAST)]
+        command += ["--host-triple", "x86_64-pc-windows-msvc"]
+        env = {"CUDA_PATH": str(tools.cuda_headers()), "ROCM_PATH": str(tools.hip_headers())}
+        self.install.kiln(*command, cwd=self.folder, env=env).check()
+        self.assertEqual(len(self.listing()), 6)
+
     def test_an_installed_toolkit_is_found_and_has_cub(self) -> None:
         self.write(
             "k.cu",
@@ -158,7 +328,7 @@ extern "C" __global__ void k(float* p) { *p = cub::BlockReduce<float, 128>().Sum
 void Launch(float* p) { k<<<1, 128>>>(p); }""",
         )
         command = ["compile", "k.cu", "--arch", "sm_90", "--clang", tools.llvm("clang")]
-        env = {"CUDA_PATH": os.environ["KILN_CUDA_HEADERS"]}
+        env = {"CUDA_PATH": str(tools.cuda_headers())}
         self.install.kiln(*command, "--no-sdk", cwd=self.folder, env=env).check(INPUT_AT_FAULT)
         self.install.kiln(*command, cwd=self.folder, env=env).check()
         self.assertEqual(binaries.kernel_names((self.folder / "k.sm_90.cubin").read_bytes()), ["k"])
@@ -178,6 +348,7 @@ class WidthTest(SourceTest):
         windows = ["--host-triple", "x86_64-pc-windows-msvc"]
         for name, head, flags in [
             ("k.cl", "kernel void k(global ulong* p)", []),
+            ("k.cl", "kernel void k(global ulong* p)", windows),
             (
                 "k.hip",
                 "static_assert(sizeof(long) == 8); __global__ void k(unsigned long long* p)",
@@ -207,6 +378,27 @@ class OpenClTest(SourceTest):
         }"""
         for arch, barrier in zip(BOTH, ["bar.sync", "s_barrier"], strict=True):
             self.assertIn(barrier, self.assembly("k.cl", source, arch))
+
+    def test_built_in_functions_on_generic_pointers(self) -> None:
+        source = """kernel void k(global float* p, global atomic_int* n) {
+          float4 c;
+          vstore4(sincos(vload4(1, p), &c), get_global_linear_id() + get_global_offset(0), p);
+          work_group_barrier(CLK_GLOBAL_MEM_FENCE);
+          int old = atomic_fetch_add_explicit(n, c.x, memory_order_relaxed, memory_scope_device);
+          atomic_compare_exchange_strong(n + 1, &old, get_enqueued_local_size(0));
+        }"""
+        for arch, swap in zip(BOTH, [".cas.b32", "global_atomic_cmpswap"], strict=True):
+            self.assertIn(swap, self.assembly("k.cl", source, arch, "-std=CL2.0"))
+
+    def test_printf(self) -> None:
+        source = """kernel void k(global float* p, char c) {
+          printf("plain\\n"), printf("%d %f %s %p\\n", c, *p, "text", p);
+        }"""
+        self.assertIn("hidden_printf_buffer", self.assembly("k.cl", source, "gfx942"))
+        ptx = self.assembly("k.cl", source, "sm_90")
+        # The two formats and the string become generic pointers, and the float a double.
+        self.assertEqual(ptx.count("cvta.const.u64"), 3)
+        self.assertRegex(ptx, r"(?s)cvt\.f64\.f32.*call.*vprintf")
 
     def test_a_null_local_or_private_pointer_on_amd_is_all_ones(self) -> None:
         for space in ["local", "private"]:

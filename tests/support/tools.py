@@ -38,6 +38,16 @@ def rocm_bitcode() -> Path:
     return _locate("KILN_ROCM_BITCODE")
 
 
+def cuda_headers() -> Path:
+    """A toolkit, for --cuda-path."""
+    return _locate("KILN_CUDA_HEADERS")
+
+
+def hip_headers() -> Path:
+    """For --rocm-path."""
+    return _locate("KILN_HIP_HEADERS")
+
+
 def old_ptxas() -> Path:
     """CUDA 12.4's, which knows PTX up to 8.4."""
     return _locate("KILN_OLD_PTXAS")

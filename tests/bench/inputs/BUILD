@@ -35,3 +35,12 @@ filegroup(
     ],
     visibility = ["//tests:__subpackages__"],
 )
+
+filegroup(
+    name = "sources",
+    srcs = glob([
+        "*.cl",
+        "*.cu",
+    ]),
+    visibility = ["//tests/bench:__pkg__"],
+)

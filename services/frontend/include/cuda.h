@@ -1,0 +1,1 @@
+// With no SDK, kiln_device.cuh has been included already.

@@ -1,0 +1,28 @@
+// Finds what the front end needs of the caller's machine.
+
+#ifndef KILN_SERVICES_FRONTEND_INSTALLED_H_
+#define KILN_SERVICES_FRONTEND_INSTALLED_H_
+
+#include <filesystem>
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "services/frontend/language.h"
+#include "services/frontend/options.h"
+
+namespace kiln {
+
+// UNAVAILABLE if there is none.
+absl::StatusOr<std::string> FindClang(const FrontendOptions& frontend);
+
+// Holds Kiln's own headers, and libclc.
+std::filesystem::path SharedFolder();
+
+// The folder of the headers of the vendor's SDK, or empty if Kiln's own are to
+// serve. INVALID_ARGUMENT if a named SDK is none.
+absl::StatusOr<std::filesystem::path> FindSdkHeaders(
+    Language language, bool is_nvidia, const FrontendOptions& frontend);
+
+}  // namespace kiln
+
+#endif  // KILN_SERVICES_FRONTEND_INSTALLED_H_

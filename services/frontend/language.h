@@ -1,0 +1,16 @@
+#ifndef KILN_SERVICES_FRONTEND_LANGUAGE_H_
+#define KILN_SERVICES_FRONTEND_LANGUAGE_H_
+
+#include <optional>
+#include <string>
+
+namespace kiln {
+
+enum class Language { kCuda, kHip, kOpenCl };
+
+// By the ending of `path`, since source code does not say what it is.
+std::optional<Language> LanguageOf(const std::string& path);
+
+}  // namespace kiln
+
+#endif  // KILN_SERVICES_FRONTEND_LANGUAGE_H_

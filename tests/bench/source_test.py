@@ -1,0 +1,18 @@
+"""Keeps the benchmark of source code running, and Kiln's machine code that of clang alone."""
+
+import unittest
+
+from tests.bench import source
+from tests.support import junit
+
+
+class SourceTest(unittest.TestCase):
+    def test_each_way_compiles_and_the_code_is_clangs(self) -> None:
+        cases = [case for case in source.CASES if case.name in ["activations.cu", "options.cl"]]
+        text = source.times_table(cases, rounds=1)
+        self.assertRegex(text, r"toolkit's .*\dx \| .*\dx \| +gelu \| +\d+ / \d+ / \d+ \|")
+        self.assertEqual(text.count(" same |"), 8, text)
+
+
+if __name__ == "__main__":
+    junit.main()
