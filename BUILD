@@ -18,6 +18,7 @@ install_tree(
         "//services/cli:kiln": "bin",
         "//services/frontend:headers": "share/kiln/include",
         "//services/frontend:include/hip/hip_runtime.h": "share/kiln/include/hip",
+        "//services/ptxas:kiln-ptxas": "bin",
         "//services/server:kilnd": "bin",
         "@system//:nvptx64--nvidiacl.bc": "share/kiln",
         "//services/worker:kiln-worker": "lib/kiln",

@@ -15,7 +15,7 @@ v1::CompileOptions OptionsOf(const v1::CompileRequest& request) {
   if (options.amdgpu().printf_kind() == v1::PRINTF_KIND_UNSPECIFIED) {
     options.mutable_amdgpu()->set_printf_kind(v1::PRINTF_KIND_HOSTCALL);
   }
-  options.mutable_nvptx();
+  options.mutable_nvptx()->mutable_ptx();
   if ((OutputsOf(request) >> v1::ARTIFACT_KIND_OBJECT) & 1)
     options.set_relocatable(true);
 

@@ -1,6 +1,8 @@
 load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_library")
 load("//services/base:link.bzl", "QUICK_START_LINKOPTS")
 
+package(default_visibility = ["//services/ptxas:__pkg__"])
+
 cc_library(
     name = "compile_command",
     srcs = ["compile_command.cc"],
@@ -127,6 +129,7 @@ cc_binary(
         ":flags",
         ":format",
         ":inspect_command",
+        ":process",
         ":status_format",
         "//services/base:constants",
         "@system//:absl",
@@ -206,4 +209,11 @@ cc_library(
         "//services/base:text",
         "@system//:absl",
     ],
+)
+
+cc_library(
+    name = "process",
+    srcs = ["process.cc"],
+    hdrs = ["process.h"],
+    deps = ["@system//:absl"],
 )

@@ -99,7 +99,10 @@ class RemoteEndpoint final : public Endpoint {
     return client_.Inspect(request, options_);
   }
   absl::StatusOr<v1::ListTargetsResponse> ListTargets() const override {
-    return client_.ListTargets(options_);
+    auto targets = client_.ListTargets(options_);
+    return fallback_ != nullptr && absl::IsUnavailable(targets.status())
+               ? fallback_->ListTargets()
+               : targets;
   }
   absl::StatusOr<v1::ListBuiltinsResponse> ListBuiltins(
       const v1::ListBuiltinsRequest& request) const override {

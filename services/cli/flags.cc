@@ -136,6 +136,11 @@ void AddVendorFlags(CLI::App& command, v1::CompileOptions& options) {
              options.mutable_nvptx()->set_assembler(ValidUtf8(text));
            });
 
+  command.add_flag_callback(
+      "--wide-multiply-add",
+      [&] { options.mutable_nvptx()->set_wide_multiply_add(true); },
+      "Use mad.wide, as Triton does");
+
   command.option_defaults()->group("AMD");
   AddChoice(command, "--wave-size", kWaveSizes, "Threads in a wave",
             [&](int value) { options.mutable_amdgpu()->set_wave_size(value); });
@@ -143,6 +148,10 @@ void AddVendorFlags(CLI::App& command, v1::CompileOptions& options) {
             "Version of the hsaco format", [&](int value) {
               options.mutable_amdgpu()->set_code_object_version(value);
             });
+  command.add_flag_callback(
+      "--whole-registers",
+      [&] { options.mutable_amdgpu()->set_whole_registers(true); },
+      "Put no 16-bit value in half a register, as in Triton");
   AddChoice(command, "--printf", kPrintfKinds,
             "As in HIP (the default), or as in OpenCL", [&](int value) {
               options.mutable_amdgpu()->set_printf_kind(

@@ -1,12 +1,8 @@
 // kiln: the command-line front end.
 
-#include <malloc.h>
-
-#include <csignal>
 #include <cstdio>
 #include <cstdlib>
 
-#include "absl/synchronization/mutex.h"
 #include "services/base/constants.h"
 #include "services/cli/compile_command.h"
 #include "services/cli/console.h"
@@ -14,6 +10,7 @@
 #include "services/cli/flags.h"
 #include "services/cli/format.h"
 #include "services/cli/inspect_command.h"
+#include "services/cli/process.h"
 #include "services/cli/status_format.h"
 
 namespace kiln {
@@ -81,16 +78,7 @@ ExitStatus Run(const Flags& flags, const Endpoint& endpoint, Console& console) {
 }
 
 [[noreturn]] void Main(int argc, char** argv) {
-  // If the parent ignores it, so would we, and lose how a worker ended.
-  std::signal(SIGCHLD, SIG_DFL);
-  // A limit on the size of files is then an error like a full disk.
-  std::signal(SIGXFSZ, SIG_IGN);
-  // Debian builds Abseil with this debugging aid on, which slows each of gRPC's
-  // locks.
-  absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
-  // A heap for each of gRPC's threads costs more to set up than it saves.
-  mallopt(M_ARENA_MAX, 1);
-
+  PrepareProcess();
   Console console;
   const auto flags = ParseFlags(argc, argv);
   if (!flags.ok()) Exit(console.Fail(flags.status()));

@@ -17,6 +17,7 @@ kiln_plugin(
         ":ptx_input",
         ":ptx_text",
         "//targets/nvptx/inspect:inspector",
+        "@cuda//:ptxas_version",
     ],
 )
 

@@ -124,10 +124,6 @@ std::optional<bool> HasFeature(const Architecture& architecture, Version ptx,
   return std::nullopt;
 }
 
-bool IsKnownRelease(Version cuda) {
-  return std::ranges::count(kReleases, cuda, &Release::cuda) != 0;
-}
-
 Version PtxOfRelease(Version cuda) {
   const auto* later =
       std::ranges::upper_bound(kReleases, cuda, {}, &Release::cuda);

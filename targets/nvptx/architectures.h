@@ -41,9 +41,6 @@ const Architecture* FindArchitecture(std::string_view name);
 std::optional<bool> HasFeature(const Architecture& architecture, Version ptx,
                                std::string_view feature);
 
-// Whether the next function is sure of a release.
-bool IsKnownRelease(Version cuda);
-
 // The highest PTX version that the assembler of a CUDA release takes.
 Version PtxOfRelease(Version cuda);
 

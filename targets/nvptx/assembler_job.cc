@@ -59,20 +59,27 @@ std::vector<std::string> AssemblerFlags(const Job& job,
                                         const Assembler& assembler,
                                         const PtxFacts& ptx) {
   const v1::CompileOptions& options = job.options;
-  const bool wants_log = ptx.is_input && options.nvptx().assembler_log();
+  const v1::PtxOptions& input =
+      ptx.is_input ? options.nvptx().ptx() : v1::PtxOptions::default_instance();
+  const bool wants_log = input.assembler_log();
   const bool is_verbose = ptx.kernels <= kMostVerboseKernels;
   std::vector<std::string> flags = {"--gpu-name=" + job.architecture};
   if (wants_log || is_verbose) flags.emplace_back("--verbose");
   if (wants_log || !is_verbose) flags.emplace_back("--warn-on-spills");
 
   if (ptx.has_debug_info && options.debug_info() == v1::DEBUG_INFO_FULL) {
-    flags.insert(flags.end(), {"--device-debug", "--dont-merge-basicblocks",
-                               "--return-at-end"});
+    flags.emplace_back("--device-debug");
+    if (!input.merge_debug_blocks())
+      flags.insert(flags.end(),
+                   {"--dont-merge-basicblocks", "--return-at-end"});
   } else {
-    flags.push_back(Format("--opt-level={0}", job.optimization_level()));
+    // Its default is 3 too, but gives way to a ".target" that says "debug".
+    if (!ptx.is_input || job.optimization_level() != 3)
+      flags.push_back(Format("--opt-level={0}", job.optimization_level()));
     if (ptx.has_debug_info && options.debug_info() == v1::DEBUG_INFO_LINES)
       flags.emplace_back("--generate-line-info");
   }
+  if (input.suppress_debug_info()) flags.emplace_back("--suppress-debug-info");
   // Threads would shuffle the log.
   if (options.split() == v1::SPLIT_AUTO && ptx.kernels > 1 && !wants_log &&
       ptx.kernels <= kMostThreadedKernels &&

@@ -36,12 +36,10 @@ absl::Status Add(void* library, nvFatbinHandle fatbin, const v1::Image& image,
   nvFatbinResult result = NVFATBIN_SUCCESS;
   if (image.kind() == v1::ARTIFACT_KIND_ASSEMBLY) {
     // PTX may be for an earlier architecture than was compiled of it.
-    const PtxHeader header = ReadPtxHeader(data);
-    if (header.target.empty())
-      return Refuse(image, "it is not PTX", diagnostics);
+    const std::string_view target = TargetOfPtx(data);
+    if (target.empty()) return Refuse(image, "it is not PTX", diagnostics);
     result = KILN_FATBIN_CALL(library, nvFatbinAddPTX)(
-        fatbin, data.c_str(), data.size(), NumberOf(header.target).c_str(), "",
-        "");
+        fatbin, data.c_str(), data.size(), NumberOf(target).c_str(), "", "");
   } else if (image.kind() == v1::ARTIFACT_KIND_BINARY ||
              image.kind() == v1::ARTIFACT_KIND_OBJECT) {
     // The library trusts what it reads.

@@ -13,6 +13,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/NVPTXAddrSpace.h"
 #include "llvm/Support/TargetSelect.h"
+#include "ptxas_version.h"
 #include "targets/nvptx/architectures.h"
 #include "targets/nvptx/assembler.h"
 #include "targets/nvptx/backend.h"
@@ -76,7 +77,7 @@ class NvptxTarget final : public Target, private AssemblyInput {
   }
 
   std::vector<v1::Component> Components() const override {
-    return {MakeComponent("nvptxcompiler", built_in_->release().ToString()),
+    return {MakeComponent("nvptxcompiler", KILN_PTXAS_VERSION),
             MakeComponent("libdevice", "10")};
   }
 

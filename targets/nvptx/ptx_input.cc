@@ -8,6 +8,7 @@
 #include "core/text.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
+#include "llvm/Support/Regex.h"
 #include "targets/nvptx/assembler_job.h"
 #include "targets/nvptx/assembler_log.h"
 #include "targets/nvptx/cubin.h"
@@ -17,28 +18,31 @@
 namespace kiln::nvptx {
 namespace {
 
-absl::Status CheckText(llvm::StringRef ptx, const Assembler& assembler,
-                       const std::string& name, Diagnostics& diagnostics) {
-  // The assembler would stop there, and leave the rest out.
-  if (const size_t nul = ptx.find('\0'); nul != llvm::StringRef::npos) {
-    return diagnostics.Error(
-        codes::kSyntaxError, "the text has a NUL byte before its end",
-        {name, static_cast<uint32_t>(ptx.take_front(nul).count('\n') + 1)});
-  }
-  const PtxHeader header = ReadPtxHeader(ptx);
-  const std::optional<Version> version = Version::Parse(header.version);
-  const Version most = PtxOfRelease(assembler.release());
-  // An assembler later than the table knows speaks for itself.
-  if (!version || *version <= most || !IsKnownRelease(assembler.release()))
+// The assembler would stop there, and leave the rest out.
+absl::Status RefuseNul(llvm::StringRef ptx, const std::string& name,
+                       Diagnostics& diagnostics) {
+  const size_t nul = ptx.find('\0');
+  if (nul == llvm::StringRef::npos) return absl::OkStatus();
+  return diagnostics.Error(
+      codes::kSyntaxError, "the text has a NUL byte before its end",
+      {name, static_cast<uint32_t>(ptx.take_front(nul).count('\n') + 1)});
+}
+
+absl::Status ExplainVersion(const AssemblerLog& log, const Assembler& assembler,
+                            const std::string& name, Diagnostics& diagnostics) {
+  const llvm::Regex pattern(
+      "Unsupported .version ([0-9.]+); current version is '([0-9.]+)'");
+  llvm::SmallVector<llvm::StringRef> found;
+  if (log.messages.empty() || !pattern.match(log.messages[0].text, &found) ||
+      Version::Parse(found[1]) <= Version::Parse(found[2]))
     return absl::OkStatus();
   return diagnostics.Error(
       codes::kNewerPtx,
       Format("the module is PTX {0}, but the assembler (CUDA {1}) takes at "
              "most PTX {2}; produce that version, or choose a newer assembler "
              "(--assembler)",
-             version->ToString(), assembler.release().ToString(),
-             most.ToString()),
-      {name, header.version_line});
+             found[1], assembler.release().ToString(), found[2]),
+      {name, log.messages[0].line});
 }
 
 // A result may not depend on the time, nor on the path of a scratch file.
@@ -88,7 +92,7 @@ absl::StatusOr<std::string> AssemblePtx(const Assembler& assembler,
   KILN_RETURN_IF_ERROR(CheckAssemblerSupports(assembler, job, diagnostics));
   // NVRTC counts the NUL that ends its text.
   const std::string ptx = llvm::StringRef(text).rtrim('\0').str();
-  KILN_RETURN_IF_ERROR(CheckText(ptx, assembler, name, diagnostics));
+  KILN_RETURN_IF_ERROR(RefuseNul(ptx, name, diagnostics));
   const v1::NvptxOptions& options = job.options.nvptx();
   if (!options.ptx_version().empty()) {
     diagnostics.Warning(codes::kIgnoredOption,
@@ -105,9 +109,10 @@ absl::StatusOr<std::string> AssemblePtx(const Assembler& assembler,
                                         {.kernels = functions.kernels.size(),
                                          .has_debug_info = true,
                                          .is_input = true})));
-  if (options.assembler_log())
+  if (options.ptx().assembler_log())
     result.set_assembler_log(Reproducible(output.log));
   const AssemblerLog log = AssemblerLog::Parse(output.log);
+  KILN_RETURN_IF_ERROR(ExplainVersion(log, assembler, name, diagnostics));
   KILN_RETURN_IF_ERROR(
       ReportAssemblerLog(output, log, ptx, &name, diagnostics));
 

@@ -45,15 +45,11 @@ void TakeGroup(llvm::StringRef& text, llvm::StringRef open,
 
 }  // namespace
 
-PtxHeader ReadPtxHeader(std::string_view ptx) {
-  PtxHeader header;
+std::string_view TargetOfPtx(std::string_view ptx) {
   llvm::StringRef rest = ptx;
-  if (TakeToken(rest) != ".version") return header;
-  header.version_line =
-      llvm::StringRef(ptx).drop_back(rest.size()).count('\n') + 1;
-  header.version = TakeToken(rest);
-  if (TakeToken(rest) == ".target") header.target = TakeToken(rest);
-  return header;
+  if (TakeToken(rest) != ".version") return "";
+  TakeToken(rest);
+  return TakeToken(rest) == ".target" ? TakeToken(rest) : "";
 }
 
 bool IsPtx(std::string_view text) {

@@ -3,7 +3,6 @@
 #ifndef KILN_TARGETS_NVPTX_PTX_TEXT_H_
 #define KILN_TARGETS_NVPTX_PTX_TEXT_H_
 
-#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -12,14 +11,8 @@
 
 namespace kiln::nvptx {
 
-// The first two directives. Each is empty if it is not in its place.
-struct PtxHeader {
-  std::string_view version;
-  uint32_t version_line = 0;
-  std::string_view target;
-};
-
-PtxHeader ReadPtxHeader(std::string_view ptx);
+// The architecture that ".target" names. Empty if that is not in its place.
+std::string_view TargetOfPtx(std::string_view ptx);
 
 // Whether the first word after the comments is one of a header's directives.
 bool IsPtx(std::string_view text);

@@ -1,4 +1,13 @@
-load("@rules_python//python:defs.bzl", "py_test")
+load("@rules_python//python:defs.bzl", "py_library", "py_test")
+
+py_library(
+    name = "samples",
+    testonly = True,
+    srcs = ["samples.py"],
+    data = ["//examples:scale.ptx"],
+    visibility = ["//tests:__subpackages__"],
+    deps = ["//tests/support:install"],
+)
 
 [
     py_test(
@@ -6,10 +15,10 @@ load("@rules_python//python:defs.bzl", "py_test")
         srcs = [source],
         data = [
             "//examples",
-            "//examples:scale.ptx",
             "//examples:sources",
         ],
         deps = [
+            ":samples",
             "//tests/e2e:harness",
             "//tests/support:binaries",
             "//tests/support:junit",

@@ -12,26 +12,9 @@ from tests.e2e.harness import (
     responses,
     warm_server,
 )
+from tests.formats.samples import SCALE, SPILLING
 from tests.support import binaries, junit, process, tools
 from tests.support.install import REPOSITORY
-
-SCALE = (REPOSITORY / "examples/scale.ptx").read_text()
-HEADER = ".version 8.0\n.target sm_80\n.address_size 64\n"
-
-VALUES = range(60)
-# `calm` names the hungry function in a comment only.
-SPILLING = (
-    HEADER
-    + ".func (.param .b32 r) hungry(.param .b64 p);\n"
-    + ".func (.param .b32 r) hungry(.param .b64 p) {\n.reg .b64 %p; .reg .b32 %v<60>;\n"
-    + "ld.param.b64 %p, [p];\n"
-    + "".join(f"ld.volatile.global.b32 %v{i}, [%p+{4 * i}];\n" for i in VALUES)
-    + "".join(f"st.volatile.global.b32 [%p+{4 * i}], %v{59 - i};\n" for i in VALUES)
-    + "st.param.b32 [r], %v0; ret; }\n"
-    + ".visible .entry spills(.param .b64 q) { .reg .b64 %q; ld.param.b64 %q, [q];\n"
-    + "{ .param .b64 a; .param .b32 b; st.param.b64 [a], %q; call (b), hungry, (a); } ret; }\n"
-    + ".visible .entry calm() { /* hungry } */ ret; }\n"
-)
 
 
 class PtxTest(KilnTest):
@@ -64,6 +47,13 @@ class PtxTest(KilnTest):
         direct = self.compile(source, "sm_90")
         again = self.cubin(direct.assembly)
         self.assertEqual(binaries.instructions(again.binary), binaries.instructions(direct.binary))
+
+    def test_ptx_for_a_debugger_is_not_optimized(self):
+        ptx = SCALE.replace("sm_75", "sm_75, debug") + ".section .debug_loc { }\n"
+        self.assertEqual(
+            binaries.instructions(self.cubin(ptx).binary),
+            binaries.instructions(self.stock(ptx, "-arch=sm_90")[0]),
+        )
 
     def test_the_kernels_are_described(self):
         compiled = self.cubin(SCALE)
@@ -146,7 +136,9 @@ class PtxTest(KilnTest):
         self.assertEqual(binaries.kernel_names((self.folder / "k.cubin").read_bytes()), ["scale"])
 
     def test_the_assemblers_log_is_that_of_ptxas(self):
-        options = options_pb2.CompileOptions(max_registers=24, nvptx={"assembler_log": True})
+        options = options_pb2.CompileOptions(
+            max_registers=24, nvptx={"ptx": {"assembler_log": True}}
+        )
         [result] = warm_server().stub.Compile(request(SPILLING, "sm_90", options=options)).results
         _, log = self.stock(SPILLING, "-arch=sm_90", "--maxrregcount=24", "-v", "--warn-on-spills")
         self.assertEqual(result.assembler_log, re.sub(r"= [\d.]+ ms", "= 0.000 ms", log))

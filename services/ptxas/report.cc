@@ -1,0 +1,97 @@
+#include "services/ptxas/report.h"
+
+#include <algorithm>
+
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_split.h"
+#include "absl/strings/strip.h"
+#include "ptxas_version.h"
+#include "services/base/text.h"
+
+namespace kiln::ptxas {
+namespace {
+
+std::string InputName(const CommandLine& line) {
+  return line.input_is_text ? "application ptx input" : line.input;
+}
+
+// The log is that of --verbose --warn-on-spills, for a file called "input".
+std::string FilterLog(absl::string_view log, const CommandLine& line) {
+  std::string shown;
+  bool is_shown = true;
+  for (absl::string_view text : absl::StrSplit(log, '\n', absl::SkipEmpty())) {
+    // Other lines go on with the last message.
+    if (absl::StartsWith(text, "ptxas ")) {
+      const absl::string_view head = text.substr(0, text.find(": "));
+      is_shown = true;
+      if (absl::StrContains(head, " info"))
+        is_shown = line.verbose || absl::StrContains(text, ": (C7");
+      if (absl::StrContains(head, " warning"))
+        is_shown = !line.no_warnings &&
+                   (line.warn_on_spills ||
+                    !absl::StrContains(text, ": Registers are spilled"));
+    }
+    if (!is_shown) continue;
+    if (absl::ConsumePrefix(&text, "ptxas input, line "))
+      absl::StrAppend(&shown, "ptxas ", Printable(InputName(line)), ", line ");
+    absl::StrAppend(&shown, Printable(text), "\n");
+  }
+  return shown;
+}
+
+// For a result that the assembler has not explained.
+std::string Explain(const v1::CompileResult& result, const CommandLine& line) {
+  const auto error = std::ranges::find(result.diagnostics(), v1::SEVERITY_ERROR,
+                                       &v1::Diagnostic::severity);
+  const bool has_error = error != result.diagnostics().end();
+  if (has_error && (error->code() == "unknown-architecture" ||
+                    error->code() == "no-machine-code")) {
+    return Fatal(absl::StrCat("Value '", line.architecture,
+                              "' is not defined for option 'gpu-name'"));
+  }
+  if (has_error &&
+      (result.outcome() != v1::OUTCOME_INVALID_INPUT ||
+       !result.assembler_log().empty() || error->code() == "assembler-error")) {
+    return Fatal(error->message());
+  }
+  const std::string name = Printable(InputName(line));
+  return absl::StrCat("ptxas ", name,
+                      ", line 1; fatal   : Missing .version directive at start "
+                      "of file '",
+                      name, "'\n", Fatal("Ptx assembly aborted due to errors"));
+}
+
+}  // namespace
+
+std::string Fatal(absl::string_view message) {
+  return absl::StrCat("ptxas fatal   : ", Printable(message), "\n");
+}
+
+bool HasCubin(const v1::CompileResult& result) {
+  return result.artifacts_size() == 1 && !result.assembler_log().empty();
+}
+
+std::string Report(const v1::CompileResult& result, const CommandLine& line) {
+  std::string report = FilterLog(result.assembler_log(), line);
+  if (HasCubin(result) || absl::StrContains(report, " fatal   : ") ||
+      absl::StrContains(report, " error   : ")) {
+    return report;
+  }
+  return report + Explain(result, line);
+}
+
+std::string Version(const v1::Toolchain& toolchain) {
+  const auto assembler = std::ranges::find(
+      toolchain.components(), "nvptxcompiler", &v1::Component::name);
+  if (assembler == toolchain.components().end()) return "";
+  const std::string version = Printable(assembler->version());
+  if (version == KILN_PTXAS_VERSION) return KILN_PTXAS_BANNER;
+  // Of a server's other release, only the line that programs read is known.
+  const absl::string_view banner = KILN_PTXAS_BANNER;
+  return absl::StrCat(
+      banner.substr(0, banner.find('\n')), "\nCuda compilation tools, release ",
+      version.substr(0, version.rfind('.')), ", V", version, "\n");
+}
+
+}  // namespace kiln::ptxas

@@ -1,0 +1,27 @@
+// What ptxas would have printed.
+
+#ifndef KILN_SERVICES_PTXAS_REPORT_H_
+#define KILN_SERVICES_PTXAS_REPORT_H_
+
+#include <string>
+
+#include "absl/strings/string_view.h"
+#include "kiln/v1/compiler.pb.h"
+#include "services/ptxas/command_line.h"
+
+namespace kiln::ptxas {
+
+std::string Fatal(absl::string_view message);
+
+// For standard error. It has a fatal line unless HasCubin.
+std::string Report(const v1::CompileResult& result, const CommandLine& line);
+
+// A result without a log is not of PTX.
+bool HasCubin(const v1::CompileResult& result);
+
+// For --version, of the assembler that `toolchain` has. Empty if it has none.
+std::string Version(const v1::Toolchain& toolchain);
+
+}  // namespace kiln::ptxas
+
+#endif  // KILN_SERVICES_PTXAS_REPORT_H_
