@@ -9,7 +9,9 @@
 #include "mlir/Conversion/ReconcileUnrealizedCasts/ReconcileUnrealizedCasts.h"
 #include "mlir/Conversion/SCFToControlFlow/SCFToControlFlow.h"
 #include "mlir/Conversion/VectorToSCF/VectorToSCF.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Arith/Transforms/Passes.h"
+#include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/GPU/Transforms/Passes.h"
 #include "mlir/Dialect/MemRef/Transforms/Passes.h"
 #include "mlir/Dialect/Vector/Transforms/LoweringPatterns.h"
@@ -80,6 +82,13 @@ void ExpandSubgroupOperations(Operation* module, unsigned wave_size) {
     mlir::populateGpuLowerClusteredSubgroupReduceToShufflePatterns(patterns,
                                                                    wave_size);
   });
+  // Only AMD's conversion knows it.
+  module->walk([&](mlir::gpu::SubgroupSizeOp size) {
+    mlir::OpBuilder builder(size);
+    size.replaceAllUsesWith(mlir::Value(mlir::arith::ConstantIndexOp::create(
+        builder, size.getLoc(), wave_size)));
+    size.erase();
+  });
 }
 
 // To operations on one dimension. convert-vector-to-llvm would go on to convert
@@ -126,21 +135,35 @@ bool ExpandVectors(Operation* module) {
   return succeeded;
 }
 
+// To unstructured control flow, and the operations that the vendors convert.
+bool Simplify(Operation* module) {
+  const bool succeeded = Run(module, [&](mlir::OpPassManager& passes) {
+    if (Uses(module, "complex."))
+      passes.addPass(mlir::createConvertComplexToStandardPass());
+    if (Uses(module, "arith.ceildiv") || Uses(module, "arith.floordiv"))
+      passes.addPass(mlir::arith::createArithExpandOpsPass());
+    passes.addPass(mlir::memref::createExpandStridedMetadataPass());
+    passes.addPass(mlir::createLowerAffinePass());
+    passes.addPass(mlir::createSCFToControlFlowPass());
+    passes.addPass(mlir::createCanonicalizerPass());
+    passes.addPass(mlir::createCSEPass());
+  });
+  // The canonicalizer makes these, of any rank.
+  if (succeeded && Uses(module, "vector.from_elements")) {
+    Rewrite(module, [](RewritePatternSet& patterns) {
+      vector::populateVectorFromElementsUnrollPatterns(patterns);
+    });
+  }
+  return succeeded;
+}
+
 bool Convert(Operation* module, const Vendor& vendor, const Job& job,
              unsigned wave_size) {
   module->getContext()->getOrLoadDialect("arith");
   if (vendor.prepare != nullptr) vendor.prepare(module);
   ExpandSubgroupOperations(module, wave_size);
-  return ExpandVectors(module) && Run(module, [&](mlir::OpPassManager& passes) {
-           if (Uses(module, "complex."))
-             passes.addPass(mlir::createConvertComplexToStandardPass());
-           if (Uses(module, "arith.ceildiv") || Uses(module, "arith.floordiv"))
-             passes.addPass(mlir::arith::createArithExpandOpsPass());
-           passes.addPass(mlir::memref::createExpandStridedMetadataPass());
-           passes.addPass(mlir::createLowerAffinePass());
-           passes.addPass(mlir::createSCFToControlFlowPass());
-           passes.addPass(mlir::createCanonicalizerPass());
-           passes.addPass(mlir::createCSEPass());
+  return ExpandVectors(module) && Simplify(module) &&
+         Run(module, [&](mlir::OpPassManager& passes) {
            vendor.add_conversion(passes, job);
            passes.addPass(mlir::createCanonicalizerPass());
            passes.addPass(mlir::createCSEPass());
@@ -151,7 +174,7 @@ bool Convert(Operation* module, const Vendor& vendor, const Job& job,
 }  // namespace
 
 bool DependsOnWaveSize(Operation* module) {
-  return Uses(module, "gpu.subgroup_reduce");
+  return Uses(module, "gpu.subgroup_");
 }
 
 absl::Status Lower(Operation* module, const Vendor& vendor, const Job& job,

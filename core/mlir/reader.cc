@@ -40,6 +40,18 @@ absl::StatusOr<unsigned> ChooseWaveSize(const Order& order,
   return lowering->traits().wave_size;
 }
 
+// MLIR defines dynamic shared memory as an empty variable, which NVIDIA's
+// assembler would place among the static ones.
+void DeclareDynamicSharedMemory(llvm::Module& module, unsigned address_space) {
+  for (llvm::GlobalVariable& variable : module.globals()) {
+    if (variable.getAddressSpace() == address_space &&
+        variable.getValueType()->isEmptyTy()) {
+      variable.setInitializer(nullptr);
+      variable.setLinkage(llvm::GlobalValue::ExternalLinkage);
+    }
+  }
+}
+
 absl::StatusOr<Unit> Translate(const Order& order, const Vendor& vendor,
                                const DeviceModule& device, unsigned wave_size,
                                Reporter& reporter) {
@@ -49,6 +61,8 @@ absl::StatusOr<Unit> Translate(const Order& order, const Vendor& vendor,
   Unit unit{mlir::SymbolTable::getSymbolName(device.operation).str()};
   KILN_ASSIGN_OR_RETURN(unit.module,
                         translation.Finish(vendor, order.context, reporter));
+  DeclareDynamicSharedMemory(*unit.module,
+                             order.target.traits().shared_address_space);
   return unit;
 }
 

@@ -272,6 +272,8 @@ void AddSourceFlags(CLI::App& command, Flags& flags) {
                 "Use Kiln's own header, also if there is an SDK")
       ->excludes("--cuda-path")
       ->excludes("--rocm-path");
+  command.add_flag("--no-system-headers", frontend.no_system_headers,
+                   "Look for no SDK, and no C or C++ library");
   add_text("--clang", "PATH",
            "The front end (default: $KILN_CLANG, else clang-22)",
            frontend.clang);

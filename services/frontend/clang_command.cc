@@ -62,7 +62,7 @@ void AddNvidia(Words& words, const v1::CompileOptions& options) {
 
 void AddAmd(Words& words, Language language, const std::string& architecture,
             const v1::AmdgpuOptions& amd) {
-  const uint32_t wave_size = amd.wave_size() != 0               ? amd.wave_size()
+  const uint32_t wave_size = amd.wave_size() != 0 ? amd.wave_size()
                              : architecture.starts_with("gfx9") ? 64
                                                                 : 32;
   // clang no longer defines these, and ROCm's headers before 7 need them.
@@ -88,7 +88,7 @@ void AddOpenCl(Words& words, const std::string& architecture, bool is_nvidia) {
   Add(words, {"--target=nvptx64-nvidia-cuda", "-march=" + architecture,
               "-Wno-linker-warnings", "-Xclang", "-mlink-builtin-bitcode",
               "-Xclang", SharedFolder() / "nvptx64--nvidiacl.bc", "-include",
- SharedFolder() / "include/kiln_opencl_nvidia.h"});
+              SharedFolder() / "include/kiln_opencl_nvidia.h"});
 }
 
 // Either language is read in the dialect of the architecture's vendor.
@@ -153,12 +153,14 @@ absl::StatusOr<ClangCommand> MakeClangCommand(const std::string& path,
               "-fno-crash-diagnostics"});
   // Line tables give diagnostics their places, and reach the binary only if
   // asked for.
-  words.emplace_back(
-      options.debug_info() == v1::DEBUG_INFO_FULL ? "-g" : "-gline-tables-only");
+  words.emplace_back(options.debug_info() == v1::DEBUG_INFO_FULL
+                         ? "-g"
+                         : "-gline-tables-only");
   // The driver ignores -MF for HIP's device side.
   for (const char* word :
        {"-dependency-file", "/proc/self/fd/3", "-MT", "_", "-sys-header-deps"})
     Add(words, {"-Xclang", word});
+  if (!UsesSystemHeaders(frontend)) words.emplace_back("-nostdlibinc");
   if (options.fast_math()) words.emplace_back("-ffast-math");
 
   if (is_nvidia) {
@@ -188,8 +190,9 @@ absl::StatusOr<ClangCommand> MakeClangCommand(const std::string& path,
   // Objects tell their static names apart by an id, which clang would take from
   // the file's real path, or its inode.
   if (!is_opencl && options.relocatable()) {
-    Add(words, {"-fgpu-rdc", absl::StrCat("-cuid=", file, " ",
-                                          absl::StrJoin(frontend.macros, " "))});
+    Add(words,
+        {"-fgpu-rdc", absl::StrCat("-cuid=", file, " ",
+                                   absl::StrJoin(frontend.macros, " "))});
   } else if (!is_opencl) {
     words.emplace_back("-fuse-cuid=none");
   }

@@ -19,7 +19,8 @@ struct ClangCommand {
   bool uses_own_header = false;
 };
 
-// INVALID_ARGUMENT if a named SDK is none, and UNAVAILABLE if there is no clang.
+// INVALID_ARGUMENT if a named SDK is none, and UNAVAILABLE if there is no
+// clang.
 absl::StatusOr<ClangCommand> MakeClangCommand(const std::string& path,
                                               Language language,
                                               const std::string& architecture,

@@ -23,8 +23,8 @@ struct Translation {
   std::string prerequisites;
 };
 
-// Runs clang on the file at `path`. The errors are those of MakeClangCommand and
-// of `context`, and UNAVAILABLE if clang does not run or crashes.
+// Runs clang on the file at `path`. The errors are those of MakeClangCommand
+// and of `context`, and UNAVAILABLE if clang does not run or crashes.
 absl::StatusOr<Translation> Translate(const std::string& path,
                                       Language language,
                                       const std::string& architecture,

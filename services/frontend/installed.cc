@@ -37,12 +37,12 @@ Sdk SdkOf(bool is_nvidia, const FrontendOptions& frontend) {
             {Environment("CUDA_PATH"), Environment("CUDA_HOME"),
              "/usr/local/cuda", "/opt/cuda", "/usr"}};
   }
-  return {Language::kHip,
-          "--rocm-path",
-          frontend.rocm_path,
-          "hip/hip_runtime.h",
-          {Environment("ROCM_PATH"), Environment("HIP_PATH"), "/opt/rocm",
-           "/usr"}};
+  return {
+      Language::kHip,
+      "--rocm-path",
+      frontend.rocm_path,
+      "hip/hip_runtime.h",
+      {Environment("ROCM_PATH"), Environment("HIP_PATH"), "/opt/rocm", "/usr"}};
 }
 
 fs::path HeadersIn(const fs::path& root, const Sdk& sdk) {
@@ -75,6 +75,12 @@ absl::StatusOr<std::string> FindClang(const FrontendOptions& frontend) {
       "$KILN_CLANG"));
 }
 
+bool UsesSystemHeaders(const FrontendOptions& frontend) {
+  return !frontend.no_system_headers &&
+         (frontend.host_triple.empty() ||
+          absl::StrContains(frontend.host_triple, "linux"));
+}
+
 fs::path SharedFolder() { return ProgramFolder().parent_path() / "share/kiln"; }
 
 absl::StatusOr<fs::path> FindSdkHeaders(Language language, bool is_nvidia,
@@ -88,9 +94,7 @@ absl::StatusOr<fs::path> FindSdkHeaders(Language language, bool is_nvidia,
         sdk.flag, " ", sdk.named, " has no include/", sdk.landmark));
   }
   // An SDK lacks the other language's names, and needs its host's C++ library.
-  if (language != sdk.language ||
-      !(frontend.host_triple.empty() ||
-        absl::StrContains(frontend.host_triple, "linux")))
+  if (language != sdk.language || !UsesSystemHeaders(frontend))
     return fs::path();
   for (const std::string& place : sdk.usual_places) {
     if (fs::path headers = HeadersIn(place, sdk); !headers.empty())

@@ -15,6 +15,9 @@ namespace kiln {
 // UNAVAILABLE if there is none.
 absl::StatusOr<std::string> FindClang(const FrontendOptions& frontend);
 
+// Whether this machine's headers may be read. They do not suit another system.
+bool UsesSystemHeaders(const FrontendOptions& frontend);
+
 // Holds Kiln's own headers, and libclc.
 std::filesystem::path SharedFolder();
 

@@ -23,6 +23,8 @@ struct FrontendOptions {
   std::string cuda_path;
   std::string rocm_path;
   bool no_sdk = false;
+  // Neither an SDK nor the C and C++ libraries' headers are looked for.
+  bool no_system_headers = false;
 };
 
 }  // namespace kiln

@@ -12,6 +12,8 @@
 namespace kiln::ptxas {
 namespace {
 
+constexpr char kAborted[] = "Ptx assembly aborted due to errors";
+
 std::string InputName(const CommandLine& line) {
   return line.input_is_text ? "application ptx input" : line.input;
 }
@@ -59,7 +61,7 @@ std::string Explain(const v1::CompileResult& result, const CommandLine& line) {
   return absl::StrCat("ptxas ", name,
                       ", line 1; fatal   : Missing .version directive at start "
                       "of file '",
-                      name, "'\n", Fatal("Ptx assembly aborted due to errors"));
+                      name, "'\n", Fatal(kAborted));
 }
 
 }  // namespace
@@ -74,6 +76,10 @@ bool HasCubin(const v1::CompileResult& result) {
 
 std::string Report(const v1::CompileResult& result, const CommandLine& line) {
   std::string report = FilterLog(result.assembler_log(), line);
+  // The library leaves this out after a fatal error in a file's first lines.
+  if (!line.input_is_text && absl::StrContains(report, "; fatal   : ") &&
+      !absl::StrContains(report, kAborted))
+    report += Fatal(kAborted);
   if (HasCubin(result) || absl::StrContains(report, " fatal   : ") ||
       absl::StrContains(report, " error   : ")) {
     return report;

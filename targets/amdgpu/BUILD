@@ -194,5 +194,6 @@ cc_library(
     deps = [
         ":target_id",
         "//core:plugin_api",
+        "//targets/amdgpu/inspect:code_object",
     ],
 )

@@ -9,6 +9,7 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/EndianStream.h"
 #include "llvm/Support/MathExtras.h"
+#include "targets/amdgpu/inspect/code_object.h"
 #include "targets/amdgpu/target_id.h"
 
 namespace kiln::amdgpu {
@@ -69,6 +70,24 @@ absl::Status CheckFeaturesAgree(std::span<const v1::Image> images,
   return absl::OkStatus();
 }
 
+// HIP chooses an entry by its id alone.
+absl::Status CheckIsWhatItIsCalled(const v1::Image& image,
+                                   Diagnostics& diagnostics) {
+  const auto refuse = [&](std::string_view why) {
+    return diagnostics.Error(
+        codes::kInvalidBinary,
+        Format("the image for {0} cannot go into a bundle: {1}",
+               image.architecture(), why));
+  };
+  const absl::StatusOr<v1::ImageDescription> found =
+      InspectCodeObject(image.data(), {});
+  if (!found.ok()) return refuse(std::string(found.status().message()));
+  if (found->kind() != image.kind()) return refuse("it is not linked");
+  if (found->architecture() != image.architecture())
+    return refuse("it is for " + found->architecture());
+  return absl::OkStatus();
+}
+
 class BundlePacker final : public Packer {
  public:
   v1::Container container() const override { return v1::CONTAINER_BUNDLE; }
@@ -84,6 +103,7 @@ class BundlePacker final : public Packer {
             codes::kInvalidOption,
             "a bundle holds binaries only, not objects, assembly or IR");
       }
+      KILN_RETURN_IF_ERROR(CheckIsWhatItIsCalled(image, diagnostics));
       entries.push_back(
           {"hipv4-amdgcn-amd-amdhsa--" + image.architecture(), image.data()});
     }

@@ -43,9 +43,13 @@ absl::Status Add(void* library, nvFatbinHandle fatbin, const v1::Image& image,
   } else if (image.kind() == v1::ARTIFACT_KIND_BINARY ||
              image.kind() == v1::ARTIFACT_KIND_OBJECT) {
     // The library trusts what it reads.
-    if (const auto kernels = ReadCubin(data); !kernels.ok())
-      return Refuse(image, std::string(kernels.status().message()),
-                    diagnostics);
+    const absl::StatusOr<Cubin> cubin = ParseCubin(data);
+    if (!cubin.ok())
+      return Refuse(image, std::string(cubin.status().message()), diagnostics);
+    if (image.architecture() != cubin->architecture &&
+        image.architecture() != cubin->architecture + "f") {
+      return Refuse(image, "it is for " + cubin->architecture, diagnostics);
+    }
     result = KILN_FATBIN_CALL(library, nvFatbinAddCubin)(
         fatbin, data.data(), data.size(),
         NumberOf(image.architecture()).c_str(), "");

@@ -204,6 +204,7 @@ py_binary(
         ":kiln_ir",
         ":latency",
         ":memory",
+        ":mlir",
         ":recipe",
         ":scale",
         ":source",

@@ -8,12 +8,25 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from tests.bench import cold, corpus, edit, hits, kiln_ir, latency, memory, scale, source, stock, stream
+from tests.bench import (
+    cold,
+    corpus,
+    edit,
+    hits,
+    kiln_ir,
+    latency,
+    memory,
+    mlir,
+    scale,
+    source,
+    stock,
+    stream,
+)
 from tests.bench.kiln_calls import WrongWorkError
 from tests.bench.recipe import CompileError
 
 _SECTIONS = ["times", "stages", "memory", "ir", "cold", "edit", "hits", "stream", "scale"]
-_SECTIONS += ["source"]
+_SECTIONS += ["mlir", "source"]
 
 
 def _positive(text: str) -> int:
@@ -119,6 +132,9 @@ def main() -> None:
         title = "Milliseconds for the Kiln IR examples, and the share of lowering"
         _show(title, kiln_ir.examples_table(options.rounds))
     _show_cache_and_split(sections, options)
+    if "mlir" in sections:
+        title = f"Uncached MLIR: milliseconds (median of {options.rounds}), and gain over mlir-opt"
+        _show(title, mlir.times_table(options.rounds))
     if "source" in sections:
         title = f"Uncached source code, on a warm server: milliseconds (median of {options.rounds})"
         _show(title, source.times_table(source.CASES, options.rounds))

@@ -93,14 +93,38 @@ def _clang(case: Case, scratch: Path) -> Recipe:
     return Recipe([[[tools.llvm("clang"), *flags, _INPUTS / case.name, "-o", output]]], output)
 
 
+def _clang_linked(case: Case, scratch: Path) -> Recipe:
+    """For OpenCL on NVIDIA clang stops at a relocatable cubin, whose calls cost other registers."""
+    ptx, output = scratch / "clang.ptx", scratch / "clang.cubin"
+    flags = ["-O3", "-w", "-S", *_language_flags(case), *_vendor_flags(case)]
+    clang: Command = [tools.llvm("clang"), *flags, _INPUTS / case.name, "-o", ptx]
+    ptxas: Command = [tools.cuda("ptxas"), f"-arch={case.architecture}", ptx, "-o", output]
+    return Recipe([[clang], [ptxas]], output)
+
+
+def _likeness(*functions: machine_code.Function) -> str:
+    """Functions are alike if they have as many instructions, and the same resources."""
+    ours, theirs = (list(function.instructions) for function in functions)
+    for instructions in [ours, theirs]:
+        while instructions[-1].startswith(("s_nop", "s_code_end")):
+            instructions.pop()
+    if functions[0].resources != functions[1].resources or len(ours) != len(theirs):
+        return "differs"
+    return "same" if ours == theirs else "alike"
+
+
 def _nvcc(case: Case, scratch: Path) -> Recipe:
     output = scratch / "nvcc.bin"
     command: Command = [
         *[tools.cuda("nvcc"), "-cubin", f"-arch={case.architecture}", _INPUTS / case.name],
         *["-I", _toolkit_headers(), "-I", _toolkit_headers() / "cccl", "-o", output],
+        # Its profile is for a whole toolkit.
+        *["--dont-use-profile", "-ldir", tools.libdevice().parent],
     ]
-    # It runs the host's preprocessor.
-    return Recipe([[command]], output, {"PATH": "/usr/bin"})
+    # It also runs the host's preprocessor.
+    path = f"{tools.cuda('')}:/usr/bin"
+    cicc = str(tools.libdevice().parents[1] / "bin")
+    return Recipe([[command]], output, {"PATH": path, "CICC_PATH": cicc})
 
 
 def _rows(case: Case, scratch: Path, server: Server, rounds: int) -> list[list[str]]:
@@ -108,6 +132,8 @@ def _rows(case: Case, scratch: Path, server: Server, rounds: int) -> list[list[s
     if case.is_nvidia and not case.is_opencl:
         recipes["nvcc"] = _nvcc(case, scratch)
     made = {name: recipe.build() for name, recipe in recipes.items()}
+    if case.is_nvidia and case.is_opencl:
+        made["clang"] = _clang_linked(case, scratch).build()
     times = timing.interleave({name: recipe.run for name, recipe in recipes.items()}, rounds)
     read = machine_code.read_cubin if case.is_nvidia else machine_code.read_hsaco
     ours, theirs = read(made["Kiln"]), read(made["clang"])
@@ -120,7 +146,7 @@ def _rows(case: Case, scratch: Path, server: Server, rounds: int) -> list[list[s
             *(first if index == 0 else [""] * len(first)),
             kernel,
             " / ".join(str(binaries.registers(binary, kernel)) for binary in made.values()),
-            "same" if ours[kernel] == theirs[kernel] else "differs",
+            _likeness(ours[kernel], theirs[kernel]),
         ]
         for index, kernel in enumerate(binaries.kernel_names(made["clang"]))
     ]

@@ -140,6 +140,11 @@ class PackTest(ContainerTest):
     def test_an_image_must_be_what_it_is_called(self):
         for container, arch, other in [
             (compiler_pb2.CONTAINER_FATBIN, "sm_90", "sm_80"),
+            (compiler_pb2.CONTAINER_FATBIN, "sm_90a", "sm_90"),
+            (compiler_pb2.CONTAINER_FATBIN, "sm_100f", "sm_100a"),
+            (compiler_pb2.CONTAINER_BUNDLE, "gfx942", "gfx90a"),
+            (compiler_pb2.CONTAINER_BUNDLE, "gfx942:xnack+", "gfx942"),
+            (compiler_pb2.CONTAINER_BUNDLE, "gfx11-generic", "gfx1100"),
         ]:
             with self.subTest(arch):
                 [result] = warm_server().stub.Compile(request(SAXPY.read_text(), arch)).results

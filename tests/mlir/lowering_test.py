@@ -96,7 +96,7 @@ CASES = {
         "tid.z",
         "workitem.id.z",
     ),
-    "printf": ('gpu.printf "%f", %x : f32\n%y = arith.negf %x : f32', "vprintf", "hostcall"),
+    "printf": ('gpu.printf "%f", %x : f32\n%y = arith.negf %x : f32', "vprintf", "s.sendmsg"),
     "assert": (
         '%ok = arith.cmpf ord, %x, %x : f32\ncf.assert %ok, "NaN"\n%y = arith.negf %x : f32',
         "__assertfail",
@@ -180,9 +180,16 @@ class LoweringTest(KilnTest):
                     self.assertEqual(binaries.kernel_names(compiled.binary), ["k"])
 
     def test_math_calls_the_device_library(self) -> None:
-        for arch, function in zip(BOTH, ["__nv_tanhf", "__ocml_tanh_f32"], strict=True):
-            ir = self.compile(kernel("%y = math.tanh %x : f32"), arch, "-O0", emit="llvm-ir").ir
-            self.assertRegex(ir, rf"define .*@{function}\(|{function}.exit")
+        # Neither chip has an accurate instruction for it, and both libraries use an exponential.
+        for arch, instruction in zip(BOTH, ["ex2.approx", "v_exp_f32"], strict=True):
+            compiled = self.compile(kernel("%y = math.tanh %x : f32"), arch)
+            self.assertIn(instruction, compiled.assembly)
+            self.assertNotIn("tanh.approx", compiled.assembly)
+
+    def test_dynamic_shared_memory_is_not_static(self) -> None:
+        compiled = self.compile(kernel(CASES["dynamic shared"][0]), "sm_90")
+        self.assertIn(".extern .shared", compiled.assembly)
+        self.assertEqual(compiled.result.kernels[0].shared_bytes, 0)
 
     def test_a_memref_becomes_its_descriptor(self) -> None:
         source = """gpu.module @m { gpu.func @k(%a: i32, %m: memref<4x?xf32>, %i: index) kernel {
@@ -198,18 +205,28 @@ class LoweringTest(KilnTest):
                 self.assertEqual(binaries.kernel_names(self.compile(source, arch).binary), ["k"])
 
     def test_wave_size(self) -> None:
-        source = kernel(CASES["subgroup_reduce"][0])
+        reduction = kernel(CASES["subgroup_reduce"][0])
+        for arch, steps in [("gfx1100", 5), ("gfx942", 6), ("sm_90", 5)]:
+            self.assertEqual(len(re.findall("= fadd", self.compile(reduction, arch).ir)), steps)
+        self.assert_refused(reduction, "gfx1100", "--wave-size", "64", code="unavailable-intrinsic")
+
+        source = kernel(
+            "%s = gpu.subgroup_size : index\n%k = arith.index_cast %s : index to i32\n"
+            "%y = arith.sitofp %k : i32 to f32"
+        )
         stated = source.replace(
             "@m", '@m [#rocdl.target<chip = "gfx1100", features = "+wavefrontsize64">]'
         )
-        for text, flags, size, steps in [
-            (source, [], "32", 5),
-            (source, ["--wave-size", "64"], "64", 6),
-            (stated, [], "64", 6),
+        for text, flags, size in [
+            (source, [], 32),
+            (source, ["--wave-size", 64], 64),
+            (stated, [], 64),
         ]:
             compiled = self.compile(text, "gfx1100", *flags)
-            self.assertEqual(binaries.hsaco_kernels(compiled.binary)["k"]["wavefront_size"], size)
-            self.assertEqual(len(re.findall("= fadd", compiled.ir)), steps)
+            self.assertEqual(
+                binaries.hsaco_kernels(compiled.binary)["k"]["wavefront_size"], str(size)
+            )
+            self.assertIn(f"store float {size / 10}00000e+01", compiled.ir)
         self.assert_invalid_option(stated, "gfx1100", "--wave-size", "32", words=["waves of 64"])
 
     def test_nvvm_operations_without_an_intrinsic(self) -> None:

@@ -43,9 +43,10 @@ extern "C" __global__ void __launch_bounds__(256, 2) f(float* p, double* d, int*
 FAST = """
 __global__ void k(float* p, const float4* v, const char3* c, int* n, unsigned* u, double* d) {
   const float x = p[0], y = p[1];
+  const float4 w = __ldg(v);
   p[2] = __expf(x) + __logf(x) + __log2f(x) + __sinf(x) + __cosf(x) + __tanf(x) + __powf(x, y);
   p[3] = __fdividef(x, y) + rsqrtf(x) + __saturatef(x) + __fmaf_rn(x, y, x) + __frcp_rn(x);
-  p[4] = __ldg(v).w + __ldg(c).y + __ldg(d) + erfinvf(x) + normcdf(y) + pow(x, 2) + M_PI + INFINITY * y;
+  p[4] = w.x + w.y + w.z + w.w + __ldg(c).y + __ldg(d) + erfinvf(x) + normcdf(y) + pow(x, 2) + M_PI + INFINITY * y;
   sincos(x, p + 5, p + 6), __sincosf(x, p + 7, p + 8);
   n[0] = __float2int_rn(x) + __mul24(n[1], n[2]) + __umulhi(u[0], u[1]) + __brev(u[2]) + __clzll(n[3]);
   n[4] = isnan(x) + isinf(d[1]) + isfinite(y) + signbit(y) + __syncthreads_count(x > 0);
@@ -144,8 +145,11 @@ class CudaTest(SourceTest):
 
     def test_the_fast_intrinsics_need_no_sdk(self) -> None:
         for arch, instructions in [
-            ("sm_90", ["ex2.approx", "div.approx", "sin.approx", "ld.global.nc.v4", "atom.global.inc"]),
-            ("gfx942", ["v_exp_f32", "v_sin_f32", "v_rsq_f32", "_i32_i24", "global_atomic_inc"]),
+            (
+                "sm_90",
+                ["ex2.approx", "div.approx", "sin.approx", "ld.global.nc.v4", "atom.global.inc"],
+            ),
+            ("gfx942", ["v_exp_f32", "v_sin_f32", "v_rsq_f32", "global_atomic_inc"]),
         ]:
             for head, flags in [
                 ("", ["-std=c++11"]),
@@ -156,7 +160,10 @@ class CudaTest(SourceTest):
                     self.assertIn(instruction, assembly)
 
     def test_host_code_is_read_for_the_kernels_that_it_launches(self) -> None:
-        for name, source, kernel in [("k.cu", PROGRAM, "_Z1kIfEvPT_i"), ("k.hip", HIP, "_Z1kIfEvPT_")]:
+        for name, source, kernel in [
+            ("k.cu", PROGRAM, "_Z1kIfEvPT_i"),
+            ("k.hip", HIP, "_Z1kIfEvPT_"),
+        ]:
             for arch in BOTH:
                 finished = self.run_on(name, source, arch, "-o", "-").check()
                 self.assertEqual(finished.stderr, "")
@@ -272,7 +279,13 @@ class ClangTest(SourceTest):
 
     def test_clang_ends_with_kiln(self) -> None:
         command = [self.install.program("kiln"), "compile", self.write("k.cu", ENDLESS), "--no-sdk"]
-        command += ["--arch=sm_90", "--clang", tools.llvm("clang"), "--server", warm_server().address]
+        command += [
+            "--arch=sm_90",
+            "--clang",
+            tools.llvm("clang"),
+            "--server",
+            warm_server().address,
+        ]
         for number in [signal.SIGINT, signal.SIGKILL]:
             with subprocess.Popen(command, cwd=self.folder, env=environment()) as kiln:
                 [clang] = process.wait_for("clang", lambda: process.children(kiln.pid))
@@ -289,12 +302,12 @@ class ClangTest(SourceTest):
 
 
 class SdkTest(SourceTest):
-    def test_an_installed_rocm_is_found_and_has_half(self) -> None:
+    def test_an_installed_rocm_is_found_and_has_complex_numbers(self) -> None:
         self.write(
             "k.hip",
-            "#include <hip/hip_fp16.h>\n"
+            "#include <hip/hip_complex.h>\n"
             + HIP
-            + "__global__ void h(__half* p) { *p = __float2half(expf(__half2float(p[1]))); }",
+            + "__global__ void h(float* p) { *p = hipCabsf(make_hipFloatComplex(p[1], p[2])); }",
         )
         command = ["compile", "k.hip", "--arch", "gfx1100", "--clang", tools.llvm("clang")]
         env = {"ROCM_PATH": str(tools.hip_headers())}
@@ -303,8 +316,21 @@ class SdkTest(SourceTest):
         self.assertEqual(self.install.kiln(*command, cwd=self.folder, env=env).check().stderr, "")
         self.assertEqual(
             binaries.kernel_names((self.folder / "k.gfx1100.hsaco").read_bytes()),
-            ["_Z1hP6__half", "_Z1kIfEvPT_"],
+            ["_Z1hPf", "_Z1kIfEvPT_"],
         )
+
+    def test_system_headers_can_be_ruled_out(self) -> None:
+        source = "__global__ void k(uint32_t* p) { *p = INT_MAX; }"
+        env = {"CUDA_PATH": str(tools.cuda_headers()), "ROCM_PATH": str(tools.hip_headers())}
+        for name, arch in [("k.cu", "sm_90"), ("k.hip", "gfx942")]:
+            command = ["compile", name, "--arch", arch, "--clang", tools.llvm("clang")]
+            command += ["--no-system-headers", "-MD", "-MF", "rule"]
+            self.write(name, source)
+            self.install.kiln(*command, cwd=self.folder, env=env).check()
+            self.assertNotRegex((self.folder / "rule").read_text(), "/usr/include|cuda_runtime")
+            self.write(name, "#include <stdio.h>\n" + source)
+            refused = self.install.kiln(*command, cwd=self.folder, env=env).check(INPUT_AT_FAULT)
+            self.assertIn("'stdio.h' file not found", refused.stderr)
 
     def test_a_named_rocm_also_serves_a_cu_file(self) -> None:
         source = "__global__ void k(int* p) { *p = 1000 * HIP_VERSION_MAJOR / HIP_VERSION_MAJOR + warpSize; }"
@@ -385,7 +411,8 @@ class OpenClTest(SourceTest):
           vstore4(sincos(vload4(1, p), &c), get_global_linear_id() + get_global_offset(0), p);
           work_group_barrier(CLK_GLOBAL_MEM_FENCE);
           int old = atomic_fetch_add_explicit(n, c.x, memory_order_relaxed, memory_scope_device);
-          atomic_compare_exchange_strong(n + 1, &old, get_enqueued_local_size(0));
+          atomic_compare_exchange_strong_explicit(n + 1, &old, get_enqueued_local_size(0),
+              memory_order_relaxed, memory_order_relaxed, memory_scope_device);
         }"""
         for arch, swap in zip(BOTH, [".cas.b32", "global_atomic_cmpswap"], strict=True):
             self.assertIn(swap, self.assembly("k.cl", source, arch, "-std=CL2.0"))

@@ -11,6 +11,7 @@ cc_library(
     name = "code_object",
     srcs = ["code_object.cc"],
     hdrs = ["code_object.h"],
+    visibility = ["//targets/amdgpu:__pkg__"],
     deps = [
         ":occupancy",
         "//core:plugin_api",
