@@ -45,6 +45,19 @@ cc_library(
 )
 
 cc_library(
+    name = "assemble_text",
+    srcs = ["assemble_text.cc"],
+    hdrs = ["assemble_text.h"],
+    deps = [
+        ":diagnostics",
+        ":status_macros",
+        ":text",
+        "@llvm",
+        "@system//:absl",
+    ],
+)
+
+cc_library(
     name = "codegen",
     srcs = ["codegen.cc"],
     hdrs = ["codegen.h"],
@@ -421,6 +434,7 @@ cc_library(
     srcs = ["emit.cc"],
     hdrs = ["emit.h"],
     deps = [
+        ":assemble_text",
         ":codegen",
         ":diagnostics",
         ":job",

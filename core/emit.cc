@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "core/assemble_text.h"
 #include "core/codegen.h"
 #include "core/status_macros.h"
 #include "core/text.h"
@@ -64,8 +65,9 @@ absl::Status Emitter::Emit(llvm::Module& module,
 
   stages.Begin("codegen");
   backend.PrepareCodegen(module);
-  const llvm::CodeGenFileType type =
-      job.WantsMachineCode() ? traits.assembler_input : kText;
+  const bool only_text =
+      !job.WantsMachineCode() || (wants_text && job.options.via_assembly());
+  const llvm::CodeGenFileType type = only_text ? kText : traits.assembler_input;
   // The machine code comes from the original whatever else is asked for.
   const std::unique_ptr<llvm::Module> copy =
       wants_text && type != kText ? llvm::CloneModule(module) : nullptr;
@@ -79,6 +81,10 @@ absl::Status Emitter::Emit(llvm::Module& module,
   if (!job.WantsMachineCode()) return absl::OkStatus();
 
   stages.Begin("assemble");
+  if (type != traits.assembler_input) {
+    KILN_ASSIGN_OR_RETURN(code,
+                          AssembleText(code, backend.machine(), diagnostics));
+  }
   KILN_ASSIGN_OR_RETURN(
       std::string binary,
       backend.Assemble(std::move(code), module, kernels, diagnostics));

@@ -73,9 +73,8 @@ absl::Status ReportSyntaxError(const std::string& name, llvm::StringRef text,
                   "(^|\n)[ \t]*(define|declare|target|source_filename)[ \t]")
                   .match(text)) {
     message +=
-        "; the text does not look like LLVM IR, Kiln IR, MLIR or PTX, which "
-        "are "
-        "what Kiln reads";
+        "; the text does not look like LLVM IR, Kiln IR, MLIR or PTX, and "
+        "source code needs a name that ends in .cu, .hip or .cl";
   }
   const bool in_last_line =
       at >= text.begin() && at <= text.end() &&

@@ -9,6 +9,9 @@ void HideOpenClBodies(llvm::Module& module) {
     if (!function.isDeclaration() &&
         function.getName().starts_with("__clang_ocl_kern_imp_")) {
       function.setLinkage(llvm::GlobalValue::InternalLinkage);
+      // For NVIDIA it has inherited this from its kernel.
+      if (function.hasOneUse() && !function.hasOptNone())
+        function.removeFnAttr(llvm::Attribute::NoInline);
     }
   }
 }

@@ -13,7 +13,7 @@ namespace kiln {
 
 // clang exports each OpenCL kernel's body a second time, as a function for
 // other kernels to call. In a whole program that copy can be internal, and so
-// is not compiled unless it is used.
+// vanishes into its kernel.
 void HideOpenClBodies(llvm::Module& module);
 
 // What an older clang called the built-in function `name`: it spelled out the

@@ -65,6 +65,7 @@ cc_library(
         ":dialects",
         ":entry_point",
         ":lower",
+        ":mend",
         ":report",
         ":select",
         ":translate",
@@ -114,10 +115,22 @@ cc_library(
 )
 
 cc_library(
+    name = "mend",
+    srcs = ["mend.cc"],
+    hdrs = ["mend.h"],
+    deps = [
+        ":report",
+        ":vendor",
+        "@mlir",
+    ],
+)
+
+cc_library(
     name = "lower",
     srcs = ["lower.cc"],
     hdrs = ["lower.h"],
     deps = [
+        ":mend",
         ":report",
         ":vendor",
         "@mlir",

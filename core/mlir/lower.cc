@@ -2,10 +2,12 @@
 
 #include <utility>
 
+#include "core/mlir/mend.h"
 #include "core/status_macros.h"
 #include "core/text.h"
 #include "mlir/Conversion/AffineToStandard/AffineToStandard.h"
 #include "mlir/Conversion/ComplexToStandard/ComplexToStandard.h"
+#include "mlir/Conversion/MathToLLVM/MathToLLVM.h"
 #include "mlir/Conversion/ReconcileUnrealizedCasts/ReconcileUnrealizedCasts.h"
 #include "mlir/Conversion/SCFToControlFlow/SCFToControlFlow.h"
 #include "mlir/Conversion/VectorToSCF/VectorToSCF.h"
@@ -13,8 +15,10 @@
 #include "mlir/Dialect/Arith/Transforms/Passes.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/GPU/Transforms/Passes.h"
+#include "mlir/Dialect/Math/Transforms/Passes.h"
 #include "mlir/Dialect/MemRef/Transforms/Passes.h"
 #include "mlir/Dialect/Vector/Transforms/LoweringPatterns.h"
+#include "mlir/IR/TypeUtilities.h"
 #include "mlir/Pass/PassManager.h"
 #include "mlir/Transforms/GreedyPatternRewriteDriver.h"
 #include "mlir/Transforms/Passes.h"
@@ -77,10 +81,15 @@ void ExpandSubgroupOperations(Operation* module, unsigned wave_size) {
   if (!Uses(module, "gpu.subgroup_")) return;
   Rewrite(module, [&](RewritePatternSet& patterns) {
     mlir::populateGpuSubgroupIdPatterns(patterns);
-    mlir::populateGpuBreakDownSubgroupReducePatterns(patterns);
-    mlir::populateGpuLowerSubgroupReduceToShufflePatterns(patterns, wave_size);
-    mlir::populateGpuLowerClusteredSubgroupReduceToShufflePatterns(patterns,
-                                                                   wave_size);
+    mlir::populateGpuBreakDownSubgroupReducePatterns(
+        patterns, /*maxShuffleBitwidth=*/32, /*benefit=*/3);
+    for (const unsigned bits : {32, 64}) {
+      const mlir::PatternBenefit benefit = 64 / bits;
+      mlir::populateGpuLowerSubgroupReduceToShufflePatterns(patterns, wave_size,
+                                                            bits, benefit);
+      mlir::populateGpuLowerClusteredSubgroupReduceToShufflePatterns(
+          patterns, wave_size, bits, benefit);
+    }
   });
   // Only AMD's conversion knows it.
   module->walk([&](mlir::gpu::SubgroupSizeOp size) {
@@ -135,6 +144,15 @@ bool ExpandVectors(Operation* module) {
   return succeeded;
 }
 
+bool HasMathOnBf16(Operation* module) {
+  bool found = false;
+  module->walk([&](Operation* operation) {
+    found |= operation->getName().getDialectNamespace() == "math" &&
+             mlir::getElementTypeOrSelf(operation->getOperand(0)).isBF16();
+  });
+  return found;
+}
+
 // To unstructured control flow, and the operations that the vendors convert.
 bool Simplify(Operation* module) {
   const bool succeeded = Run(module, [&](mlir::OpPassManager& passes) {
@@ -142,6 +160,8 @@ bool Simplify(Operation* module) {
       passes.addPass(mlir::createConvertComplexToStandardPass());
     if (Uses(module, "arith.ceildiv") || Uses(module, "arith.floordiv"))
       passes.addPass(mlir::arith::createArithExpandOpsPass());
+    if (HasMathOnBf16(module))
+      passes.addPass(mlir::math::createMathExtendToSupportedTypes({{"f16"}}));
     passes.addPass(mlir::memref::createExpandStridedMetadataPass());
     passes.addPass(mlir::createLowerAffinePass());
     passes.addPass(mlir::createSCFToControlFlowPass());
@@ -162,9 +182,23 @@ bool Convert(Operation* module, const Vendor& vendor, const Job& job,
   module->getContext()->getOrLoadDialect("arith");
   if (vendor.prepare != nullptr) vendor.prepare(module);
   ExpandSubgroupOperations(module, wave_size);
+  // The vendors' conversions would do this too, but after the mending.
+  if (vendor.shuffles_in_powers_of_two && Uses(module, "gpu.all_reduce")) {
+    module->getContext()->getOrLoadDialect("cf");
+    module->getContext()->getOrLoadDialect("memref");
+    if (!Run(module, [](mlir::OpPassManager& passes) {
+          passes.addPass(mlir::createSCFToControlFlowPass());
+        }))
+      return false;
+    Rewrite(module, mlir::populateGpuAllReducePatterns);
+  }
+  MendShuffles(module, vendor);
   return ExpandVectors(module) && Simplify(module) &&
          Run(module, [&](mlir::OpPassManager& passes) {
            vendor.add_conversion(passes, job);
+           // For what the device library does not have, such as math.ctlz.
+           if (Uses(module, "math."))
+             passes.addPass(mlir::createConvertMathToLLVMPass());
            passes.addPass(mlir::createCanonicalizerPass());
            passes.addPass(mlir::createCSEPass());
            passes.addPass(mlir::createReconcileUnrealizedCastsPass());
@@ -185,12 +219,13 @@ absl::Status Lower(Operation* module, const Vendor& vendor, const Job& job,
   }
   if (vendor.add_last_passes != nullptr)
     KILN_RETURN_IF_ERROR(reporter.Check(Run(module, vendor.add_last_passes)));
+  if (vendor.finish != nullptr) vendor.finish(module);
   Operation* left = FindUnconverted(module, vendor);
   if (left == nullptr) return absl::OkStatus();
   return reporter.diagnostics().Error(
       codes::kUnsupportedOperation,
-      Format("MLIR has no conversion of '{0}' for {1}, at least with these "
-             "types",
+      Format("MLIR's conversions for {1} do not take '{0}', at least with "
+             "these types; rewrite it first",
              left->getName().getStringRef(), job.architecture),
       reporter.PlaceOf(left));
 }

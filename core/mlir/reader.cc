@@ -7,6 +7,7 @@
 #include "core/mlir/dialects.h"
 #include "core/mlir/entry_point.h"
 #include "core/mlir/lower.h"
+#include "core/mlir/mend.h"
 #include "core/mlir/report.h"
 #include "core/mlir/select.h"
 #include "core/mlir/translate.h"
@@ -56,13 +57,15 @@ absl::StatusOr<Unit> Translate(const Order& order, const Vendor& vendor,
                                const DeviceModule& device, unsigned wave_size,
                                Reporter& reporter) {
   Translation translation(device.operation, order.default_layout);
+  const unsigned shared_space = order.target.traits().shared_address_space;
+  KILN_RETURN_IF_ERROR(
+      PlaceSharedMemory(device.operation, shared_space, reporter));
   KILN_RETURN_IF_ERROR(
       Lower(device.operation, vendor, order.job, wave_size, reporter));
   Unit unit{mlir::SymbolTable::getSymbolName(device.operation).str()};
   KILN_ASSIGN_OR_RETURN(unit.module,
                         translation.Finish(vendor, order.context, reporter));
-  DeclareDynamicSharedMemory(*unit.module,
-                             order.target.traits().shared_address_space);
+  DeclareDynamicSharedMemory(*unit.module, shared_space);
   return unit;
 }
 

@@ -124,15 +124,18 @@ Fit FitOf(GPUModuleOp module, const Vendor& vendor) {
                ? Fit::kOurs
                : Fit::kForeign;
   }
-  Fit fit = Fit::kAny;
-  module.walk([&](Operation* operation) {
-    FindVendorName(operation, [&](const Vendor* owner) {
-      if (fit != Fit::kOurs)
-        fit = owner == &vendor ? Fit::kOurs : Fit::kForeign;
-      return false;
-    });
-  });
-  return fit;
+  const auto uses = [&](llvm::function_ref<bool(const Vendor*)> is_sought) {
+    return module
+        .walk([&](Operation* operation) {
+          return FindVendorName(operation, is_sought).empty()
+                     ? mlir::WalkResult::advance()
+                     : mlir::WalkResult::interrupt();
+        })
+        .wasInterrupted();
+  };
+  if (uses([&](const Vendor* owner) { return owner == &vendor; }))
+    return Fit::kOurs;
+  return uses([](const Vendor*) { return true; }) ? Fit::kForeign : Fit::kAny;
 }
 
 // Only where the file provides for `vendor` can the others' modules be meant as

@@ -33,6 +33,9 @@ struct Vendor {
   // What tells the backend that a function needs waves of `size`.
   std::string (*wave_feature)(unsigned size) = nullptr;
 
+  // Whether its conversion of gpu.shuffle is right only at such a width.
+  bool shuffles_in_powers_of_two = false;
+
   // Rewrites in a gpu.module what the passes below cannot take.
   void (*prepare)(mlir::Operation* module) = nullptr;
   // Adds the passes that take a gpu.module without structured control flow to
@@ -40,6 +43,8 @@ struct Vendor {
   void (*add_conversion)(mlir::OpPassManager& passes, const Job& job);
   // Adds those that also a module in these two dialects needs.
   void (*add_last_passes)(mlir::OpPassManager& passes) = nullptr;
+  // Rewrites what the translation to LLVM IR would then get wrong.
+  void (*finish)(mlir::Operation* module) = nullptr;
 };
 
 inline std::vector<Vendor>& Vendors() {

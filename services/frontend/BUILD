@@ -15,7 +15,6 @@ cc_library(
     name = "child",
     srcs = ["child.cc"],
     hdrs = ["child.h"],
-    visibility = ["//visibility:private"],
     deps = [
         "//services/base:call_context",
         "//services/base:text",
@@ -57,7 +56,6 @@ cc_library(
     name = "installed",
     srcs = ["installed.cc"],
     hdrs = ["installed.h"],
-    visibility = ["//visibility:private"],
     deps = [
         ":language",
         ":options",

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <fstream>
 #include <utility>
 #include <vector>
 
@@ -97,6 +98,28 @@ void NoteMissingSdk(v1::CompileResult& result) {
                                                : "--rocm-path"));
 }
 
+// Code that only NVIDIA's macro guards would vanish without a word.
+void WarnOfCudaArch(const std::string& path, v1::CompileResult& result) {
+  std::ifstream file(path);
+  uint32_t number = 0, first_use = 0;
+  for (std::string line; std::getline(file, line);) {
+    ++number;
+    if (absl::StrContains(line, "__HIP") || absl::StrContains(line, "__AMDGCN"))
+      return;
+    if (first_use == 0 && absl::StrContains(line, "__CUDA_ARCH__") &&
+        absl::StartsWith(absl::StripLeadingAsciiWhitespace(line), "#"))
+      first_use = number;
+  }
+  if (first_use == 0) return;
+  v1::Diagnostic& warning = *result.add_diagnostics();
+  warning.set_severity(v1::SEVERITY_WARNING);
+  warning.set_code("source-warning");
+  warning.set_message(
+      "__CUDA_ARCH__ is not defined for AMD; test __HIP_DEVICE_COMPILE__ too");
+  warning.mutable_position()->set_file(ValidUtf8(path));
+  warning.mutable_position()->set_line(first_use);
+}
+
 absl::Status Failure(const ClangCommand& command, const EndedChild& clang) {
   const int status = clang.wait_status;
   const std::string& log = clang.outputs[1];
@@ -138,6 +161,9 @@ absl::StatusOr<Translation> Translate(const std::string& path,
                                std::chrono::microseconds(1));
   if (clang->wait_status == 0 && !bitcode.empty()) {
     result.set_outcome(v1::OUTCOME_SUCCEEDED);
+    if (language == Language::kCuda &&
+        !result.architecture().starts_with("sm_"))
+      WarnOfCudaArch(path, result);
     translation.bitcode = std::move(bitcode);
     translation.prerequisites =
         std::string(absl::ClippedSubstr(rule, sizeof "_:" - 1));

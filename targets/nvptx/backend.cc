@@ -64,6 +64,23 @@ void LimitRegisters(llvm::Function& kernel, uint32_t limit) {
   kernel.addFnAttr(kAttribute, std::to_string(std::min(limit, kMaxRegisters)));
 }
 
+// LLVM reads OpenCL's reqd_work_group_size for AMD only.
+void RequireWorkGroupSize(llvm::Function& kernel) {
+  const llvm::MDNode* required = kernel.getMetadata("reqd_work_group_size");
+  if (required == nullptr || kernel.hasFnAttribute("nvvm.reqntid") ||
+      kernel.hasFnAttribute("nvvm.maxntid"))
+    return;
+  std::vector<std::string> sizes;
+  for (const llvm::MDOperand& operand : required->operands()) {
+    const auto* size =
+        llvm::mdconst::dyn_extract_or_null<llvm::ConstantInt>(operand);
+    if (size == nullptr) return;
+    sizes.push_back(std::to_string(size->getLimitedValue()));
+  }
+  if (sizes.size() == 3)
+    kernel.addFnAttr("nvvm.reqntid", llvm::join(sizes, ","));
+}
+
 std::string ValidName(llvm::StringRef name) {
   std::string valid;
   for (const char c : name) {
@@ -80,6 +97,7 @@ void PrepareModule(llvm::Module& module, const Tools& tools,
     function.removeFnAttr("target-cpu");
     function.removeFnAttr("target-features");
     if (!IsKernel(function, tools.traits)) continue;
+    RequireWorkGroupSize(function);
     if (options.max_registers() != 0)
       LimitRegisters(function, options.max_registers());
     // LLVM would do this itself, but after the kernel has been described.

@@ -86,6 +86,14 @@ class InstructionChecker {
       CheckCall(*call);
     } else if (const auto* slot =
                    llvm::dyn_cast<llvm::AllocaInst>(&instruction_)) {
+      // LLVM would use the stack's address as one of that space.
+      if (slot->getAddressSpace() != space::ADDRESS_SPACE_GENERIC &&
+          slot->getAddressSpace() != space::ADDRESS_SPACE_LOCAL) {
+        Report(codes::kUnsupportedOperation,
+               Format("an alloca cannot be in address space {0}; use a global "
+                      "variable there",
+                      slot->getAddressSpace()));
+      }
       // LLVM moves one of a constant size into the frame, wherever it is.
       if (!llvm::isa<llvm::ConstantInt>(slot->getArraySize()))
         Require(kDynamicStack, "an alloca whose size is not constant");

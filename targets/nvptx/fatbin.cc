@@ -2,6 +2,7 @@
 
 #include <dlfcn.h>
 
+#include <system_error>
 #include <utility>
 
 #include "absl/cleanup/cleanup.h"
@@ -77,6 +78,11 @@ class FatbinPacker final : public Packer {
 
   absl::StatusOr<std::string> Pack(std::span<const v1::Image> images,
                                    Diagnostics& diagnostics) const override {
+    if (std::error_code ignored; !std::filesystem::exists(library_, ignored)) {
+      return absl::InternalError(
+          "a fatbin needs NVIDIA's nvFatbin library, which Kiln's packages may "
+          "not hold: run kiln-install-nvfatbin, on the server if there is one");
+    }
     void* library = dlopen(library_.c_str(), RTLD_LAZY);
     if (library == nullptr) {
       // NOLINTNEXTLINE(concurrency-mt-unsafe): a worker runs one job at a time.

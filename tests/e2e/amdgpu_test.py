@@ -89,6 +89,38 @@ class ArchitectureTest(KilnTest):
         )
 
 
+class AsInTritonTest(KilnTest):
+    def test_via_assembly_gives_the_same_code_and_description(self) -> None:
+        for arch, *flags in [
+            ["gfx90a:xnack+"],
+            ["gfx1100", "--wave-size", "64"],
+            ["gfx1201", "-g"],
+        ]:
+            for module in [AMD.library_call(), AMD.shared_memory(), AMD.with_debug_info()]:
+                direct = self.compile(module, arch, *flags)
+                assembled = self.compile(module, arch, *flags, "--via-assembly")
+                self.assertEqual(assembled.result.kernels, direct.result.kernels)
+                for read in [binaries.instructions, binaries.hsaco_kernels, flags_of]:
+                    self.assertEqual(read(assembled.binary), read(direct.binary))
+
+    def test_via_assembly_reports_faulty_inline_assembly(self) -> None:
+        module = AMD.kernel('call void asm sideeffect "v_frobnicate", ""()')
+        refused = self.compile(module, AMD.arch, "--via-assembly", status=1)
+        self.assertRegex(refused.stderr, r"(?s)assembler-error.*v_frobnicate")
+
+    def test_whole_registers(self) -> None:
+        module = """define amdgpu_kernel void @k(ptr %p) {
+          %x = load volatile half, ptr %p
+          %y = fmul half %x, %x
+          store half %y, ptr %p
+          ret void
+        }"""
+        self.assertRegex(self.compile(module, "gfx1100").assembly, r"v\d+\.l")
+        self.assertNotRegex(
+            self.compile(module, "gfx1100", "--whole-registers").assembly, r"v\d+\.l"
+        )
+
+
 class WaveSizeTest(KilnTest):
     def test_request_chooses(self) -> None:
         for arch in ["gfx1030", "gfx1100", "gfx1201"]:

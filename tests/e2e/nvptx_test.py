@@ -81,6 +81,17 @@ class ArchitectureTest(KilnTest):
         self.assertEqual(code, binaries.instructions(cubin.read_bytes()))
 
 
+class AsInTritonTest(KilnTest):
+    def test_wide_multiply_add(self) -> None:
+        module = """define ptx_kernel void @k(ptr %p, i32 %i) {
+          %e = getelementptr [3 x i32], ptr %p, i32 %i
+          store i32 1, ptr %e
+          ret void
+        }"""
+        self.assertIn("mad.wide", self.compile(module, "sm_90", "--wide-multiply-add").assembly)
+        self.assertNotIn("mad.wide", self.compile(module, "sm_90").assembly)
+
+
 class PtxVersionTest(KilnTest):
     def test_default_is_the_highest_shared(self) -> None:
         self.assertIn(".version 9.0\n", self.compile(NVIDIA.simple(), "sm_90").assembly)

@@ -122,7 +122,7 @@ class AdviceTest(KilnTest):
 
     def test_other_languages_and_invisible_characters_are_named(self) -> None:
         for source, words in [
-            ("void k(float* p) { *p = 1; }\n", ["does not look like LLVM IR"]),
+            ("void k(float* p) { *p = 1; }\n", ["does not look like LLVM IR", ".cu"]),
             (NVIDIA.kernel(_STORE.replace("store ", "store\u00a0")), ["not plain ASCII"]),
         ]:
             with self.subTest(source):

@@ -189,6 +189,7 @@ class HeaderTest(ContainerTest):
 
     def test_refusals(self):
         self.refuse("sm_90", "binary", "--c-header", "--symbol", "2 x", words=["'2 x'"])
+        self.refuse("sm_90", "binary", "--c-header", "--symbol", "int", words=["'int'"])
         self.refuse("sm_80,sm_90", "binary", "--c-header", "--symbol", "x", words=["several"])
 
 

@@ -32,6 +32,20 @@ CORNER = "\n%y = vector.extract %r[1, 1] : f32 from "
 CASES = {
     "exp": ("%y = math.exp %x : f32", "ex2", "llvm.exp"),
     "erf": ("%y = math.erf %x : f32", "fma", "llvm.(fma|exp)"),
+    "trunc": ("%y = math.trunc %x : f32", "trunc", "trunc"),
+    "ctlz": ("%k = math.ctlz %j : i32\n%y = arith.sitofp %k : i32 to f32", "ctlz", "ctlz"),
+    "exp of bf16": (
+        "%h = arith.truncf %x : f32 to bf16\n%e = math.exp %h : bf16\n"
+        "%y = arith.extf %e : bf16 to f32",
+        "ex2",
+        "llvm.exp",
+    ),
+    "subgroup_reduce of f64": (
+        "%d = arith.extf %x : f32 to f64\n%s = gpu.subgroup_reduce add %d : (f64) -> f64\n"
+        "%y = arith.truncf %s : f64 to f32",
+        "fadd double",
+        "fadd double",
+    ),
     "floordiv": (
         "%k = arith.index_cast %i : index to i32\n%q = arith.floordivsi %j, %k : i32\n"
         "%y = arith.sitofp %q : i32 to f32",

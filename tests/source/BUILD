@@ -5,10 +5,6 @@ load("@rules_python//python:defs.bzl", "py_test")
         name = source.removesuffix(".py"),
         srcs = [source],
         data = ["//examples:sources"],
-        env_inherit = [
-            "KILN_CUDA_HEADERS",
-            "KILN_HIP_HEADERS",
-        ],
         deps = [
             "//tests/e2e:harness",
             "//tests/support:binaries",

@@ -34,7 +34,7 @@ extern "C" __global__ void __launch_bounds__(256, 2) f(float* p, double* d, int*
   const float x = s[255 - threadIdx.x] + min(i, 3) + max(p[4], 1.0f) + abs(p[9]) + std::exp(p[5]);
   d[0] = __shfl_xor_sync(~0u, d[1], 1) + __shfl_sync(~0u, x, 0) + __shfl_up_sync(~0u, i, 1);
   atomicAdd(p, x), atomicMax(n, 3), atomicExch(p + 1, 2), atomicCAS(n, 1, 2);
-  n[1] = __popcll(__ballot_sync(~0u, x > 0)) + __any_sync(~0u, i) + std::min(i, 4);
+  n[1] = __popcll(__ballot_sync(-1, x > 0)) + __any_sync(~0u, i) + std::min(i, 4);
   __syncwarp(), __threadfence();
   v[i] = make_float4(x, x, x, __ldg(p));
 }
@@ -46,9 +46,13 @@ __global__ void k(float* p, const float4* v, const char3* c, int* n, unsigned* u
   const float4 w = __ldg(v);
   p[2] = __expf(x) + __logf(x) + __log2f(x) + __sinf(x) + __cosf(x) + __tanf(x) + __powf(x, y);
   p[3] = __fdividef(x, y) + rsqrtf(x) + __saturatef(x) + __fmaf_rn(x, y, x) + __frcp_rn(x);
-  p[4] = w.x + w.y + w.z + w.w + __ldg(c).y + __ldg(d) + erfinvf(x) + normcdf(y) + pow(x, 2) + M_PI + INFINITY * y;
+  p[4] = w.x + w.y + w.z + w.w + __ldg(c).y + __ldg(d) + erfinvf(x) + normcdf(y) + pow(x, 2);
+  p[10] = M_PI * x + M_PI_4 + M_LN10 + INFINITY * y;
+  u[5] = __byte_perm(u[6], u[7], u[8]) + __float2uint_rn(x) + clock();
+  assert(x != y);
   sincos(x, p + 5, p + 6), __sincosf(x, p + 7, p + 8);
-  n[0] = __float2int_rn(x) + __mul24(n[1], n[2]) + __umulhi(u[0], u[1]) + __brev(u[2]) + __clzll(n[3]);
+  n[0] = __float2int_rn(x) + __mul24(n[1], n[2]) + __umulhi(u[0], u[1]);
+  n[5] = __brev(u[2]) + __clzll(n[3]);
   n[4] = isnan(x) + isinf(d[1]) + isfinite(y) + signbit(y) + __syncthreads_count(x > 0);
   u[3] = atomicInc(u, 7) + atomicDec(u, 7) + __activemask() + min(u[4], 3) + clock64();
   memcpy(n + 8, p + 9, 4);
@@ -70,6 +74,7 @@ using namespace std;
 #ifdef __CUDACC__
 #define BOTH __host__ __device__
 #endif
+__constant__ float table[4];
 BOTH inline uint32_t Twice(uint x) { return max(2 * x, 1); }
 template <class T>
 __global__ void k(T* p, int n) {
@@ -84,6 +89,9 @@ int main() {
   if (cudaError_t e = cudaMalloc((void**)&p, 32); e != cudaSuccess) cerr << cudaGetErrorString(e);
   cudaMemcpy(p, v.data(), 32, cudaMemcpyHostToDevice);
   k<<<dim3(1, 2), 8, 32>>>(p, 8);
+  cudaEvent_t done;
+  cudaSetDevice(0), cudaEventCreate(&done), cudaEventRecord(done);
+  cudaMemcpyToSymbol(table, v.data(), sizeof table);
   cudaDeviceSynchronize();
 }
 """
@@ -91,7 +99,9 @@ int main() {
 HIP = """
 #include <hip/hip_runtime.h>
 template <class T>
-__global__ void k(T* p) { p[hipThreadIdx_x] = __shfl_down(p[0], 1) + __ballot(p[1] > 0) + warpSize; }
+__global__ void k(T* p) {
+  p[hipThreadIdx_x] = __shfl_down(p[0], 1) + __ballot(p[1] > 0) + warpSize;
+}
 void Launch(float* p, hipStream_t s) { hipLaunchKernelGGL(k<float>, dim3(1), dim3(64), 0, s, p); }
 """
 
@@ -168,6 +178,16 @@ class CudaTest(SourceTest):
                 finished = self.run_on(name, source, arch, "-o", "-").check()
                 self.assertEqual(finished.stderr, "")
                 self.assertEqual(binaries.kernel_names(finished.output), [kernel])
+
+    def test_code_that_is_written_for_nvidia_alone_is_warned_of_on_amd(self) -> None:
+        guarded = "__global__ void k(int* p) {\n#if __CUDA_ARCH__ >= 700\n*p = 1;\n#endif\n}"
+        ballot = "__global__ void k(int* p) {\n*p = __ballot_sync(0xffffffff, *p);\n}"
+        for source, words in [(guarded, "__CUDA_ARCH__"), (ballot, "64 lanes")]:
+            warned = self.run_on("k.cu", source, "gfx942").check().stderr
+            self.assertRegex(warned, rf"\Ak.cu:2:.* warning: .*{words}")
+            self.assembly("k.cu", source, "sm_90")
+        self.assembly("k.cu", guarded.replace("700", "700 || __HIP_DEVICE_COMPILE__"), "gfx942")
+        self.assembly("k.cu", ballot, "gfx1100")
 
     def test_printf_in_hip_follows_the_request(self) -> None:
         source = '__global__ void k(int n) { printf("%d", n); }'
@@ -333,7 +353,7 @@ class SdkTest(SourceTest):
             self.assertIn("'stdio.h' file not found", refused.stderr)
 
     def test_a_named_rocm_also_serves_a_cu_file(self) -> None:
-        source = "__global__ void k(int* p) { *p = 1000 * HIP_VERSION_MAJOR / HIP_VERSION_MAJOR + warpSize; }"
+        source = "__global__ void k(int* p) { *p = 1000 * !!HIP_VERSION_MAJOR + warpSize; }"
         flags = ["--rocm-path", tools.hip_headers()]
         self.assertIn(hex(1064), self.assembly("k.cu", source, "gfx942", *flags))
 
@@ -416,6 +436,14 @@ class OpenClTest(SourceTest):
         }"""
         for arch, swap in zip(BOTH, [".cas.b32", "global_atomic_cmpswap"], strict=True):
             self.assertIn(swap, self.assembly("k.cl", source, arch, "-std=CL2.0"))
+
+    def test_a_kernel_has_its_body_and_its_required_size(self) -> None:
+        source = """__attribute__((reqd_work_group_size(64, 2, 1)))
+          kernel void k(global int* p) { p[get_global_id(0)] = 1; }"""
+        ptx = self.assembly("k.cl", source, "sm_90")
+        self.assertIn(".reqntid 64, 2, 1", ptx)
+        self.assertNotIn(".func", ptx)
+        self.assertIn("flat_workgroup_size: 128", self.assembly("k.cl", source, "gfx942"))
 
     def test_printf(self) -> None:
         source = """kernel void k(global float* p, char c) {

@@ -10,9 +10,14 @@
 #define NAN (__builtin_nanf (""))
 #define M_E 2.7182818284590452354
 #define M_LOG2E 1.4426950408889634074
+#define M_LOG10E 0.43429448190325182765
 #define M_LN2 0.69314718055994530942
+#define M_LN10 2.30258509299404568402
 #define M_PI 3.14159265358979323846
 #define M_PI_2 1.57079632679489661923
+#define M_PI_4 0.78539816339744830962
+#define M_1_PI 0.31830988618379067154
+#define M_2_PI 0.63661977236758134308
 #define M_2_SQRTPI 1.12837916709551257390
 #define M_SQRT2 1.41421356237309504880
 #define M_SQRT1_2 0.70710678118654752440
@@ -46,6 +51,9 @@ KILN_INLINE int __mul24(int x, int y) { return (unsigned)(int)(_BitInt(24))x * (
 KILN_INLINE int __mulhi(int x, int y) { return (long long)x * y >> 32; }
 KILN_INLINE unsigned __umulhi(unsigned x, unsigned y) { return (unsigned long long)x * y >> 32; }
 KILN_INLINE unsigned long long __umul64hi(unsigned long long x, unsigned long long y) { return (unsigned __int128)x * y >> 64; }
+KILN_INLINE unsigned __byte_perm(unsigned x, unsigned y, unsigned s) {
+  return __builtin_amdgcn_perm(y, x, (s & 7) | (s & 0x70) << 4 | (s & 0x700) << 8 | (s & 0x7000) << 12);
+}
 KILN_INLINE unsigned umin(unsigned x, unsigned y) { return x < y ? x : y; }
 KILN_INLINE unsigned umax(unsigned x, unsigned y) { return x > y ? x : y; }
 
@@ -62,6 +70,9 @@ KILN_INLINE int __float2int_rn(float x) { return __kiln_saturate(__builtin_rintf
 KILN_INLINE int __float2int_rz(float x) { return __kiln_saturate(x); }
 KILN_INLINE int __float2int_rd(float x) { return __kiln_saturate(__builtin_floorf(x)); }
 KILN_INLINE int __float2int_ru(float x) { return __kiln_saturate(__builtin_ceilf(x)); }
+__device__ unsigned __kiln_saturate_unsigned(float) __asm__("llvm.fptoui.sat.i32.f32");
+KILN_INLINE unsigned __float2uint_rn(float x) { return __kiln_saturate_unsigned(__builtin_rintf(x)); }
+KILN_INLINE unsigned __float2uint_rz(float x) { return __kiln_saturate_unsigned(x); }
 KILN_INLINE float __int2float_rn(int x) { return x; }
 KILN_INLINE float __uint2float_rn(unsigned x) { return x; }
 #endif

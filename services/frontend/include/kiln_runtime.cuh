@@ -14,6 +14,7 @@ KILN_INLINE void free(void* address) { __ockl_dm_dealloc((unsigned long long)add
 KILN_INLINE void* memcpy(void* to, const void* from, size_t size) { return __builtin_memcpy(to, from, size); }
 KILN_INLINE void* memset(void* to, int byte, size_t size) { return __builtin_memset(to, byte, size); }
 KILN_INLINE long long clock64() { return __builtin_readcyclecounter(); }
+KILN_INLINE long clock() { return clock64(); }
 KILN_INLINE void __trap() { __builtin_trap(); }
 #else
 extern "C" __device__ void* malloc(size_t) noexcept;
@@ -31,6 +32,13 @@ KILN_INLINE void __assert_fail(const char* condition, const char* file, unsigned
 #endif
 }
 
+// <assert.h> replaces it.
+#ifdef NDEBUG
+#define assert(condition) ((void)0)
+#else
+#define assert(condition) ((condition) ? (void)0 : __assert_fail(#condition, __FILE__, __LINE__, __PRETTY_FUNCTION__))
+#endif
+
 #define KILN_HOST_API(api)                                                                              \
   enum api##Error_t { api##Success };                                                                   \
   enum api##MemcpyKind {                                                                                \
@@ -45,6 +53,19 @@ KILN_INLINE void __assert_fail(const char* condition, const char* file, unsigned
   api##Error_t api##Free(void*);                                                                        \
   api##Error_t api##Memcpy(void*, const void*, size_t, api##MemcpyKind);                                \
   api##Error_t api##MemcpyAsync(void*, const void*, size_t, api##MemcpyKind, api##Stream_t = 0);        \
+  template <class T>                                                                                    \
+  api##Error_t api##MemcpyToSymbol(const T&, const void*, size_t, size_t = 0, api##MemcpyKind = {});    \
+  template <class T>                                                                                    \
+  api##Error_t api##MemcpyFromSymbol(void*, const T&, size_t, size_t = 0, api##MemcpyKind = {});        \
+  using api##Event_t = struct __kiln_event*;                                                            \
+  api##Error_t api##EventCreate(api##Event_t*);                                                         \
+  api##Error_t api##EventRecord(api##Event_t, api##Stream_t = 0);                                       \
+  api##Error_t api##EventSynchronize(api##Event_t);                                                     \
+  api##Error_t api##EventElapsedTime(float*, api##Event_t, api##Event_t);                               \
+  api##Error_t api##EventDestroy(api##Event_t);                                                         \
+  api##Error_t api##StreamCreate(api##Stream_t*);                                                       \
+  api##Error_t api##StreamDestroy(api##Stream_t);                                                       \
+  api##Error_t api##SetDevice(int);                                                                     \
   api##Error_t api##Memset(void*, int, size_t);                                                         \
   api##Error_t api##DeviceSynchronize();                                                                \
   api##Error_t api##StreamSynchronize(api##Stream_t);                                                   \

@@ -56,7 +56,10 @@ KILN_INLINE void __syncwarp(unsigned long long = -1) {
 KILN_INLINE void __threadfence_block() { __builtin_amdgcn_fence(__ATOMIC_SEQ_CST, "workgroup"); }
 KILN_INLINE void __threadfence() { __builtin_amdgcn_fence(__ATOMIC_SEQ_CST, "agent"); }
 KILN_INLINE void __threadfence_system() { __builtin_amdgcn_fence(__ATOMIC_SEQ_CST, ""); }
-KILN_INLINE unsigned long long __ballot_sync(unsigned long long, int predicate) {
+template <class Mask>
+KILN_INLINE unsigned long long __ballot_sync(Mask, int predicate) __attribute__((diagnose_if(
+    warpSize == 64 && __is_same(Mask, unsigned),
+    "this wave has 64 lanes: give the ballot a mask of 64 bits, and keep as many of its result", "warning"))) {
   return warpSize == 32 ? __builtin_amdgcn_uicmp(predicate, 0, 33) & ~0U : __builtin_amdgcn_uicmp(predicate, 0, 33);
 }
 KILN_INLINE int __any_sync(unsigned long long mask, int predicate) { return __ballot_sync(mask, predicate) != 0; }
@@ -112,7 +115,7 @@ KILN_SHUFFLE(__shfl_xor_sync, __nvvm_shfl_sync_bfly_i32(mask, word, x, KILN_SEGM
 #define __shfl_up(...) __shfl_up_sync(~0U, __VA_ARGS__)
 #define __shfl_down(...) __shfl_down_sync(~0U, __VA_ARGS__)
 #define __shfl_xor(...) __shfl_xor_sync(~0U, __VA_ARGS__)
-#define __ballot(...) __ballot_sync(~0U, __VA_ARGS__)
+#define __ballot(...) __ballot_sync(-1, __VA_ARGS__)
 #define __any(...) __any_sync(~0U, __VA_ARGS__)
 #define __all(...) __all_sync(~0U, __VA_ARGS__)
 #define hipThreadIdx_x threadIdx.x

@@ -7,6 +7,7 @@
 #include "mlir-c/Dialect/AMDGPU.h"
 #include "mlir/Conversion/GPUToROCDL/GPUToROCDLPass.h"
 #include "mlir/IR/Builders.h"
+#include "mlir/IR/BuiltinTypes.h"
 #include "mlir/Pass/Pass.h"
 #include "mlir/Pass/PassManager.h"
 #include "mlir/Target/LLVMIR/Dialect/ROCDL/ROCDLToLLVMIRTranslation.h"
@@ -66,14 +67,35 @@ void AddConversion(mlir::OpPassManager& passes, const Job& job) {
   passes.addPass(mlir::createConvertGpuOpsToROCDLOps(options));
 }
 
+// These become calls that return an i64, whatever type they have.
+void WidenDimensions(mlir::Operation* module) {
+  module->walk([](mlir::Operation* query) {
+    const llvm::StringRef name = query->getName().getStringRef();
+    if (!name.starts_with("rocdl.workgroup.dim.") &&
+        !name.starts_with("rocdl.grid.dim."))
+      return;
+    mlir::Value result = query->getResult(0);
+    if (!result.getType().isInteger(32)) return;
+    mlir::OpBuilder builder(query->getContext());
+    builder.setInsertionPointAfter(query);
+    mlir::Operation* narrowed =
+        builder.create(query->getLoc(), builder.getStringAttr("llvm.trunc"),
+                       result, result.getType());
+    result.replaceAllUsesExcept(narrowed->getResult(0), narrowed);
+    result.setType(builder.getI64Type());
+  });
+}
+
 const mlir_input::VendorRegistration kRegistration({
     .target = "amdgpu",
     .dialects = kDialects,
     .register_dialects = RegisterDialects,
     .stated_wave_size = StatedWaveSize,
     .wave_feature = WaveFeature,
+    .shuffles_in_powers_of_two = true,
     .prepare = TrapOnFailedAssertions,
     .add_conversion = AddConversion,
+    .finish = WidenDimensions,
 });
 
 }  // namespace
