@@ -33,7 +33,7 @@ py_library(
     deps = [
         ":corpus",
         ":recipe",
-        "//protos:python",
+        "//services/python:messages",
         "//tests/support:install",
         "//tests/support:process",
         "//tests/support:server",
@@ -72,7 +72,7 @@ py_library(
         ":corpus",
         ":kiln_calls",
         ":table",
-        "//protos:python",
+        "//services/python:messages",
         "//tests/support:server",
     ],
 )
@@ -87,7 +87,7 @@ py_library(
     deps = [
         ":recipe",
         ":table",
-        "//protos:python",
+        "//services/python:messages",
         "//tests/support:install",
         "//tests/support:server",
     ],
@@ -148,7 +148,7 @@ py_library(
         ":stock",
         ":table",
         ":timing",
-        "//protos:python",
+        "//services/python:messages",
         "//tests/support:install",
         "//tests/support:process",
         "//tests/support:server",
@@ -166,7 +166,7 @@ py_library(
         ":stock",
         ":table",
         ":timing",
-        "//protos:python",
+        "//services/python:messages",
         "//tests/support:server",
     ],
 )
@@ -210,6 +210,7 @@ py_binary(
         ":source",
         ":stock",
         ":stream",
+        ":triton_stages",
     ],
 )
 
@@ -229,7 +230,6 @@ py_test(
     name = "bench_test",
     size = "medium",
     srcs = ["bench_test.py"],
-    env_inherit = ["KILN_SYSTEM_ROOT"],
     deps = [
         ":cold",
         ":corpus",
@@ -327,9 +327,26 @@ py_library(
 py_test(
     name = "source_test",
     srcs = ["source_test.py"],
-    env_inherit = ["KILN_CUDA_HEADERS"],
     deps = [
         ":source",
         "//tests/support:junit",
+    ],
+)
+
+py_library(
+    name = "triton_stages",
+    srcs = [
+        "triton_rounds.py",
+        "triton_stages.py",
+    ],
+    deps = [
+        ":kiln_calls",
+        ":table",
+        ":timing",
+        "//services/python:kiln",
+        "//tests/support:install",
+        "//tests/support:server",
+        "//tests/support:tools",
+        "//tests/triton:kernels",
     ],
 )

@@ -21,12 +21,13 @@ from tests.bench import (
     source,
     stock,
     stream,
+    triton_stages,
 )
 from tests.bench.kiln_calls import WrongWorkError
 from tests.bench.recipe import CompileError
 
 _SECTIONS = ["times", "stages", "memory", "ir", "cold", "edit", "hits", "stream", "scale"]
-_SECTIONS += ["mlir", "source"]
+_SECTIONS += ["mlir", "source", "triton"]
 
 
 def _positive(text: str) -> int:
@@ -138,6 +139,9 @@ def main() -> None:
     if "source" in sections:
         title = f"Uncached source code, on a warm server: milliseconds (median of {options.rounds})"
         _show(title, source.times_table(source.CASES, options.rounds))
+    if "triton" in sections:
+        title = f"Triton's back end and Kiln's: milliseconds (median of {options.rounds}), and gain"
+        _show(title, triton_stages.times_table(options.rounds))
 
 
 if __name__ == "__main__":

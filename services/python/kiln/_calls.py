@@ -1,0 +1,152 @@
+"""The calls, with their retries."""
+
+import dataclasses
+import functools
+import itertools
+import os
+import random
+import time
+from collections.abc import Iterable
+from pathlib import Path
+
+from kiln import _process, _request
+from kiln._errors import CompileError, ServiceError
+from kiln._result import KINDS, Result
+from kiln._servers import Server, Settings
+from kiln._transport import Attempt, Reply
+from kiln._waiters import Waiter
+from kiln.v1 import compiler_pb2 as api
+
+# The global generator is the program's, which may have seeded it.
+_random = random.SystemRandom()
+
+_CONTAINERS = {"fatbin": api.CONTAINER_FATBIN, "bundle": api.CONTAINER_BUNDLE}
+
+
+@dataclasses.dataclass
+class Replicas:
+    """The servers of one client. They are looked up with its first call."""
+
+    settings: Settings
+    overload_patience_seconds: float
+    outage_patience_seconds: float
+    have_been_reached: bool = False
+    _named: list[Server] | None = None
+
+    def named(self) -> list[Server]:
+        if self._named is None:
+            self._named = self.settings.servers()
+        return self._named
+
+
+class Calls:
+    """Calls that share a deadline."""
+
+    def __init__(self, replicas: Replicas, waiter: Waiter, timeout: float | None) -> None:
+        self._replicas = replicas
+        self._waiter = waiter
+        self._deadline = None if timeout is None else time.monotonic() + timeout
+
+    async def compile(self, request: _request.Request) -> Result:
+        whole = _request.to_message(request)
+        for message in filter(None, [_request.with_digests(whole), whole]):
+            reply = await self._call("Compile", message.SerializeToString())
+            response = api.CompileResponse.FromString(reply)
+            if not response.missing_digests:
+                break
+        [result] = response.results
+        if result.outcome != api.OUTCOME_SUCCEEDED:
+            raise CompileError(result.outcome, result.diagnostics, result.architecture)
+        return Result(result, response.toolchain)
+
+    async def pack(self, results: Iterable[Result], container: str) -> bytes:
+        if container not in _CONTAINERS:
+            raise ValueError(f"{container!r} is no container; there are: {', '.join(_CONTAINERS)}")
+        request = api.PackRequest(container=_CONTAINERS[container])
+        kinds = [KINDS["binary"], KINDS["object"], *[KINDS["asm"]] * (container == "fatbin")]
+        for result in results:
+            for each in result.message.artifacts:
+                if each.kind in kinds:
+                    image = request.images.add(kind=each.kind, data=each.data)
+                    image.architecture = result.architecture
+        response = api.PackResponse.FromString(
+            await self._call("Pack", request.SerializeToString())
+        )
+        if response.outcome != api.OUTCOME_SUCCEEDED:
+            raise CompileError(response.outcome, response.diagnostics)
+        data: bytes = response.data
+        return data
+
+    async def inspect(
+        self, binary: bytes | os.PathLike[str], block_size: int, dynamic_shared_bytes: int
+    ) -> api.InspectResponse:
+        request = api.InspectRequest(
+            name="<binary>" if isinstance(binary, bytes) else str(binary),
+            data=binary if isinstance(binary, bytes) else Path(binary).read_bytes(),
+            threads_per_block=block_size,
+            dynamic_shared_bytes=dynamic_shared_bytes,
+        )
+        response = api.InspectResponse()
+        response.ParseFromString(await self._call("Inspect", request.SerializeToString()))
+        if response.outcome != api.OUTCOME_SUCCEEDED:
+            raise CompileError(response.outcome, response.diagnostics)
+        return response
+
+    async def targets(self) -> api.ListTargetsResponse:
+        response = api.ListTargetsResponse()
+        response.ParseFromString(await self._call("ListTargets", b""))
+        return response
+
+    async def status(self) -> api.GetStatusResponse:
+        response = api.GetStatusResponse()
+        response.ParseFromString(await self._call("GetStatus", b""))
+        return response
+
+    async def _call(self, method: str, payload: bytes) -> bytes:
+        """Tries each server in turn, and then all again with backoff, while that may help."""
+        replicas = self._replicas
+        started = time.monotonic()
+        last_overload = None
+        lost = None
+        for round_ in itertools.count(1):
+            named = replicas.named()
+            servers = _random.sample(named, len(named)) or [await self._private_server(lost)]
+            failures = []
+            for server in servers:
+                reply = await self._attempt(Attempt(server, method, payload, self._time_left()))
+                if reply.code == "OK":
+                    return reply.payload
+                lost = None if reply.reached else server
+                failures.append(reply)
+
+            # As long as one server is there to refuse, it is no outage.
+            cause = max(failures, key=lambda each: each.retry_after_seconds is not None)
+            now = time.monotonic()
+            if cause.retry_after_seconds is not None:
+                last_overload = now
+                is_over = now - started >= replicas.overload_patience_seconds
+            else:
+                last_overload = last_overload or now
+                is_over = now - last_overload >= replicas.outage_patience_seconds
+            # At random, so that clients which were refused together do not return together.
+            pause = max(cause.retry_after_seconds or 0, 0.025 * 2 ** min(round_, 6))
+            pause *= _random.uniform(1, 2)
+            left = self._time_left()
+            if is_over or (named and not replicas.have_been_reached) or (left or pause * 2) < pause:
+                break
+            await self._waiter.sleep(pause)
+        raise ServiceError(cause.code, cause.message)
+
+    async def _attempt(self, attempt: Attempt) -> Reply:
+        """Raises a failure that no other attempt would mend."""
+        reply = await self._waiter.result(_process.transport().start(attempt))
+        self._replicas.have_been_reached |= reply.reached
+        if reply.code not in ("OK", "UNAVAILABLE") and reply.retry_after_seconds is None:
+            raise ServiceError(reply.code, reply.message)
+        return reply
+
+    async def _private_server(self, lost: Server | None) -> Server:
+        return await self._waiter.block_on(functools.partial(_process.private_server, lost))
+
+    def _time_left(self) -> float | None:
+        return None if self._deadline is None else self._deadline - time.monotonic()

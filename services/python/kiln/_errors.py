@@ -1,0 +1,56 @@
+"""The exceptions. All survive pickling, and so the way out of a process pool."""
+
+from collections.abc import Iterable
+
+from kiln.v1.diagnostic_pb2 import SEVERITY_ERROR, Diagnostic, Severity
+
+
+class KilnError(Exception):
+    """The base of what a call raises. A wrong argument is a ValueError or a TypeError."""
+
+
+class ServiceError(KilnError):
+    """The request or the service failed, which says nothing about the module."""
+
+    def __init__(self, code: str, message: str) -> None:
+        super().__init__(code, message)
+        #: The name of a gRPC status, such as "UNAVAILABLE".
+        self.code = code
+        self.message = message
+
+    def __str__(self) -> str:
+        return f"{self.message} [{self.code}]"
+
+
+class CompileError(KilnError):
+    """The compiler refused its input, or failed on it."""
+
+    def __init__(
+        self, outcome: int, diagnostics: Iterable[Diagnostic], architecture: str = ""
+    ) -> None:
+        #: A kiln.v1.compiler_pb2.Outcome.
+        self.outcome = outcome
+        #: With the warnings and notes.
+        self.diagnostics = list(diagnostics)
+        self.architecture = architecture
+        super().__init__(outcome, self.diagnostics, architecture)
+
+    @property
+    def code(self) -> str:
+        """The stable code of the first error, such as "syntax-error"."""
+        return next((each.code for each in self.diagnostics if each.severity == SEVERITY_ERROR), "")
+
+    def __str__(self) -> str:
+        return "\n".join(_format(each, self.architecture) for each in self.diagnostics)
+
+
+def _format(diagnostic: Diagnostic, architecture: str) -> str:
+    at = diagnostic.position
+    place = ":".join(str(part) for part in [at.file, at.line, at.column] if part)
+    severity = Severity.Name(diagnostic.severity).removeprefix("SEVERITY_").lower()
+    text = f"{place or 'kiln'}: {severity}: {diagnostic.message}"
+    if diagnostic.function:
+        text += f", in function '{diagnostic.function}'"
+    if architecture:
+        text += f", for {architecture}"
+    return f"{text} [{diagnostic.code}]"

@@ -1,0 +1,90 @@
+"""What to compile, and its message."""
+
+import dataclasses
+import hashlib
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TypeAlias
+
+from kiln import ir
+from kiln._result import kind_named
+from kiln.v1 import compiler_pb2, ir_pb2
+from kiln.v1.options_pb2 import CompileOptions
+
+#: A file's text or bytes, a path, or Kiln IR.
+Source: TypeAlias = str | bytes | os.PathLike[str] | ir.Module | ir_pb2.IrModule
+
+# Below this a second call costs more than the upload.
+_LEAST_ABRIDGED_BYTES = 64 << 10
+
+
+@dataclasses.dataclass(frozen=True)
+class Request:
+    """One module for one architecture. The fields are the arguments of `Client.compile`."""
+
+    module: Source
+    architecture: str
+    options: CompileOptions | None = None
+    _: dataclasses.KW_ONLY
+    emit: Sequence[str] = ()
+    link: Sequence[Source] = ()
+    name: str = ""
+    no_cache: bool = False
+    required_fingerprint: str = ""
+
+
+def to_message(request: Request) -> compiler_pb2.CompileRequest:
+    if not isinstance(request.architecture, str):
+        raise TypeError("a request has one architecture, such as 'sm_90'; see compile_many")
+    if isinstance(request.link, str | bytes | os.PathLike):
+        raise TypeError("link takes a list of modules")
+    kinds = request.emit.split(",") if isinstance(request.emit, str) else request.emit
+    message = compiler_pb2.CompileRequest(
+        architectures=[request.architecture],
+        options=request.options,
+        outputs=[kind_named(kind) for kind in kinds],
+        no_cache=request.no_cache,
+        required_fingerprint=request.required_fingerprint,
+    )
+    _fill(message.module, request.module, "<module>")
+    message.module.name = request.name or message.module.name
+    for index, source in enumerate(request.link):
+        _fill(message.link_modules.add(), source, f"<link[{index}]>")
+    return message
+
+
+def with_digests(request: compiler_pb2.CompileRequest) -> compiler_pb2.CompileRequest | None:
+    """The request with digests in place of its large modules, if that may save their upload."""
+    modules = [request.module, *request.link_modules]
+    if request.no_cache or all(each.ByteSize() < _LEAST_ABRIDGED_BYTES for each in modules):
+        return None
+    abridged = compiler_pb2.CompileRequest()
+    abridged.CopyFrom(request)
+    for module in [abridged.module, *abridged.link_modules]:
+        data = module.kiln_ir.SerializeToString() if module.HasField("kiln_ir") else module.data
+        if len(data) >= _LEAST_ABRIDGED_BYTES:
+            module.digest.algorithm = compiler_pb2.DIGEST_ALGORITHM_SHA256
+            module.digest.hash = hashlib.sha256(data).digest()
+            module.digest.size_bytes = len(data)
+    return abridged
+
+
+def _fill(module: compiler_pb2.Module, source: Source, default_name: str) -> None:
+    module.name = default_name
+    if isinstance(source, os.PathLike):
+        path = Path(source)
+        if path.suffix in (".cu", ".hip", ".cl"):
+            raise ValueError(f"{path} is source code, which only the command `kiln compile` takes")
+        module.name = os.fsencode(path).decode(errors="replace")
+        module.data = path.read_bytes()
+    elif isinstance(source, str):
+        if "\n" not in source and os.path.isfile(source):
+            raise ValueError(f"a str is the module's text; for the file, pass Path({source!r})")
+        module.data = source.encode()
+    elif isinstance(source, bytes | bytearray | memoryview):
+        module.data = bytes(source)
+    elif isinstance(source, ir.Module | ir_pb2.IrModule):
+        module.kiln_ir.CopyFrom(source.message if isinstance(source, ir.Module) else source)
+    else:
+        raise TypeError(f"a module is text, bytes, a path or Kiln IR, not {type(source).__name__}")

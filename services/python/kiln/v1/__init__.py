@@ -1,0 +1,1 @@
+"""The messages of Kiln's API. protoc makes the other files here: `./dev format`."""
