@@ -1,8 +1,11 @@
+load("@rules_cc//cc:defs.bzl", "cc_binary")
+
 package(default_visibility = ["//visibility:public"])
 
 exports_files(glob([
     "*.ll",
     "*.ptx",
+    "*.py",
     "*.txtpb",
 ]))
 
@@ -23,4 +26,21 @@ filegroup(
 filegroup(
     name = "mlir",
     srcs = glob(["*.mlir"]),
+)
+
+[
+    filegroup(
+        name = project + "_project",
+        srcs = glob([project + "/*"]),
+    )
+    for project in [
+        "bazel",
+        "cmake",
+    ]
+]
+
+cc_binary(
+    name = "jit",
+    srcs = ["cmake/jit.cc"],
+    deps = ["//services/client"],
 )

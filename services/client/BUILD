@@ -1,9 +1,23 @@
 load("@rules_cc//cc:defs.bzl", "cc_library", "cc_test")
+load("//build:archive.bzl", "static_archive")
+
+static_archive(
+    name = "archive",
+    out = "libkiln_client.a",
+    library = ":client",
+    visibility = ["//:__pkg__"],
+)
+
+filegroup(
+    name = "headers",
+    srcs = glob(["include/kiln/*.h"]),
+    visibility = ["//:__pkg__"],
+)
 
 cc_library(
     name = "client",
     srcs = ["client.cc"],
-    hdrs = ["client.h"],
+    hdrs = ["include/kiln/client.h"],
     visibility = ["//visibility:public"],
     deps = [
         ":digest_first",
@@ -48,7 +62,8 @@ cc_test(
 
 cc_library(
     name = "options",
-    hdrs = ["options.h"],
+    hdrs = ["include/kiln/client_options.h"],
+    includes = ["include"],
     visibility = ["//visibility:public"],
     deps = ["@system//:absl"],
 )

@@ -1,4 +1,4 @@
-#include "services/client/client.h"
+#include "kiln/client.h"
 
 #include <numeric>
 #include <optional>

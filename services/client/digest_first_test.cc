@@ -8,10 +8,10 @@
 
 #include "absl/strings/str_cat.h"
 #include "gtest/gtest.h"
+#include "kiln/client.h"
 #include "services/base/constants.h"
 #include "services/base/digest.h"
 #include "services/cache/cache_options.h"
-#include "services/client/client.h"
 #include "services/server/server.h"
 #include "services/testing/fixtures.h"
 #include "services/testing/variants.h"

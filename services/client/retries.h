@@ -5,7 +5,7 @@
 #include <cstddef>
 
 #include "absl/status/status.h"
-#include "services/client/options.h"
+#include "kiln/client_options.h"
 
 namespace kiln {
 

@@ -9,8 +9,8 @@
 
 #include "absl/status/statusor.h"
 #include "grpcpp/client_context.h"
+#include "kiln/client_options.h"
 #include "kiln/v1/compiler.grpc.pb.h"
-#include "services/client/options.h"
 
 namespace kiln {
 

@@ -1,5 +1,5 @@
-#ifndef KILN_SERVICES_CLIENT_OPTIONS_H_
-#define KILN_SERVICES_CLIENT_OPTIONS_H_
+#ifndef KILN_CLIENT_OPTIONS_H_
+#define KILN_CLIENT_OPTIONS_H_
 
 #include <stop_token>
 #include <string>
@@ -37,4 +37,4 @@ struct CallOptions {
 
 }  // namespace kiln
 
-#endif  // KILN_SERVICES_CLIENT_OPTIONS_H_
+#endif  // KILN_CLIENT_OPTIONS_H_

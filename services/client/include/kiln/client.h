@@ -10,8 +10,8 @@
 // An error has one of the gRPC codes that compiler.proto lists. A faulty module
 // is not an error: look at each result's outcome and diagnostics.
 
-#ifndef KILN_SERVICES_CLIENT_CLIENT_H_
-#define KILN_SERVICES_CLIENT_CLIENT_H_
+#ifndef KILN_CLIENT_H_
+#define KILN_CLIENT_H_
 
 #include <cstddef>
 #include <memory>
@@ -21,8 +21,8 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
 #include "absl/types/span.h"
+#include "kiln/client_options.h"
 #include "kiln/v1/compiler.pb.h"
-#include "services/client/options.h"
 
 namespace kiln {
 
@@ -85,4 +85,4 @@ class Client {
 
 }  // namespace kiln
 
-#endif  // KILN_SERVICES_CLIENT_CLIENT_H_
+#endif  // KILN_CLIENT_H_

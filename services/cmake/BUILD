@@ -1,0 +1,5 @@
+filegroup(
+    name = "cmake",
+    srcs = glob(["*.cmake"]),
+    visibility = ["//:__pkg__"],
+)

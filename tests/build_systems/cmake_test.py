@@ -1,0 +1,98 @@
+"""The CMake package, with real CMake."""
+
+from tests.build_systems.project import ProjectTest
+from tests.e2e.harness import warm_server
+from tests.support import binaries, junit, process, tools
+from tests.support.install import REPOSITORY, Install
+
+
+class CMakeTest(ProjectTest):
+    @classmethod
+    def setUpClass(cls):
+        cls.prefix = Install().program("kiln").resolve().parents[1]
+
+    def setUp(self):
+        super().setUp()
+        self.project = self.copy_example("cmake", "my project")
+        self.output = self.folder / "build here"
+
+    def cmake(self, *arguments):
+        env = {"PATH": "/usr/bin:/bin", "KILN_CLANG": str(tools.llvm("clang"))}
+        return process.run(["cmake", *arguments], env=env)
+
+    def configure(self, generator="Ninja"):
+        places = ["-S", self.project, "-B", self.output, f"-DCMAKE_PREFIX_PATH={self.prefix}"]
+        return self.cmake(*places, "-G", generator)
+
+    def configure_kernels(self, arguments):
+        (self.project / "CMakeLists.txt").write_text(f"""
+            cmake_minimum_required(VERSION 3.20)
+            project(test NONE)
+            find_package(Kiln REQUIRED)
+            kiln_add_kernels(kernels {arguments})
+        """)
+        return self.configure()
+
+    def build(self, target):
+        return self.cmake("--build", self.output, "--target", target)
+
+    def assert_follows_the_header(self, generator):
+        self.configure(generator).check()
+        self.assertIn("Compiling fill", self.build("embed").check().stdout)
+        self.assert_embeds(self.output / "embed", "0x1234")
+        self.assertNotIn("Compiling", self.build("embed").check().stdout)
+        self.set_marker(self.project, "0x5678")
+        self.build("embed").check()
+        self.assert_embeds(self.output / "embed", "0x5678")
+
+    def test_ninja_rebuilds_after_a_header_changes(self):
+        self.assert_follows_the_header("Ninja")
+
+    def test_make_rebuilds_after_a_header_changes(self):
+        self.assert_follows_the_header("Unix Makefiles")
+
+    def test_the_client_is_an_imported_target(self):
+        self.configure().check()
+        self.build("jit").check()
+        module = (REPOSITORY / "examples/saxpy.ll").read_bytes()
+        made = process.run([self.output / "jit", warm_server().address, "sm_90"], stdin=module)
+        self.assertEqual(made.check().output, self.compile(module, "sm_90").binary)
+
+    def test_containers_macros_folders_and_options(self):
+        (self.project / "marker.h").unlink()
+        self.write("my project/more/marker.h", "#define MARKER (BASE + 1)\n")
+        self.configure_kernels("""
+            SOURCES fill.cu ARCHITECTURES sm_80 sm_90 gfx90a:xnack+ EMIT fatbin bundle asm WITH_PTX
+            INCLUDE_DIRECTORIES more DEFINITIONS BASE=0x4320 OPTIONS --max-registers 40
+        """).check()
+        self.build("all").check()
+        made = self.output / "kernels.kiln"
+        self.assertIn(".maxnreg 40", (made / "fill.sm_80.ptx").read_text())
+        self.assertIn("0x4321", (made / "fill.gfx90a_xnack+.s").read_text())
+        listing = tools.cuobjdump((made / "fill.fatbin").read_bytes(), "-lelf", "-lptx")
+        self.assertRegex(listing, r"(?s)sm_80.cubin.*sm_90.cubin.*\.ptx")
+        self.assertIn(b"gfx90a:xnack+", (made / "fill.bundle").read_bytes())
+
+    def test_a_linked_module_is_an_input(self):
+        self.write("my project/k.cl", "int f(); kernel void k(global int* p) { *p += f(); }")
+        library = self.write("my project/f.ll", "define i32 @f() { ret i32 4660 }")
+        self.configure_kernels("SOURCES k.cl LINK f.ll ARCHITECTURES sm_90").check()
+        for value in ["0x1234", "0x5678"]:
+            library.write_text(f"define i32 @f() {{ ret i32 u{value} }}")
+            self.build("all").check()
+            binary = (self.output / "kernels.kiln/k.sm_90.cubin").read_bytes()
+            self.assertIn(value, binaries.instructions(binary))
+
+    def test_mistakes_are_named(self):
+        for arguments, words in [
+            ("fill.cu", "unknown arguments: fill.cu"),
+            ("SOURCES fill.cu", "needs SOURCES and ARCHITECTURES"),
+            ("SOURCES fill.cu ARCHITECTURES sm_90 EMIT cubin", "EMIT has 'cubin'"),
+            ("SOURCES fill.cu ARCHITECTURES gfx942 EMIT fatbin", "holds gfx942"),
+            ("SOURCES fill.cu a/fill.ll ARCHITECTURES sm_90", "are called fill"),
+        ]:
+            self.assertIn(words, self.configure_kernels(arguments).check(1).stderr)
+
+
+if __name__ == "__main__":
+    junit.main()
