@@ -1,5 +1,5 @@
 load("@rules_cc//cc:defs.bzl", "cc_library")
-load("//build:proto.bzl", "kiln_grpc_library", "kiln_proto_library", "kiln_python_library")
+load("//build:proto.bzl", "kiln_grpc_library", "kiln_proto_library")
 
 package(default_visibility = ["//visibility:public"])
 
@@ -72,10 +72,17 @@ kiln_proto_library(
     deps = [":compiler"],
 )
 
-kiln_python_library(
-    name = "python",
-    srcs = glob(["kiln/v1/*.proto"]),
-    services = ["kiln/v1/compiler.proto"],
+# What is installed for clients.
+filegroup(
+    name = "public",
+    srcs = [
+        name.removesuffix(".proto") + ending
+        for name in glob(["kiln/v1/*.proto"])
+        for ending in [
+            ".proto",
+            ".pb.h",
+        ]
+    ],
 )
 
 cc_library(

@@ -3,3 +3,6 @@ lint:
   use:
     - STANDARD
   service_suffix: Compiler
+breaking:
+  use:
+    - FILE
