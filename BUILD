@@ -9,12 +9,29 @@ mlir_library(
     ],
 )
 
+exports_files(["LICENSE"])
+
+# A workspace of its own: see --deleted_packages in .bazelrc.
+filegroup(
+    name = "bazel_rules",
+    srcs = glob(["services/bazel/*"]),
+)
+
 # The relocatable install. The programs find the worker, and the worker its
 # plugins, from their own paths.
 install_tree(
     name = "install",
     contents = {
+        ":bazel_rules": "share/kiln/bazel",
         ":mlir.so": "lib/kiln",
+        "//deploy:kiln-install-nvfatbin": "bin",
+        "//protos:public": "include/kiln/v1",
+        "//services/cli:completions/_kiln": "share/zsh/site-functions",
+        "//services/cli:completions/kiln": "share/bash-completion/completions",
+        "//services/cli:completions/kiln.fish": "share/fish/vendor_completions.d",
+        "//services/client:archive": "lib/kiln",
+        "//services/client:headers": "include/kiln",
+        "//services/cmake": "lib/cmake/Kiln",
         "//services/cli:kiln": "bin",
         "//services/frontend:headers": "share/kiln/include",
         "//services/frontend:include/hip/hip_runtime.h": "share/kiln/include/hip",

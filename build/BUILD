@@ -1,0 +1,14 @@
+load("@rules_python//python:defs.bzl", "py_library")
+
+py_library(
+    name = "package_maker",
+    srcs = glob(["package/*.py"]),
+    data = [
+        "package/copyright",
+        "//:LICENSE",
+        "//deploy:kilnd.service",
+        "//deploy:nginx.conf",
+        "//services/python:project",
+    ],
+    visibility = ["//tests/package:__pkg__"],
+)

@@ -14,14 +14,16 @@ declare -A debian_packages=(
     prometheus-cpp-dev=1.0.*
     libmimalloc-dev=2.0.* libprotobuf-dev=3.21.* libre2-dev=20220601* libssl-dev=3.0.*
     libzstd-dev=1.5.* protobuf-compiler=3.21.* protobuf-compiler-grpc=1.51.* python3=3.11.*
-    python3-grpcio=1.51.* python3-protobuf=3.21.* strace=6.1* zlib1g-dev=1:1.2.*'
+    python3-grpcio=1.51.* python3-protobuf=3.21.* strace=6.1* zlib1g-dev=1:1.2.*
+    bubblewrap=0.* cmake=3.25.* dpkg-dev=1.21.* fish=3.6.* git=1:2.39.* make=4.3* mypy=1.0.*
+    ninja-build=1.11.* python3-hatchling=1.12.* python3-pip=23.0.* zsh=5.9*'
   [KILN_RULES_CC]='bazel-rules-cc=0.0.4*'
   [KILN_BAZEL_SKYLIB]='bazel-skylib=1.0.3*'
 )
 
 declare -A debian_lint_packages=(
   [KILN_LLVM_ROOT]='clang-format-22=1:22.1.* clang-tidy-22=1:22.1.*'
-  [KILN_SYSTEM_ROOT]='git=1:2.39.* mypy=1.0.* shellcheck=0.9.*'
+  [KILN_SYSTEM_ROOT]='shellcheck=0.9.*'
 )
 
 # Unpacked into the location's parent folder. Installed, they would be what every compile finds.
@@ -41,6 +43,7 @@ declare -A conda_packages=(
   # Debian's would start as services.
   [KILN_FARM_ROOT]='nginx=1.31.1 redis-server=8.8.0'
   [KILN_OLD_PTXAS]='cuda-nvcc-tools=12.4.131'
+  [KILN_TRITON_ROOT]='grpcio=1.80.0 protobuf=6.33.5 python=3.13.16 triton=3.6.0'
 )
 
 # The locations in each conda environment under KILN_DEV_HOME.
@@ -50,6 +53,11 @@ declare -A conda_environments=(
   ['cuda-headers']='KILN_CUDA_HEADERS'
   [farm]='KILN_FARM_ROOT'
   ['old-ptxas']='KILN_OLD_PTXAS'
+)
+
+# Only the slow tests and the benchmark need these.
+declare -A large_conda_environments=(
+  [triton]='KILN_TRITON_ROOT'
 )
 
 # A file that shows a location to be filled, where ./dev cannot ask a package manager.
@@ -65,4 +73,5 @@ declare -A landmarks=(
   [KILN_HIP_HEADERS]=/include/hip/hip_runtime.h
   [KILN_FARM_ROOT]=/sbin/nginx
   [KILN_OLD_PTXAS]=''
+  [KILN_TRITON_ROOT]=/bin/python3
 )

@@ -1,7 +1,6 @@
-"""C++ and Python libraries from .proto files, made with the installed protoc."""
+"""C++ libraries from .proto files, made with the installed protoc."""
 
 load("@rules_cc//cc:defs.bzl", "cc_library")
-load("@rules_python//python:defs.bzl", "py_library")
 
 _PROTOC = "@system//:bin/protoc"
 
@@ -55,22 +54,3 @@ def kiln_grpc_library(name, src, deps, **kwargs):
         deps = deps + ["@system//:grpc"],
         **kwargs
     )
-
-def kiln_python_library(name, srcs, services, **kwargs):
-    """The messages of `srcs` and the stubs of `services`, imported as `kiln.v1.NAME_pb2[_grpc]`.
-
-    Args:
-      name: The py_library.
-      srcs: The .proto files.
-      services: Those of `srcs` that define a service.
-      **kwargs: For py_library.
-    """
-    plugin = "@system//:bin/grpc_python_plugin"
-    messages = [src.removesuffix(".proto") + "_pb2.py" for src in srcs]
-    stubs = [src.removesuffix(".proto") + "_pb2_grpc.py" for src in services]
-    for src, out in zip(srcs, messages):
-        _generate(out, src, [out], "--python_out=$(RULEDIR)")
-    for src, out in zip(services, stubs):
-        flags = "--plugin=protoc-gen-grpc=$(location %s) --grpc_out=$(RULEDIR)" % plugin
-        _generate(out, src, [out], flags, tools = [plugin])
-    py_library(name = name, srcs = messages + stubs, imports = ["."], **kwargs)

@@ -89,10 +89,10 @@ conda_client() {
       "mamba-org/micromamba-releases project on GitHub, on PATH and run this again"
 }
 
-# Brings the environment KILN_DEV_HOME/$1 to its pins.
+# Brings the environment KILN_DEV_HOME/$1 to the pins of the locations in $2.
 install_conda_environment() {
   local prefix=$KILN_DEV_HOME/$1 location wanted='' pins pin complete=true
-  for location in ${conda_environments[$1]}; do
+  for location in $2; do
     if is_default "$location"; then wanted+=" ${conda_packages[$location]}"; fi
   done
   mapfile -t pins < <(words "$wanted")
@@ -105,8 +105,10 @@ install_conda_environment() {
   client=$(conda_client)
   [[ ! -d $prefix/conda-meta ]] || verb=install
   say "installing from conda-forge into $prefix: ${pins[*]}"
-  "$client" "$verb" --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge \
-    "${pins[@]}" >&2 </dev/null || die "${client##*/} could not install $prefix"
+  # Triton asks for a driver, though it compiles without one.
+  [[ $1 != triton ]] || local -x CONDA_OVERRIDE_CUDA=12.9
+  "$client" "$verb" --yes --quiet --prefix "$prefix" --override-channels \
+    --channel conda-forge "${pins[@]}" >&2 </dev/null || die "${client##*/} could not install $prefix"
 }
 
 # Says what to provide for each location that is still empty.
@@ -114,6 +116,7 @@ check_locations() {
   local location packages complete=true
   for location in "${!landmarks[@]}"; do
     [[ ! -e ${!location}${landmarks[$location]} ]] || continue
+    [[ $1 == --large || " ${large_conda_environments[*]} " != *" $location "* ]] || continue
     packages=${debian_packages[$location]:-${debian_unpacked_packages[$location]:-}}
     packages=$(words "${packages:-${conda_packages[$location]}}" | paste -sd ' ')
     say "${!location}${landmarks[$location]} is missing: point $location at the like of $packages"
@@ -122,6 +125,7 @@ check_locations() {
   $complete || die "set the locations in third_party/locations.local.sh (see docs/building.md)"
 }
 
+# With --large, also the large environments.
 install_dependencies() {
   [[ $OSTYPE == linux* && $HOSTTYPE == x86_64 ]] || die "Kiln builds on x86-64 Linux only"
   local environment
@@ -132,10 +136,14 @@ install_dependencies() {
     install_debian_packages debian_packages
     unpack_debian_packages
     for environment in "${!conda_environments[@]}"; do
-      install_conda_environment "$environment"
+      install_conda_environment "$environment" "${conda_environments[$environment]}"
+    done
+    for environment in "${!large_conda_environments[@]}"; do
+      [[ ${1:-} != --large ]] ||
+        install_conda_environment "$environment" "${large_conda_environments[$environment]}"
     done
   } 9>"$KILN_DEV_HOME/install.lock"
-  check_locations
+  check_locations "${1:-}"
 }
 
 install_linters() {

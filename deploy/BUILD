@@ -1,4 +1,5 @@
 exports_files([
+    "kiln-install-nvfatbin",
     "kilnd.service",
     "nginx.conf",
 ])

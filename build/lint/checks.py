@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from fnmatch import fnmatch
 from pathlib import PurePath
 
-from lint import clang_tidy
+from lint import clang_tidy, python_messages
 from lint.workspace import ROOT, cache_folder, tool
+
+_RELEASED_PROTOS = "protos/released.binpb"
 
 # Takes files relative to the root, prints its findings and returns whether there were none.
 Action = Callable[[Sequence[str]], bool]
@@ -54,7 +56,7 @@ def all_checks() -> list[Check]:
         ),
         Check(
             "buildifier",
-            ["BUILD", "WORKSPACE", "*.BUILD", "*.bzl"],
+            ["BUILD", "WORKSPACE", "MODULE.bazel", "*.BUILD", "*.bzl"],
             _command(buildifier, "-mode=check", "-lint=warn"),
             fix=_command(buildifier, "-mode=fix"),
         ),
@@ -68,27 +70,49 @@ def all_checks() -> list[Check]:
             fix=_command(buf, "format", "protos", "--write", file_prefix="--path="),
         ),
         Check(
+            "buf breaking",
+            ["protos/*.proto", _RELEASED_PROTOS],
+            lambda _: _command(buf, "breaking", "protos", "--against", _RELEASED_PROTOS)([]),
+        ),
+        Check(
+            "Python messages",
+            ["protos/*.proto", python_messages.FILES],
+            python_messages.verify,
+            fix=python_messages.fix,
+        ),
+        Check(
             "ruff check",
             ["*.py"],
             _command(ruff, "check", "--quiet"),
             fix=_command(ruff, "check", "--quiet", "--select=I", "--fix"),
+            excluded=[python_messages.FILES],
         ),
         Check(
             "ruff format",
             ["*.py"],
             _command(ruff, "format", "--quiet", "--diff"),
             fix=_command(ruff, "format", "--quiet"),
+            excluded=[python_messages.FILES],
         ),
         Check(
             "shellcheck",
-            ["*.sh", "dev", ".ci/run"],
+            ["*.sh", "dev", ".ci/run", "kiln-install-nvfatbin", "*/completions/kiln"],
             _command(tool("KILN_SYSTEM_ROOT", "shellcheck"), "--external-sources"),
         ),
         Check(
             "mypy",
             ["*.py"],
             _command(mypy, "--no-error-summary", f"--cache-dir={cache_folder('mypy')}"),
-            excluded=["*_test.py", "tests/e2e/*", "tests/gpu/*"],
+            excluded=[
+                "*_test.py",
+                "tests/e2e/*",
+                "tests/gpu/*",
+                "tests/triton/*",
+                "tests/bench/triton_rounds.py",
+                "tests/build_systems/*",
+                "tests/python/*",
+                python_messages.FILES,
+            ],
         ),
-        Check("clang-tidy", cpp, clang_tidy.verify),
+        Check("clang-tidy", cpp, clang_tidy.verify, excluded=["examples/*.h"]),
     ]

@@ -73,6 +73,8 @@ cc_library(
     hdrs = ["flags.h"],
     deps = [
         ":c_header",
+        ":flag_kinds",
+        ":option_flags",
         "//protos:compiler",
         "//services/base:call_context",
         "//services/base:constants",
@@ -84,6 +86,7 @@ cc_library(
         "//services/frontend:options",
         "//services/pool:pool_flags",
         "//services/pool:pool_options",
+        "//services/pool:version",
         "@system//:absl",
         "@system//:cli11",
     ],
@@ -124,7 +127,9 @@ cc_binary(
     visibility = ["//:__pkg__"],
     deps = [
         ":compile_command",
+        ":completion",
         ":console",
+        ":doctor",
         ":endpoint",
         ":flags",
         ":format",
@@ -216,4 +221,54 @@ cc_library(
     srcs = ["process.cc"],
     hdrs = ["process.h"],
     deps = ["@system//:absl"],
+)
+
+cc_library(
+    name = "completion",
+    srcs = ["completion.cc"],
+    hdrs = ["completion.h"],
+    deps = [
+        ":flags",
+        "//services/cache:cache_options",
+        "//services/pool",
+        "@system//:absl",
+    ],
+)
+
+exports_files(glob(["completions/*"]))
+
+cc_library(
+    name = "doctor",
+    srcs = ["doctor.cc"],
+    hdrs = ["doctor.h"],
+    deps = [
+        ":console",
+        ":endpoint",
+        ":flags",
+        "//services/base:constants",
+        "//services/base:text",
+        "//services/frontend:child",
+        "//services/frontend:installed",
+        "@system//:absl",
+    ],
+)
+
+cc_library(
+    name = "flag_kinds",
+    hdrs = ["flag_kinds.h"],
+    deps = [
+        "@system//:absl",
+        "@system//:cli11",
+    ],
+)
+
+cc_library(
+    name = "option_flags",
+    srcs = ["option_flags.cc"],
+    hdrs = ["option_flags.h"],
+    deps = [
+        ":flag_kinds",
+        "//protos:options",
+        "//services/base:text",
+    ],
 )

@@ -3,16 +3,31 @@
 #include <algorithm>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/substitute.h"
 
 namespace kiln {
+namespace {
+
+// Of C, and those of C++ that someone might choose.
+constexpr absl::string_view kKeywords =
+    " auto bool break case char class const continue default do double else "
+    "enum export extern float for goto if inline int long new operator private "
+    "public register restrict return short signed size_t sizeof static struct "
+    "switch template this typedef union unsigned void volatile while ";
+
+}  // namespace
 
 std::string CIdentifier(absl::string_view text) {
   std::string name(text);
   std::ranges::replace_if(
       name, [](char c) { return !absl::ascii_isalnum(c); }, '_');
-  return name.empty() || absl::ascii_isdigit(name[0]) ? "kernel_" + name : name;
+  const bool is_taken =
+      absl::StrContains(kKeywords, absl::StrCat(" ", name, " "));
+  return name.empty() || absl::ascii_isdigit(name[0]) || is_taken
+             ? "kernel_" + name
+             : name;
 }
 
 std::string CHeader(absl::string_view symbol, absl::string_view data,

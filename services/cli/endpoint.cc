@@ -12,10 +12,10 @@
 #include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
 #include "grpc/support/log.h"
+#include "kiln/client.h"
 #include "services/base/io.h"
 #include "services/base/retry_hint.h"
 #include "services/base/text.h"
-#include "services/client/client.h"
 #include "services/coordinator/coordinator.h"
 #include "services/pool/pool.h"
 

@@ -5,33 +5,21 @@
 #include <functional>
 #include <utility>
 
-#include "CLI/App.hpp"
-#include "CLI/Config.hpp"
-#include "CLI/Formatter.hpp"
 #include "absl/strings/ascii.h"
-#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_join.h"
-#include "absl/types/span.h"
 #include "services/base/constants.h"
 #include "services/base/environment.h"
 #include "services/base/text.h"
 #include "services/cache/cache_flags.h"
 #include "services/cli/c_header.h"
+#include "services/cli/flag_kinds.h"
+#include "services/cli/option_flags.h"
 #include "services/pool/pool_flags.h"
+#include "services/pool/version.h"
 
 namespace kiln {
 namespace {
 
-struct Choice {
-  const char* name;
-  int value;
-};
-
-constexpr Choice kLevels[] = {{"0", v1::OPTIMIZATION_LEVEL_O0},
-                              {"1", v1::OPTIMIZATION_LEVEL_O1},
-                              {"2", v1::OPTIMIZATION_LEVEL_O2},
-                              {"3", v1::OPTIMIZATION_LEVEL_O3}};
 constexpr Choice kKinds[] = {{"binary", v1::ARTIFACT_KIND_BINARY},
                              {"object", v1::ARTIFACT_KIND_OBJECT},
                              {"asm", v1::ARTIFACT_KIND_ASSEMBLY},
@@ -40,14 +28,6 @@ constexpr Choice kKinds[] = {{"binary", v1::ARTIFACT_KIND_BINARY},
                              // Containers are told apart by their sign.
                              {"fatbin", -v1::CONTAINER_FATBIN},
                              {"bundle", -v1::CONTAINER_BUNDLE}};
-constexpr Choice kPrecisions[] = {{"ieee", v1::PRECISION_IEEE},
-                                  {"relaxed", v1::PRECISION_RELAXED},
-                                  {"approximate", v1::PRECISION_APPROXIMATE}};
-constexpr Choice kPrintfKinds[] = {{"hostcall", v1::PRINTF_KIND_HOSTCALL},
-                                   {"buffered", v1::PRINTF_KIND_BUFFERED}};
-constexpr Choice kWaveSizes[] = {{"32", 32}, {"64", 64}};
-constexpr Choice kCodeObjectVersions[] = {{"5", 5}, {"6", 6}};
-
 struct ClientFile {
   const char* flag;
   const char* variable;
@@ -71,151 +51,6 @@ void ReadEnvironment(Flags& flags) {
   flags.client.tls = Environment("KILN_TLS") == "1";
   for (const ClientFile& file : kClientFiles)
     flags.client.*file.path = Environment(file.variable);
-}
-
-// A flag with one value. `take` sees each use in order, so the last can win.
-CLI::Option* AddValue(CLI::App& command, const std::string& name,
-                      const std::string& type, const std::string& help,
-                      std::function<void(const std::string&)> take) {
-  const auto take_all = [take = std::move(take)](const CLI::results_t& values) {
-    std::ranges::for_each(values, take);
-    return true;
-  };
-  return command.add_option(name, take_all, help)->type_name(type)->take_all();
-}
-
-CLI::Option* AddChoice(CLI::App& command, const std::string& name,
-                       absl::Span<const Choice> choices,
-                       const std::string& help,
-                       const std::function<void(int)>& take) {
-  const std::string names = absl::StrJoin(
-      choices, "|",
-      [](std::string* out, Choice choice) { *out += choice.name; });
-  return AddValue(command, name, names, help, [=](const std::string& text) {
-    const auto found = std::ranges::find(choices, text, &Choice::name);
-    if (found == choices.end()) {
-      throw CLI::ValidationError(
-          name, absl::StrCat("'", text, "' is not one of ", names));
-    }
-    take(found->value);
-  });
-}
-
-// --NAME and --no-NAME, of which the last wins.
-void AddSwitch(CLI::App& command, const std::string& name,
-               const std::string& help, const std::function<void(bool)>& set) {
-  command.add_flag_callback(
-             "--" + name, [set] { set(true); }, help)
-      ->trigger_on_parse();
-  command
-      .add_flag_callback(
-          "--no-" + name, [set] { set(false); },
-          "The opposite (default: as the module says)")
-      ->trigger_on_parse();
-}
-
-uint32_t ParseCount(const std::string& flag, const std::string& text,
-                    uint32_t most, uint32_t least = 1) {
-  uint32_t count = 0;
-  if (!absl::SimpleAtoi(text, &count) || count < least || count > most) {
-    throw CLI::ValidationError(
-        flag, absl::StrCat("'", text, "' is not a number from ", least, " to ",
-                           most));
-  }
-  return count;
-}
-
-void AddVendorFlags(CLI::App& command, v1::CompileOptions& options) {
-  command.option_defaults()->group("NVIDIA");
-  AddValue(command, "--ptx-version", "X.Y", "PTX ISA version",
-           [&](const std::string& text) {
-             options.mutable_nvptx()->set_ptx_version(ValidUtf8(text));
-           });
-  AddValue(command, "--assembler", "NAME", "An assembler named with --ptxas",
-           [&](const std::string& text) {
-             options.mutable_nvptx()->set_assembler(ValidUtf8(text));
-           });
-
-  command.add_flag_callback(
-      "--wide-multiply-add",
-      [&] { options.mutable_nvptx()->set_wide_multiply_add(true); },
-      "Use mad.wide, as Triton does");
-
-  command.option_defaults()->group("AMD");
-  AddChoice(command, "--wave-size", kWaveSizes, "Threads in a wave",
-            [&](int value) { options.mutable_amdgpu()->set_wave_size(value); });
-  AddChoice(command, "--code-object-version", kCodeObjectVersions,
-            "Version of the hsaco format", [&](int value) {
-              options.mutable_amdgpu()->set_code_object_version(value);
-            });
-  command.add_flag_callback(
-      "--whole-registers",
-      [&] { options.mutable_amdgpu()->set_whole_registers(true); },
-      "Put no 16-bit value in half a register, as in Triton");
-  AddChoice(command, "--printf", kPrintfKinds,
-            "As in HIP (the default), or as in OpenCL", [&](int value) {
-              options.mutable_amdgpu()->set_printf_kind(
-                  static_cast<v1::PrintfKind>(value));
-            });
-}
-
-void AddOptionFlags(CLI::App& command, v1::CompileOptions& options) {
-  command.option_defaults()->group("Code generation");
-  AddChoice(command, "-O", kLevels, "Optimization level (default 3)",
-            [&](int value) {
-              options.set_optimization_level(
-                  static_cast<v1::OptimizationLevel>(value));
-            });
-  command.add_flag_callback(
-      "--codegen-only", [&] { options.set_codegen_only(true); },
-      "The IR is already optimized");
-  AddValue(command, "--max-registers", "N", "Registers that a thread may use",
-           [&](const std::string& text) {
-             options.set_max_registers(
-                 ParseCount("--max-registers", text, UINT16_MAX));
-           });
-  command.add_flag_callback(
-      "--spills-are-errors", [&] { options.set_spills_are_errors(true); },
-      "Fail if a kernel spills registers to memory");
-  // Callbacks run in this order, so -g wins: it includes the lines.
-  command.add_flag_callback(
-      "--line-info", [&] { options.set_debug_info(v1::DEBUG_INFO_LINES); },
-      "Keep source lines, for profilers");
-  command.add_flag_callback(
-      "-g,--debug-info", [&] { options.set_debug_info(v1::DEBUG_INFO_FULL); },
-      "Keep all debug information");
-  command.add_flag_callback(
-      "--relocatable", [&] { options.set_relocatable(true); },
-      "Compile for a later link");
-
-  command.add_flag_callback(
-      "--no-split", [&] { options.set_split(v1::SPLIT_NONE); },
-      "Compile the module whole, on one core");
-  command
-      .add_flag_callback(
-          "--binary-per-kernel",
-          [&] { options.set_split(v1::SPLIT_BINARY_PER_KERNEL); },
-          "Write STEM.KERNEL.ARCH.EXT for each kernel")
-      ->excludes("--no-split");
-
-  command.option_defaults()->group("Floating point");
-  command.add_flag_callback(
-      "--fast-math", [&] { options.set_fast_math(true); },
-      "Allow every fast-math transformation");
-  AddSwitch(command, "ftz", "Flush f32 denormals to zero",
-            [&](bool on) { options.set_flush_to_zero(on); });
-  AddSwitch(command, "fma", "Contract multiplications and additions",
-            [&](bool on) { options.set_fma_contraction(on); });
-  AddChoice(command, "--div-precision", kPrecisions, "Of f32 division",
-            [&](int value) {
-              options.set_division_precision(static_cast<v1::Precision>(value));
-            });
-  AddChoice(command, "--sqrt-precision", kPrecisions, "Of the f32 square root",
-            [&](int value) {
-              options.set_sqrt_precision(static_cast<v1::Precision>(value));
-            });
-
-  AddVendorFlags(command, options);
 }
 
 void AddServiceFlags(CLI::App& command, Flags& flags) {
@@ -455,6 +290,10 @@ void AddCommands(CLI::App& app, Flags& flags) {
     AddServiceFlags(command, flags);
   };
   using enum Flags::Command;
+  app.set_version_flag(
+      "--version", [] { return DescribeVersion("kiln"); },
+      "Print the versions of Kiln and its toolchain");
+  app.require_subcommand(0, 1);
   AddCompileFlags(add(app, "compile", kCompile, "Compile modules"), flags);
   AddReplayFlags(add(app, "replay", kReplay, "Compile a saved request again"),
                  flags);
@@ -475,6 +314,24 @@ void AddCommands(CLI::App& app, Flags& flags) {
       add(cache, "stats", kCacheStats, "Show how full the cache is"));
   AddServiceFlags(add(cache, "clear", kCacheClear, "Remove every entry"),
                   flags);
+  AddServiceFlags(add(app, "doctor", kDoctor,
+                      "Say what is installed, and how to get what is missing"),
+                  flags);
+}
+
+Syntax SyntaxOf(const CLI::App& app) {
+  Syntax syntax{app.get_name()};
+  for (const CLI::Option* option : app.get_options()) {
+    const std::string type =
+        option->get_items_expected_max() == 0 ? "" : option->get_type_name();
+    for (const std::string& name : option->get_lnames())
+      syntax.flags["--" + name] = type;
+    for (const std::string& name : option->get_snames())
+      syntax.flags["-" + name] = type;
+  }
+  for (const CLI::App* command : app.get_subcommands({}))
+    syntax.commands.push_back(SyntaxOf(*command));
+  return syntax;
 }
 
 // The last word of `kiln cache clear`, say.
@@ -524,6 +381,13 @@ absl::Status CheckCombinations(const CLI::App& command, const Flags& flags) {
 
 }  // namespace
 
+Syntax DescribeSyntax() {
+  Flags unused;
+  CLI::App app;
+  AddCommands(app, unused);
+  return SyntaxOf(app);
+}
+
 absl::StatusOr<Flags> ParseFlags(int argc, const char* const* argv) {
   Flags flags;
   ReadEnvironment(flags);
@@ -531,8 +395,6 @@ absl::StatusOr<Flags> ParseFlags(int argc, const char* const* argv) {
   CLI::App app(
       "Compiles IR and source code to binaries for NVIDIA and AMD GPUs.",
       "kiln");
-  app.set_version_flag("--version", absl::StrCat("kiln ", kVersion));
-  app.require_subcommand(0, 1);
   AddCommands(app, flags);
   try {
     app.parse(Arguments(argc, argv));

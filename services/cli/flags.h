@@ -2,14 +2,15 @@
 #define KILN_SERVICES_CLI_FLAGS_H_
 
 #include <chrono>
+#include <map>
 #include <string>
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "kiln/client_options.h"
 #include "kiln/v1/compiler.pb.h"
 #include "services/base/call_context.h"
 #include "services/cache/cache_options.h"
-#include "services/client/options.h"
 #include "services/frontend/options.h"
 #include "services/pool/pool_options.h"
 
@@ -27,7 +28,8 @@ struct Flags {
     kBuiltins,
     kStatus,
     kCacheStats,
-    kCacheClear
+    kCacheClear,
+    kDoctor
   };
   Command command = Command::kNone;
 
@@ -69,6 +71,15 @@ struct Flags {
   // What all requests share. It has no module, and no output twice.
   v1::CompileRequest request;
 };
+
+struct Syntax {
+  std::string name;
+  // With the type of its value as --help shows it, which a switch lacks.
+  std::map<std::string, std::string> flags;
+  std::vector<Syntax> commands;
+};
+
+Syntax DescribeSyntax();
 
 // Also reads KILN_SERVER and its like. INVALID_ARGUMENT for a usage error.
 absl::StatusOr<Flags> ParseFlags(int argc, const char* const* argv);

@@ -5,7 +5,9 @@
 
 #include "services/base/constants.h"
 #include "services/cli/compile_command.h"
+#include "services/cli/completion.h"
 #include "services/cli/console.h"
+#include "services/cli/doctor.h"
 #include "services/cli/endpoint.h"
 #include "services/cli/flags.h"
 #include "services/cli/format.h"
@@ -71,6 +73,8 @@ ExitStatus Run(const Flags& flags, const Endpoint& endpoint, Console& console) {
       return RunStatus(flags, endpoint, console);
     case Flags::Command::kCacheClear:
       return RunCacheClear(endpoint, console);
+    case Flags::Command::kDoctor:
+      return RunDoctor(flags, endpoint, console);
     case Flags::Command::kNone:
       break;
   }
@@ -80,6 +84,8 @@ ExitStatus Run(const Flags& flags, const Endpoint& endpoint, Console& console) {
 [[noreturn]] void Main(int argc, char** argv) {
   PrepareProcess();
   Console console;
+  if (argc > 1 && absl::string_view(argv[1]) == "__complete")
+    Exit(console.Print(Complete(absl::MakeConstSpan(argv + 2, argv + argc))));
   const auto flags = ParseFlags(argc, argv);
   if (!flags.ok()) Exit(console.Fail(flags.status()));
   if (flags->command == Flags::Command::kNone) Exit(ExitStatus::kDone);

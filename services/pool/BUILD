@@ -119,3 +119,16 @@ cc_library(
     hdrs = ["fair_queue.h"],
     deps = ["//services/base:call_context"],
 )
+
+cc_library(
+    name = "version",
+    srcs = ["version.cc"],
+    hdrs = ["version.h"],
+    visibility = ["//services:__subpackages__"],
+    deps = [
+        ":pool",
+        "//services/base:constants",
+        "//services/base:text",
+        "@system//:absl",
+    ],
+)

@@ -1,4 +1,5 @@
 load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_library", "cc_test")
+load("//services/base:link.bzl", "runtime_linkopts")
 
 genrule(
     name = "health_generate",
@@ -71,6 +72,7 @@ cc_library(
 cc_binary(
     name = "kilnd",
     srcs = ["main.cc"],
+    linkopts = runtime_linkopts("../lib/kiln"),
     visibility = ["//:__pkg__"],
     deps = [
         ":flags",
@@ -155,6 +157,7 @@ cc_library(
         "//services/coordinator",
         "//services/pool:pool_flags",
         "//services/pool:pool_options",
+        "//services/pool:version",
         "@system//:absl",
         "@system//:cli11",
     ],

@@ -9,6 +9,7 @@
 #include "services/base/constants.h"
 #include "services/cache/cache_flags.h"
 #include "services/pool/pool_flags.h"
+#include "services/pool/version.h"
 
 namespace kiln {
 namespace {
@@ -85,7 +86,9 @@ absl::StatusOr<std::optional<ServerFlags>> ParseServerFlags(
   bool allow_unauthenticated = false;
 
   CLI::App app("Serves Kiln's GPU compiler over gRPC.", "kilnd");
-  app.set_version_flag("--version", absl::StrCat("kilnd ", kVersion));
+  app.set_version_flag(
+      "--version", [] { return DescribeVersion("kilnd"); },
+      "Print the versions of Kiln and its toolchain");
   AddAddress(app, "--listen",
              absl::StrCat("HOST:PORT or unix:PATH (default ",
                           flags.listen.ToString(), ")"),

@@ -15,8 +15,8 @@
 #include "absl/time/clock.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
+#include "kiln/client.h"
 #include "services/base/constants.h"
-#include "services/client/client.h"
 #include "services/testing/fixtures.h"
 
 namespace kiln {

@@ -1,4 +1,5 @@
 load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_library")
+load("//services/base:link.bzl", "runtime_linkopts")
 
 cc_library(
     name = "protocol",
@@ -88,7 +89,7 @@ cc_binary(
         "-Wl,--build-id=sha1",
         # At a fixed address it needs no relocation, of which LLVM has 160,000.
         "-no-pie",
-    ],
+    ] + runtime_linkopts("."),
     malloc = "@system//:mimalloc",
     visibility = ["//:__pkg__"],
     deps = [

@@ -5,7 +5,7 @@ py_library(
     testonly = True,
     srcs = ["calls.py"],
     deps = [
-        "//protos:python",
+        "//services/python:messages",
         "//tests/e2e:harness",
         "//tests/ir:builder",
     ],

@@ -32,7 +32,7 @@ py_library(
     data = ["//:install"],
     visibility = ["//tests:__subpackages__"],
     deps = [
-        "//protos:python",
+        "//services/python:messages",
         "//tests/support:install",
         "//tests/support:process",
         "//tests/support:server",

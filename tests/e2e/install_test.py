@@ -16,18 +16,11 @@ _WRITES = re.compile(r"O_CREAT|O_TMPFILE|O_WRONLY|O_RDWR|^(creat|mkdir|mknod|ren
 _NOT_ON_DISK = re.compile(r'"/(dev/null|proc/(self|\d+)/\w[\w/]*|dev/fd/\d+)"')
 
 
-def copy_of_install(destination: Path) -> install.Install:
-    shutil.copytree(install.Install().root, destination, copy_function=shutil.copy)
-    for folder, _, _ in os.walk(destination):
-        os.chmod(folder, 0o755)
-    return install.Install(destination)
-
-
 class MovedInstallTest(KilnTest):
     @classmethod
     def setUpClass(cls) -> None:
         parent = Path(cls.enterClassContext(tempfile.TemporaryDirectory())).resolve()
-        copy = copy_of_install(parent / "first")
+        copy = install.Install().copy(parent / "first")
         cls.install = install.Install(copy.root.rename(parent / "moved here"))
 
     def traced(self, vendor: Vendor) -> list[str]:
@@ -110,7 +103,7 @@ class PluginTest(KilnTest):
         return sorted(target["name"] for target in listed["targets"])
 
     def test_plugins_are_found_at_run_time(self) -> None:
-        self.install = copy_of_install(self.folder / "dist")
+        self.install = install.Install().copy(self.folder / "dist")
         self.assertEqual(self.targets(), ["amdgpu", "nvptx"])
         [plugin] = self.install.root.rglob("*amdgpu*.so")
         # The new name is not one that is looked for, and its device libraries stay beside it.

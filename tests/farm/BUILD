@@ -7,8 +7,9 @@ py_library(
         ["*.py"],
         exclude = ["*_test.py"],
     ),
+    visibility = ["//tests:__subpackages__"],
     deps = [
-        "//protos:python",
+        "//services/python:messages",
         "//tests/e2e:harness",
         "//tests/e2e:modules",
         "//tests/support:binaries",

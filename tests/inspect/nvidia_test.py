@@ -11,8 +11,9 @@ BINARY = compiler_pb2.ARTIFACT_KIND_BINARY
 OBJECT = compiler_pb2.ARTIFACT_KIND_OBJECT
 ASSEMBLY = compiler_pb2.ARTIFACT_KIND_ASSEMBLY
 
-OLD = [f"sm_{n}" for n in "50 52 53 60 61 62 70 72 75 80 86 87 89 90 90a".split()]
-NEW = [f"sm_{n}" for n in "75 80 86 87 88 89 90 90a 100 100a 103 110 120 120a 121 121f".split()]
+OLD = [f"sm_{n}" for n in [50, 52, 53, 60, 61, 62, 70, 72, 75, 80, 86, 87, 89, 90, "90a"]]
+NEW = [f"sm_{n}" for n in [75, 80, 86, 87, 88, 89, 90, "90a", 100, "100a", 103, 110, 120, "120a"]]
+NEW += ["sm_121", "sm_121f"]
 
 HEADER = ".version 8.4\n.target sm_50\n.address_size 64\n"
 

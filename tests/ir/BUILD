@@ -8,7 +8,7 @@ py_library(
         "datatypes.py",
     ],
     visibility = ["//tests:__subpackages__"],
-    deps = ["//protos:python"],
+    deps = ["//services/python:messages"],
 )
 
 py_library(
@@ -34,7 +34,7 @@ py_library(
     data = ["//:install"],
     deps = [
         ":builder",
-        "//protos:python",
+        "//services/python:messages",
         "//tests/cpu:runner",
         "//tests/support:server",
     ],
@@ -48,7 +48,7 @@ py_library(
             ":builder",
             ":compiling",
             ":programs",
-            "//protos:python",
+            "//services/python:messages",
             "//tests/cpu:runner",
             "//tests/gpu",
             "//tests/support:binaries",

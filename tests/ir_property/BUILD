@@ -9,7 +9,7 @@ py_library(
         "operations.py",
     ],
     deps = [
-        "//protos:python",
+        "//services/python:messages",
         "//tests/ir:builder",
     ],
 )
@@ -18,7 +18,7 @@ py_library(
     name = "mutator",
     testonly = True,
     srcs = ["mutator.py"],
-    deps = ["//protos:python"],
+    deps = ["//services/python:messages"],
 )
 
 py_test(
@@ -29,7 +29,7 @@ py_test(
     deps = [
         ":generator",
         ":mutator",
-        "//protos:python",
+        "//services/python:messages",
         "//tests/support:junit",
         "//tests/support:server",
     ],
@@ -41,7 +41,7 @@ py_test(
     srcs = ["findings_test.py"],
     data = ["//:install"],
     deps = [
-        "//protos:python",
+        "//services/python:messages",
         "//tests/ir:builder",
         "//tests/support:junit",
         "//tests/support:server",

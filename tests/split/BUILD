@@ -5,7 +5,7 @@ py_library(
     testonly = True,
     srcs = ["splitting.py"],
     deps = [
-        "//protos:python",
+        "//services/python:messages",
         "//tests/e2e:harness",
         "//tests/e2e:modules",
         "//tests/support:binaries",

@@ -20,13 +20,19 @@ py_library(
     deps = [
         ":install",
         ":process",
-        "//protos:python",
+        "//services/python:messages",
     ],
 )
 
 py_library(
     name = "tools",
     srcs = ["tools.py"],
+    deps = [":process"],
+)
+
+py_library(
+    name = "jail",
+    srcs = ["jail.py"],
     deps = [":process"],
 )
 

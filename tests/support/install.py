@@ -2,6 +2,7 @@
 
 import dataclasses
 import os
+import shutil
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -27,6 +28,13 @@ class Install:
         if not path.is_file():
             raise FileNotFoundError(f"{path} is missing: run `./dev build`")
         return path
+
+    def copy(self, destination: Path) -> "Install":
+        """One that a test may damage."""
+        shutil.copytree(self.root, destination, copy_function=shutil.copy)
+        for folder, _, _ in os.walk(destination):
+            os.chmod(folder, 0o755)
+        return Install(destination)
 
     def kiln(
         self,

@@ -30,9 +30,10 @@ class Server:
         workers: int = 1,
         install: Install | None = None,
         cache: bool = False,
+        listen: str = "127.0.0.1:0",
     ) -> None:
         kilnd = (install or Install()).program("kilnd")
-        command = [kilnd, "--listen", "127.0.0.1:0", "--workers", workers, *arguments]
+        command = [kilnd, "--listen", listen, "--workers", workers, *arguments]
         command += [] if cache else ["--no-cache"]
         # A file, not a pipe: nobody has to drain it.
         self._folder = tempfile.TemporaryDirectory()

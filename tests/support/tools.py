@@ -57,6 +57,26 @@ def grpcurl() -> Path:
     return _locate("KILN_TOOLS_ROOT", "bin/grpcurl")
 
 
+def bazel_root() -> Path:
+    """conda's Bazel runs its helper programs only from here."""
+    return _locate("KILN_TOOLS_ROOT", "share/bazel")
+
+
+def bazel() -> tuple[list[str], dict[str, str]]:
+    """The start of a command, and its environment."""
+    program = _locate("KILN_TOOLS_ROOT", "bin/bazel-real")
+    java = _locate("KILN_TOOLS_ROOT", "lib/jvm")
+    return [str(program), f"--output_user_root={bazel_root()}"], {"JAVA_HOME": str(java)}
+
+
+def rules_cc() -> Path:
+    return _locate("KILN_RULES_CC")
+
+
+def bazel_skylib() -> Path:
+    return _locate("KILN_BAZEL_SKYLIB")
+
+
 def nginx() -> Path:
     return _locate("KILN_FARM_ROOT", "sbin/nginx")
 
@@ -67,6 +87,17 @@ def redis_server() -> Path:
 
 def openssl() -> Path:
     return _locate("KILN_FARM_ROOT", "bin/openssl")
+
+
+def triton_python() -> Path:
+    """It has Triton 3.6, and current releases of grpcio and protobuf."""
+    return _locate("KILN_TRITON_ROOT", "bin/python3")
+
+
+def triton_environment(home: Path) -> dict[str, str]:
+    """Has Triton find its own ptxas, and keep its cache under `home`."""
+    root = _locate("KILN_TRITON_ROOT")
+    return {"CONDA_PREFIX": str(root), "PATH": f"{root}/bin", "HOME": str(home)}
 
 
 def read_back(tool: Path, binary: bytes, *flags: str) -> str:

@@ -1,0 +1,18 @@
+#ifndef KILN_SERVICES_CLI_DOCTOR_H_
+#define KILN_SERVICES_CLI_DOCTOR_H_
+
+#include "services/base/constants.h"
+#include "services/cli/console.h"
+#include "services/cli/endpoint.h"
+#include "services/cli/flags.h"
+
+namespace kiln {
+
+// `kiln doctor`: tries each part, and says how to get what is missing. It fails
+// only if a target cannot compile.
+ExitStatus RunDoctor(const Flags& flags, const Endpoint& endpoint,
+                     Console& console);
+
+}  // namespace kiln
+
+#endif  // KILN_SERVICES_CLI_DOCTOR_H_
