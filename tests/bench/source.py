@@ -103,14 +103,16 @@ def _clang_linked(case: Case, scratch: Path) -> Recipe:
 
 
 def _likeness(*functions: machine_code.Function) -> str:
-    """Functions are alike if they have as many instructions, and the same resources."""
+    """Alike is as many instructions and the same resources. Leaner is more of neither."""
     ours, theirs = (list(function.instructions) for function in functions)
     for instructions in [ours, theirs]:
         while instructions[-1].startswith(("s_nop", "s_code_end")):
             instructions.pop()
-    if functions[0].resources != functions[1].resources or len(ours) != len(theirs):
-        return "differs"
-    return "same" if ours == theirs else "alike"
+    used, allowed = (function.resources for function in functions)
+    if used == allowed and len(ours) == len(theirs):
+        return "same" if ours == theirs else "alike"
+    is_leaner = len(ours) <= len(theirs) and all(used[name] <= allowed[name] for name in used)
+    return "leaner" if is_leaner else "differs"
 
 
 def _nvcc(case: Case, scratch: Path) -> Recipe:

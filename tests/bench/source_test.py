@@ -11,7 +11,8 @@ class SourceTest(unittest.TestCase):
         cases = [case for case in source.CASES if case.name in ["activations.cu", "options.cl"]]
         text = source.times_table(cases, rounds=1)
         self.assertRegex(text, r"toolkit's .*\dx \| .*\dx \| +gelu \| +\d+ / \d+ / \d+ \|")
-        self.assertEqual(text.count(" same |") + text.count(" alike |"), 8, text)
+        self.assertEqual(text.count(" same |") + text.count(" alike |"), 7, text)
+        self.assertRegex(text, r"options.cl +\| +sm_90 .* leaner \|")
 
 
 if __name__ == "__main__":
