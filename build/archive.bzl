@@ -1,5 +1,7 @@
 """One static library of a cc_library and those of its dependencies that are built here."""
 
+load("@rules_cc//cc:defs.bzl", "CcInfo")
+
 def _static_archive_impl(ctx):
     objects = [
         file

@@ -1,6 +1,6 @@
 """Rules that make device binaries, and a cc_library that embeds them."""
 
-load("@rules_cc//cc:defs.bzl", "cc_library")
+load("@rules_cc//cc:defs.bzl", "CcInfo", "cc_common", "cc_library")
 load(":setting.bzl", "SettingInfo")
 load(":toolchain.bzl", "KilnToolchainInfo")
 
@@ -16,6 +16,9 @@ _SOURCE_CODE = ["cl", "cu", "hip"]
 
 def _outputs_of_a_source(ctx):
     """The kind and the architectures of each, by the end of its name."""
+    for architecture in ctx.attr.architectures:
+        if not architecture.lower().startswith(("sm_", "gfx")):
+            fail("'%s' is no architecture, as sm_90 and gfx942 are" % architecture)
     outputs = {}
     for kind in ctx.attr.emit:
         if kind not in _EXTENSIONS:

@@ -116,6 +116,7 @@ cc_library(
         "//protos:compiler",
         "//services/base:digest",
         "//services/base:unique_fd",
+        "//services/frontend:make_rule",
         "@system//:absl",
     ],
 )

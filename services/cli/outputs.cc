@@ -17,6 +17,7 @@
 #include "services/base/digest.h"
 #include "services/base/unique_fd.h"
 #include "services/cli/c_header.h"
+#include "services/frontend/make_rule.h"
 
 namespace kiln {
 namespace {
@@ -220,9 +221,7 @@ absl::Status Outputs::WriteRule(const std::vector<std::string>& targets,
   if (absl::Status status = Claim(path); !status.ok()) return status;
   std::string rule;
   for (const std::string& target : targets) {
-    absl::StrAppend(
-        &rule, rule.empty() ? "" : " ",
-        absl::StrReplaceAll(target, {{" ", "\\ "}, {"#", "\\#"}, {"$", "$$"}}));
+    absl::StrAppend(&rule, rule.empty() ? "" : " ", EscapeForMake(target));
   }
   absl::Status status =
       WriteOutput(path, absl::StrCat(rule, ":", prerequisites));

@@ -1,12 +1,14 @@
 # kiln_add_kernels(NAME SOURCES FILE... ARCHITECTURES ARCH...
-#                  [EMBED] [EMIT binary|asm|fatbin|bundle...] [WITH_PTX] [LINK FILE...]
-#                  [INCLUDE_DIRECTORIES DIR...] [DEFINITIONS MACRO...] [OPTIONS FLAG...])
+#                  [EMBED] [EMIT binary|asm|fatbin|bundle...] [WITH_PTX] [LINK_MODULES FILE...]
+#                  [INCLUDE_DIRECTORIES DIR...] [COMPILE_DEFINITIONS MACRO...]
+#                  [COMPILE_OPTIONS FLAG...])
 #
 # Adds the interface library NAME, which compiles each source into the folder NAME.kiln. Its
 # property KILN_OUTPUTS lists the files. With EMBED they are C headers, for whoever links it.
 function(kiln_add_kernels name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "EMBED;WITH_PTX" ""
-                        "SOURCES;ARCHITECTURES;EMIT;LINK;INCLUDE_DIRECTORIES;DEFINITIONS;OPTIONS")
+  set(lists SOURCES ARCHITECTURES EMIT LINK_MODULES INCLUDE_DIRECTORIES COMPILE_DEFINITIONS
+            COMPILE_OPTIONS)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "EMBED;WITH_PTX" "" "${lists}")
   if(arg_UNPARSED_ARGUMENTS)
     message(FATAL_ERROR "kiln_add_kernels: unknown arguments: ${arg_UNPARSED_ARGUMENTS}")
   elseif(NOT arg_SOURCES OR NOT arg_ARCHITECTURES)
@@ -16,22 +18,24 @@ function(kiln_add_kernels name)
   endif()
   _kiln_plan_outputs("${arg_EMIT}" "${arg_ARCHITECTURES}")
 
+  add_library(${name} INTERFACE)
   get_target_property(inputs Kiln::kiln KILN_TOOLCHAIN_FILES)
-  set(flags ${arg_OPTIONS})
-  foreach(file IN LISTS arg_LINK)
+  _kiln_flags(flags ${name} options "" "${arg_COMPILE_OPTIONS}")
+  foreach(file IN LISTS arg_LINK_MODULES)
     get_filename_component(file "${file}" ABSOLUTE)
     list(APPEND flags --link "${file}")
     list(APPEND inputs "${file}")
   endforeach()
-  set(source_flags "")
+  set(folders "")
   foreach(folder IN LISTS arg_INCLUDE_DIRECTORIES)
     if(NOT folder MATCHES "^\\$<")
       get_filename_component(folder "${folder}" ABSOLUTE)
     endif()
-    list(APPEND source_flags "$<$<NOT:$<STREQUAL:${folder},>>:-I$<JOIN:${folder},$<SEMICOLON>-I>>")
+    list(APPEND folders "${folder}")
   endforeach()
-  list(TRANSFORM arg_DEFINITIONS PREPEND -D)
-  list(APPEND source_flags ${arg_DEFINITIONS})
+  _kiln_flags(folder_flags ${name} folders -I "${folders}")
+  list(TRANSFORM arg_COMPILE_DEFINITIONS REPLACE "^-D" "")
+  _kiln_flags(macro_flags ${name} macros -D "${arg_COMPILE_DEFINITIONS}")
   set(suffix "")
   if(arg_EMBED)
     list(APPEND flags --c-header)
@@ -55,7 +59,7 @@ function(kiln_add_kernels name)
         list(APPEND own_flags --with-ptx)
       endif()
       if(source MATCHES "\\.(cu|hip|cl)$")
-        list(APPEND own_flags ${source_flags} -MD -MF "${output}.d")
+        list(APPEND own_flags ${folder_flags} ${macro_flags} -MD -MF "${output}.d")
         set(depfile DEPFILE "${output}.d")
       endif()
       add_custom_command(
@@ -69,9 +73,18 @@ function(kiln_add_kernels name)
     endforeach()
   endforeach()
 
-  add_library(${name} INTERFACE ${outputs})
+  target_sources(${name} PRIVATE ${outputs})
   target_include_directories(${name} INTERFACE "$<BUILD_INTERFACE:${folder}>")
   set_target_properties(${name} PROPERTIES KILN_OUTPUTS "${outputs}")
+endfunction()
+
+# Sets `result` to what expands to `prefix` and a word for each of `words`. Those may be generator
+# expressions, or hold their punctuation, so they travel in a property of the target.
+function(_kiln_flags result target property prefix words)
+  set_property(TARGET ${target} PROPERTY _kiln_${property} "${words}")
+  set(list "$<TARGET_GENEX_EVAL:${target},$<TARGET_PROPERTY:${target},_kiln_${property}>>")
+  set(flags "${prefix}$<JOIN:${list},$<SEMICOLON>${prefix}>")
+  set(${result} "$<$<NOT:$<STREQUAL:$<JOIN:${list},>,>>:${flags}>" PARENT_SCOPE)
 endfunction()
 
 # Sets `endings` to the ends of one source's outputs' names, and flags_ENDING to what makes each.
@@ -82,8 +95,10 @@ macro(_kiln_plan_outputs kinds architectures)
     string(REPLACE ":" "_" part "${architecture}")
     if(architecture MATCHES "^sm_")
       set(ending_of_kind "${part}.cubin" "${part}.ptx" fatbin NONE)
-    else()
+    elseif(architecture MATCHES "^gfx")
       set(ending_of_kind "${part}.hsaco" "${part}.s" NONE bundle)
+    else()
+      message(FATAL_ERROR "kiln_add_kernels: '${architecture}' is no architecture, as sm_90 is")
     endif()
     set(known_kinds binary asm fatbin bundle)
     set(is_held FALSE)

@@ -44,6 +44,7 @@ cc_library(
         ":child",
         ":clang_command",
         ":language",
+        ":make_rule",
         ":options",
         "//protos:compiler",
         "//services/base:call_context",
@@ -68,6 +69,13 @@ cc_library(
     name = "language",
     srcs = ["language.cc"],
     hdrs = ["language.h"],
+    deps = ["@system//:absl"],
+)
+
+cc_library(
+    name = "make_rule",
+    srcs = ["make_rule.cc"],
+    hdrs = ["make_rule.h"],
     deps = ["@system//:absl"],
 )
 

@@ -16,6 +16,7 @@
 #include "services/base/text.h"
 #include "services/frontend/child.h"
 #include "services/frontend/clang_command.h"
+#include "services/frontend/make_rule.h"
 
 namespace kiln {
 namespace {
@@ -165,8 +166,12 @@ absl::StatusOr<Translation> Translate(const std::string& path,
         !result.architecture().starts_with("sm_"))
       WarnOfCudaArch(path, result);
     translation.bitcode = std::move(bitcode);
+    // clang knew the file by a relative name, which a build tool would resolve
+    // wrongly in a folder that is reached through a link.
     translation.prerequisites =
-        std::string(absl::ClippedSubstr(rule, sizeof "_:" - 1));
+        RenameFolder(absl::ClippedSubstr(rule, sizeof "_:" - 1),
+                     std::filesystem::path(command->words.back()).parent_path(),
+                     std::filesystem::path(path).parent_path());
     return translation;
   }
   const auto error = std::ranges::find_if(result.diagnostics(), IsError);

@@ -63,7 +63,8 @@ class CMakeTest(ProjectTest):
         self.write("my project/more/marker.h", "#define MARKER (BASE + 1)\n")
         self.configure_kernels("""
             SOURCES fill.cu ARCHITECTURES sm_80 sm_90 gfx90a:xnack+ EMIT fatbin bundle asm WITH_PTX
-            INCLUDE_DIRECTORIES more DEFINITIONS BASE=0x4320 OPTIONS --max-registers 40
+            INCLUDE_DIRECTORIES more COMPILE_DEFINITIONS BASE=0x4320
+            COMPILE_OPTIONS --max-registers 40
         """).check()
         self.build("all").check()
         made = self.output / "kernels.kiln"
@@ -73,10 +74,25 @@ class CMakeTest(ProjectTest):
         self.assertRegex(listing, r"(?s)sm_80.cubin.*sm_90.cubin.*\.ptx")
         self.assertIn(b"gfx90a:xnack+", (made / "fill.bundle").read_bytes())
 
+    def test_lists_are_read_as_by_cmakes_own_commands(self):
+        self.write("my project/marker.h", "#define MARKER (0x4300 + A + B + C + D)\n")
+        self.configure_kernels("""
+            SOURCES fill.cu ARCHITECTURES gfx942 EMIT asm
+            COMPILE_DEFINITIONS -DA=1 $<0:A=9> "$<1:B=2;C=4>" "D=(0,32>>2)"
+            INCLUDE_DIRECTORIES $<0:absent> $<0:too> COMPILE_OPTIONS $<0:--absent>
+        """).check()
+        self.build("all").check()
+        self.assertIn("0x430f", (self.output / "kernels.kiln/fill.gfx942.s").read_text())
+
+    def test_a_build_folder_behind_a_link(self):
+        (self.folder / "deep/er").mkdir(parents=True)
+        self.output.symlink_to("deep/er")
+        self.assert_follows_the_header("Ninja")
+
     def test_a_linked_module_is_an_input(self):
         self.write("my project/k.cl", "int f(); kernel void k(global int* p) { *p += f(); }")
         library = self.write("my project/f.ll", "define i32 @f() { ret i32 4660 }")
-        self.configure_kernels("SOURCES k.cl LINK f.ll ARCHITECTURES sm_90").check()
+        self.configure_kernels("SOURCES k.cl LINK_MODULES f.ll ARCHITECTURES sm_90").check()
         for value in ["0x1234", "0x5678"]:
             library.write_text(f"define i32 @f() {{ ret i32 u{value} }}")
             self.build("all").check()
@@ -88,6 +104,7 @@ class CMakeTest(ProjectTest):
             ("fill.cu", "unknown arguments: fill.cu"),
             ("SOURCES fill.cu", "needs SOURCES and ARCHITECTURES"),
             ("SOURCES fill.cu ARCHITECTURES sm_90 EMIT cubin", "EMIT has 'cubin'"),
+            ("SOURCES fill.cu ARCHITECTURES 90", "'90' is no architecture"),
             ("SOURCES fill.cu ARCHITECTURES gfx942 EMIT fatbin", "holds gfx942"),
             ("SOURCES fill.cu a/fill.ll ARCHITECTURES sm_90", "are called fill"),
         ]:

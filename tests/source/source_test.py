@@ -239,6 +239,12 @@ class CudaTest(SourceTest):
             self.assertRegex(rule, rf"(?s)\A{output}: k.cu .*my\\ headers/value.h")
         self.run_on("k.cu", source, "sm_90", *flags, "-MD", "-MF", "rule").check()
         self.assertRegex((self.folder / "rule").read_text(), r"\Ak.sm_90.cubin: k.cu")
+        self.run_on(
+            str(self.folder / "k.cu"), source, "sm_90", *flags, "-MD", "-MF", "rule"
+        ).check()
+        words = (self.folder / "rule").read_text().split()
+        for name in ["k.cu", "my\\"]:
+            self.assertIn(f"{self.folder}/{name}", words)
 
     def test_a_changed_header_misses_the_cache(self) -> None:
         outcomes = []
