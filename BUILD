@@ -11,6 +11,12 @@ mlir_library(
 
 exports_files(["LICENSE"])
 
+filegroup(
+    name = "manual",
+    srcs = ["README.md"] + glob(["docs/*.md"]),
+    visibility = ["//build:__pkg__"],
+)
+
 # A workspace of its own: see --deleted_packages in .bazelrc.
 filegroup(
     name = "bazel_rules",

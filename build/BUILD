@@ -6,8 +6,10 @@ py_library(
     data = [
         "package/copyright",
         "//:LICENSE",
+        "//:manual",
         "//deploy:kilnd.service",
         "//deploy:nginx.conf",
+        "//examples:saxpy.txtpb",
         "//services/python:project",
     ],
     visibility = ["//tests/package:__pkg__"],

@@ -147,6 +147,6 @@ install_dependencies() {
 }
 
 install_linters() {
-  install_dependencies
+  install_dependencies ''
   install_debian_packages debian_lint_packages
 }

@@ -61,6 +61,8 @@ inline constexpr DiagnosticCode kInvalidOption{"invalid-option",
 inline constexpr DiagnosticCode kNoMachineCode{"no-machine-code",
                                                v1::OUTCOME_INVALID_OPTIONS};
 
+inline constexpr DiagnosticCode kNotInstalled{"not-installed",
+                                              v1::OUTCOME_COMPILER_FAILED};
 inline constexpr DiagnosticCode kInternalError{"internal-error",
                                                v1::OUTCOME_COMPILER_FAILED};
 

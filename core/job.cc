@@ -13,6 +13,10 @@ absl::StatusOr<Job> MakeJob(const v1::CompileRequest& request,
   if (!std::ranges::all_of(request.outputs(), v1::ArtifactKind_IsValid)) {
     return diagnostics.Error(codes::kInvalidOption, "unknown artifact kind");
   }
+  if (request.options().optimization_level() > 3) {
+    return diagnostics.Error(codes::kInvalidOption,
+                             "optimization_level has to be 0, 1, 2 or 3");
+  }
   Job job{std::move(architecture), OptionsOf(request), OutputsOf(request)};
   if (job.options.relocatable() && job.WantsBinaryPerKernel()) {
     return diagnostics.Error(codes::kInvalidOption,

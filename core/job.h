@@ -24,7 +24,7 @@ struct Job {
   }
   // 0 to 3.
   int optimization_level() const {
-    return options.optimization_level() - v1::OPTIMIZATION_LEVEL_O0;
+    return static_cast<int>(options.optimization_level());
   }
 
   // In canonical spelling.

@@ -4,9 +4,7 @@ namespace kiln {
 
 v1::CompileOptions OptionsOf(const v1::CompileRequest& request) {
   v1::CompileOptions options = request.options();
-  if (options.optimization_level() == v1::OPTIMIZATION_LEVEL_UNSPECIFIED) {
-    options.set_optimization_level(v1::OPTIMIZATION_LEVEL_O3);
-  }
+  if (!options.has_optimization_level()) options.set_optimization_level(3);
   if (options.debug_info() == v1::DEBUG_INFO_UNSPECIFIED) {
     options.set_debug_info(v1::DEBUG_INFO_NONE);
   }

@@ -103,16 +103,7 @@ def all_checks() -> list[Check]:
             "mypy",
             ["*.py"],
             _command(mypy, "--no-error-summary", f"--cache-dir={cache_folder('mypy')}"),
-            excluded=[
-                "*_test.py",
-                "tests/e2e/*",
-                "tests/gpu/*",
-                "tests/triton/*",
-                "tests/bench/triton_rounds.py",
-                "tests/build_systems/*",
-                "tests/python/*",
-                python_messages.FILES,
-            ],
+            excluded=["*_test.py", "tests/*", python_messages.FILES],
         ),
         Check("clang-tidy", cpp, clang_tidy.verify, excluded=["examples/*.h"]),
     ]

@@ -1,4 +1,4 @@
-"""Keeps the Python client's messages those of the protos. They are committed, so pip needs no protoc."""
+"""Keeps the Python client's messages current. They are committed, so pip needs no protoc."""
 
 import subprocess
 import tempfile

@@ -39,12 +39,15 @@ def stage(install: Path, prefix: Path) -> None:
     rocm = Path(os.environ["KILN_ROCM_BITCODE"]).parents[2]
     documents = {
         "copyright": SOURCE / "build/package/copyright",
-        "examples/kilnd.service": SOURCE / "deploy/kilnd.service",
-        "examples/nginx.conf": SOURCE / "deploy/nginx.conf",
+        "deploy/kilnd.service": SOURCE / "deploy/kilnd.service",
+        "deploy/nginx.conf": SOURCE / "deploy/nginx.conf",
         "licenses/Kiln": SOURCE / "LICENSE",
         "licenses/NVIDIA-CUDA": Path(os.environ["KILN_CUDA_ROOT"], "LICENSE"),
         "licenses/ROCm-Device-Libs": rocm / "share/doc/ROCm-Device-Libs/LICENSE.TXT",
     }
+    for pattern in ["README.md", "docs/*.md", "examples/*.*", "examples/*/*"]:
+        files = filter(Path.is_file, SOURCE.glob(pattern))
+        documents |= {str(path.relative_to(SOURCE)): path for path in files}
     for name, source in documents.items():
         (prefix / DOCUMENTS / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(source, prefix / DOCUMENTS / name)

@@ -53,7 +53,6 @@ TEST_F(KeyTest, EveryFieldCountsUnlessItIsListedHere) {
       // They do not change a result.
       "module.name", "architectures", "required_fingerprint", "no_cache",
       // They are the defaults.
-      "options.optimization_level=OPTIMIZATION_LEVEL_O3",
       "options.debug_info=DEBUG_INFO_NONE", "options.split=SPLIT_AUTO",
       "options.amdgpu.printf_kind=PRINTF_KIND_HOSTCALL",
       "outputs=ARTIFACT_KIND_BINARY"};
@@ -87,6 +86,7 @@ TEST_F(KeyTest, OtherVendorsOptionsDoNotCount) {
 
 TEST_F(KeyTest, SpellingsOfOneRequestShareAKey) {
   EXPECT_EQ(Key(Request("options { nvptx {} amdgpu {} }")), Key(Request()));
+  EXPECT_EQ(Key(Request("options { optimization_level: 3 }")), Key(Request()));
   EXPECT_EQ(Key(Request("outputs: [1, 3]")),
             Key(Request("outputs: [3, 1, 3]")));
   EXPECT_EQ(Key(Request("outputs: ARTIFACT_KIND_OBJECT")),

@@ -52,9 +52,10 @@ absl::Status StatusOf(const v1::PackResponse& response) {
   if (response.outcome() == v1::OUTCOME_SUCCEEDED) return absl::OkStatus();
   const auto error = std::ranges::find(
       response.diagnostics(), v1::SEVERITY_ERROR, &v1::Diagnostic::severity);
-  const std::string message = error == response.diagnostics().end()
-                                  ? "packing failed"
-                                  : error->message();
+  const std::string message =
+      error == response.diagnostics().end()
+          ? "packing failed"
+          : absl::StrCat(error->message(), " [", error->code(), "]");
   return response.outcome() == v1::OUTCOME_INVALID_OPTIONS
              ? absl::InvalidArgumentError(message)
              : absl::InternalError(message);

@@ -6,7 +6,9 @@
 #include <utility>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
 #include "services/base/constants.h"
 #include "services/base/environment.h"
 #include "services/base/text.h"
@@ -45,12 +47,20 @@ constexpr ClientFile kClientFiles[] = {
      "Holds a bearer token"},
 };
 
-void ReadEnvironment(Flags& flags) {
+absl::Status ReadEnvironment(Flags& flags) {
   flags.server = Environment("KILN_SERVER");
-  flags.fall_back = Environment("KILN_FALLBACK_LOCAL") == "1";
-  flags.client.tls = Environment("KILN_TLS") == "1";
   for (const ClientFile& file : kClientFiles)
     flags.client.*file.path = Environment(file.variable);
+  for (const auto& [name, is_on] :
+       {std::pair{"KILN_FALLBACK_LOCAL", &flags.fall_back},
+        std::pair{"KILN_TLS", &flags.client.tls}}) {
+    const std::string text = Environment(name);
+    if (!text.empty() && !absl::SimpleAtob(text, is_on)) {
+      return absl::InvalidArgumentError(
+          absl::StrCat(name, " has to be 1 or 0, not '", text, "'"));
+    }
+  }
+  return absl::OkStatus();
 }
 
 void AddServiceFlags(CLI::App& command, Flags& flags) {
@@ -120,9 +130,13 @@ std::vector<std::string> Arguments(int argc, const char* const* argv) {
   std::vector<std::string> arguments(argv + std::min(argc, 1), argv + argc);
   for (std::string& word : arguments) {
     if (word == "--") break;
-    if (word == "-MD" || word == "-MF" || word == "-std" ||
-        word.starts_with("-std="))
+    if (word == "-MD" || word == "-MF" || word == "-std" || word == "-arch" ||
+        word.starts_with("-std=") || word.starts_with("-arch="))
       word.insert(0, "-");
+  }
+  if (!arguments.empty() && arguments[0] == "help") {
+    arguments.erase(arguments.begin());
+    arguments.emplace_back("--help");
   }
   std::ranges::reverse(arguments);
   return arguments;
@@ -340,6 +354,22 @@ const CLI::App& Innermost(const CLI::App& app) {
                                        : Innermost(*app.get_subcommands()[0]);
 }
 
+std::string Explain(const CLI::App& app, const CLI::ParseError& error) {
+  if (const std::vector<CLI::App*> named = app.get_subcommands();
+      !named.empty()) {
+    return absl::StrCat(error.what(), " (see kiln ", named[0]->get_name(),
+                        " --help)");
+  }
+  const std::vector<std::string> words = app.remaining();
+  if (words.empty() || words[0].starts_with('-'))
+    return absl::StrCat(error.what(), " (see kiln --help)");
+  std::vector<std::string> commands;
+  for (const CLI::App* command : app.get_subcommands({}))
+    commands.push_back(command->get_name());
+  return absl::StrCat("'", words[0], "' is no command; there are: ",
+                      absl::StrJoin(commands, ", "));
+}
+
 absl::Status CheckCombinations(const CLI::App& command, const Flags& flags) {
   for (const char* name :
        {"--plugin", "--ptxas", "--job-timeout", "--job-memory", "--max-nesting",
@@ -390,7 +420,7 @@ Syntax DescribeSyntax() {
 
 absl::StatusOr<Flags> ParseFlags(int argc, const char* const* argv) {
   Flags flags;
-  ReadEnvironment(flags);
+  if (absl::Status status = ReadEnvironment(flags); !status.ok()) return status;
 
   CLI::App app(
       "Compiles IR and source code to binaries for NVIDIA and AMD GPUs.",
@@ -402,15 +432,11 @@ absl::StatusOr<Flags> ParseFlags(int argc, const char* const* argv) {
     app.exit(help_or_version);
     return flags;
   } catch (const CLI::ParseError& error) {
-    const std::vector<CLI::App*> named = app.get_subcommands();
-    return absl::InvalidArgumentError(absl::StrCat(
-        error.what(), " (see kiln ",
-        named.empty() ? "" : named[0]->get_name() + " ", "--help)"));
+    return absl::InvalidArgumentError(Explain(app, error));
   }
   if (app.get_subcommands().empty()) {
     return absl::InvalidArgumentError(
-        "name a command, such as compile (see kiln "
-        "--help)");
+        "name a command, such as compile (see kiln --help)");
   }
   flags.fall_back &= flags.command == Flags::Command::kCompile;
   if (flags.command == Flags::Command::kCompile) ChooseOutputs(flags);

@@ -5,10 +5,7 @@
 namespace kiln {
 namespace {
 
-constexpr Choice kLevels[] = {{"0", v1::OPTIMIZATION_LEVEL_O0},
-                              {"1", v1::OPTIMIZATION_LEVEL_O1},
-                              {"2", v1::OPTIMIZATION_LEVEL_O2},
-                              {"3", v1::OPTIMIZATION_LEVEL_O3}};
+constexpr Choice kLevels[] = {{"0", 0}, {"1", 1}, {"2", 2}, {"3", 3}};
 constexpr Choice kPrecisions[] = {{"ieee", v1::PRECISION_IEEE},
                                   {"relaxed", v1::PRECISION_RELAXED},
                                   {"approximate", v1::PRECISION_APPROXIMATE}};
@@ -44,8 +41,7 @@ void AddVendorFlags(CLI::App& command, v1::CompileOptions& options) {
            });
 
   command.add_flag_callback(
-      "--wide-multiply-add",
-      [&] { options.mutable_nvptx()->set_wide_multiply_add(true); },
+      "--mad-wide", [&] { options.mutable_nvptx()->set_mad_wide(true); },
       "Use mad.wide, as Triton does");
 
   command.option_defaults()->group("AMD");
@@ -56,8 +52,7 @@ void AddVendorFlags(CLI::App& command, v1::CompileOptions& options) {
               options.mutable_amdgpu()->set_code_object_version(value);
             });
   command.add_flag_callback(
-      "--whole-registers",
-      [&] { options.mutable_amdgpu()->set_whole_registers(true); },
+      "--no-true16", [&] { options.mutable_amdgpu()->set_no_true16(true); },
       "Put no 16-bit value in half a register, as in Triton");
   AddChoice(command, "--printf", kPrintfKinds,
             "As in HIP (the default), or as in OpenCL", [&](int value) {
@@ -69,10 +64,7 @@ void AddVendorFlags(CLI::App& command, v1::CompileOptions& options) {
 void AddOptionFlags(CLI::App& command, v1::CompileOptions& options) {
   command.option_defaults()->group("Code generation");
   AddChoice(command, "-O", kLevels, "Optimization level (default 3)",
-            [&](int value) {
-              options.set_optimization_level(
-                  static_cast<v1::OptimizationLevel>(value));
-            });
+            [&](int value) { options.set_optimization_level(value); });
   command.add_flag_callback(
       "--codegen-only", [&] { options.set_codegen_only(true); },
       "The IR is already optimized");

@@ -143,10 +143,8 @@ absl::StatusOr<ClangCommand> MakeClangCommand(const std::string& path,
   const auto sdk = FindSdkHeaders(language, is_nvidia, frontend);
   if (!sdk.ok()) return sdk.status();
 
-  const int level =
-      options.optimization_level() == v1::OPTIMIZATION_LEVEL_UNSPECIFIED
-          ? 3
-          : options.optimization_level() - v1::OPTIMIZATION_LEVEL_O0;
+  const uint32_t level =
+      options.has_optimization_level() ? options.optimization_level() : 3;
   Words words = {*clang, "-c", "-emit-llvm", "-o", "-", "-nogpulib"};
   Add(words, {absl::StrCat("-O", level), "-Xclang", "-disable-llvm-passes"});
   Add(words, {"-fno-caret-diagnostics", "-fno-color-diagnostics",

@@ -101,8 +101,7 @@ absl::Status ChooseCode(const Given& given, v1::CompileOptions& options) {
       return UnknownValue(option);
     if (name == "--opt-level") {
       if (!is_number || number > 3) return UnknownValue(option);
-      options.set_optimization_level(static_cast<v1::OptimizationLevel>(
-          v1::OPTIMIZATION_LEVEL_O0 + number));
+      options.set_optimization_level(number);
     }
     if (name == "--maxrregcount") {
       if (number < 1 || number > 255) return UnknownValue(option);
@@ -127,8 +126,7 @@ absl::Status ChooseDebugInfo(const Given& given, v1::CompileOptions& options) {
         "'--dont-merge-basicblocks' or '--return-at-end' without the other and "
         "'--device-debug'");
   }
-  if (is_full &&
-      (has_lines || options.optimization_level() > v1::OPTIMIZATION_LEVEL_O0)) {
+  if (is_full && (has_lines || options.optimization_level() > 0)) {
     return Unknown(
         "'--device-debug' with '--generate-line-info' or an '--opt-level' "
         "above 0");

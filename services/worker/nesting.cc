@@ -63,7 +63,8 @@ std::optional<size_t> FindTooDeepInMlir(llvm::StringRef text, uint32_t limit) {
     } else if (rest.starts_with("//")) {
       at = std::min(text.find_first_of("\r\n", at), text.size());
     } else if (c == '"') {
-      while (++at < text.size() && text[at] != '"') at += text[at] == '\\';
+      for (++at; at < text.size() && text[at] != '"'; ++at)
+        at += text[at] == '\\';
     } else if (c == '(' || c == '[' || c == '{' || c == '<') {
       if (open.size() == limit) return at;
       open.push_back(c);

@@ -109,7 +109,7 @@ absl::StatusOr<Settings> Settings::Choose(const Job& job,
       const unsigned version,
       ChooseCodeObjectVersion(id.processor, options.code_object_version(),
                               module, diagnostics));
-  return Settings{std::move(id), wave_size, version, options.whole_registers()};
+  return Settings{std::move(id), wave_size, version, options.no_true16()};
 }
 
 std::string Settings::Features() const {
@@ -117,7 +117,7 @@ std::string Settings::Features() const {
   for (const auto& [feature, on] : id.features) {
     features += (on ? ",+" : ",-") + feature;
   }
-  if (whole_registers) features += ",-real-true16";
+  if (no_true16) features += ",-real-true16";
   return features;
 }
 

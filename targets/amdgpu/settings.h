@@ -29,7 +29,7 @@ struct Settings {
   TargetId id;
   unsigned wave_size;
   unsigned code_object_version;
-  bool whole_registers;
+  bool no_true16;
 };
 
 // The oldest runtime that knows a code object version.

@@ -123,7 +123,7 @@ class NvptxBackend final : public Backend {
   // The machine is new for each job: it numbers call sequences as it goes.
   absl::Status CreateMachine(bool short_pointers) {
     if (short_pointers) llvm_options_.Set("nvptx-short-ptr", "true");
-    if (job_.options.nvptx().wide_multiply_add())
+    if (job_.options.nvptx().mad_wide())
       llvm_options_.Set("nvptx-mad-wide-opt", "true");
     SetPrecision();
     KILN_ASSIGN_OR_RETURN(

@@ -79,9 +79,11 @@ class FatbinPacker final : public Packer {
   absl::StatusOr<std::string> Pack(std::span<const v1::Image> images,
                                    Diagnostics& diagnostics) const override {
     if (std::error_code ignored; !std::filesystem::exists(library_, ignored)) {
-      return absl::InternalError(
-          "a fatbin needs NVIDIA's nvFatbin library, which Kiln's packages may "
-          "not hold: run kiln-install-nvfatbin, on the server if there is one");
+      return diagnostics.Error(
+          codes::kNotInstalled,
+          "a fatbin needs NVIDIA's nvFatbin library, which its licence keeps "
+          "out of Kiln's packages: run kiln-install-nvfatbin, on the server if "
+          "there is one");
     }
     void* library = dlopen(library_.c_str(), RTLD_LAZY);
     if (library == nullptr) {

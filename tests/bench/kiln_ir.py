@@ -82,7 +82,7 @@ def scaling_table(sizes: Sequence[int], rounds: int) -> str:
                 request = compiler_pb2.CompileRequest(
                     module={"data": module.SerializeToString()},
                     architectures=["sm_90"],
-                    options={"optimization_level": "OPTIMIZATION_LEVEL_O0", "codegen_only": True},
+                    options={"optimization_level": 0, "codegen_only": True},
                     outputs=[compiler_pb2.ARTIFACT_KIND_BITCODE],
                 )
                 times = _milliseconds(server, request, rounds)

@@ -33,14 +33,14 @@ def time_stages(_, stages, *rest):
 
 
 class Switch:
-    """One client for Triton, which stays enabled as in a real program, and two servers behind it."""
+    """One client, which stays enabled as in a real program, with two servers behind it."""
 
     def __init__(self, uncached, cached):
         self.clients = {"uncached": kiln.Client(uncached), "cached": kiln.Client(cached)}
         self.way = "cached"
         tritons = dict(backends)
         kiln.triton.enable(self)
-        self.backends = {"Triton": tritons} | dict.fromkeys(self.clients, dict(backends))
+        self.backends = {"Triton": tritons} | {way: dict(backends) for way in self.clients}
 
     def __getattr__(self, method):
         return getattr(self.clients[self.way], method)

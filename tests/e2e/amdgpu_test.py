@@ -108,7 +108,7 @@ class AsInTritonTest(KilnTest):
         refused = self.compile(module, AMD.arch, "--via-assembly", status=1)
         self.assertRegex(refused.stderr, r"(?s)assembler-error.*v_frobnicate")
 
-    def test_whole_registers(self) -> None:
+    def test_no_true16(self) -> None:
         module = """define amdgpu_kernel void @k(ptr %p) {
           %x = load volatile half, ptr %p
           %y = fmul half %x, %x
@@ -116,9 +116,7 @@ class AsInTritonTest(KilnTest):
           ret void
         }"""
         self.assertRegex(self.compile(module, "gfx1100").assembly, r"v\d+\.l")
-        self.assertNotRegex(
-            self.compile(module, "gfx1100", "--whole-registers").assembly, r"v\d+\.l"
-        )
+        self.assertNotRegex(self.compile(module, "gfx1100", "--no-true16").assembly, r"v\d+\.l")
 
 
 class WaveSizeTest(KilnTest):

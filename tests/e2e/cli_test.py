@@ -100,7 +100,7 @@ class UsageTest(KilnTest):
         for arguments, word in [
             (["compile", SAXPY], "--arch"),
             (["compile", "--arch", "sm_90"], "file"),
-            (["frobnicate"], ""),
+            (["complie", SAXPY], "'complie' is no command; there are: compile"),
             ([*sound, "--frobnicate"], "--frobnicate"),
             ([*sound, "-O7"], "7"),
             ([*sound, "--emit", "poem"], "poem"),
@@ -114,6 +114,14 @@ class UsageTest(KilnTest):
                 self.assertIn(word, finished.stderr.lower())
                 self.assertEqual(self.listing(), ["elsewhere/saxpy.ll"])
         self.kiln(*sound).check()
+        self.kiln("compile", SAXPY, "-arch=sm_90").check()
+
+    def test_a_switch_in_the_environment_is_never_ignored(self) -> None:
+        command = ["targets", "--server", warm_server().address]
+        for value, status in [("0", 0), ("False", 0), ("1", 3), ("true", 3), ("sure", 2)]:
+            self.install.kiln(*command, env={"KILN_TLS": value}).check(status)
+        refused = self.install.kiln(*command, env={"KILN_FALLBACK_LOCAL": "2"}).check(2)
+        self.assertIn("KILN_FALLBACK_LOCAL has to be 1 or 0", refused.stderr)
 
     def test_file_that_cannot_be_read_or_written_is_named(self) -> None:
         for arguments, name in [(["absent.ll"], "absent.ll"), ([SAXPY, "-o", "f/k"], "f/k")]:
@@ -126,6 +134,7 @@ class UsageTest(KilnTest):
     def test_help(self) -> None:
         self.assertRegex(self.kiln("--help").check().stdout, r"(?s)compile.*targets")
         self.assertIn("--arch", self.kiln("compile", "--help").check().stdout)
+        self.assertIn("--arch", self.kiln("help", "compile").check().stdout)
 
 
 class ServerChoiceTest(KilnTest):

@@ -11,7 +11,7 @@ CASES = {
     "kiln comp": "kiln compile",
     "kiln cache st": "kiln cache stats",
     "kiln compile --fast-m": "kiln compile --fast-math",
-    "kiln compile --arch sm_80,gfx110 --emit bitc": "kiln compile --arch sm_80,gfx110 --emit bitcode",
+    "kiln compile --arch sm_80 --emit bitc": "kiln compile --arch sm_80 --emit bitcode",
     "kiln compile --arch sm_80,gfx95": "kiln compile --arch sm_80,gfx950",
     "kiln compile --div-precision=app": "kiln compile --div-precision=approximate",
     "kiln compile only_f": "kiln compile only_file.ll",

@@ -1,7 +1,6 @@
 """dist/ is self-contained: it can be moved, needs no CUDA or ROCm, and leaves nothing on disk."""
 
 import json
-import os
 import re
 import shutil
 import tempfile

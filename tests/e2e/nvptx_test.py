@@ -82,13 +82,13 @@ class ArchitectureTest(KilnTest):
 
 
 class AsInTritonTest(KilnTest):
-    def test_wide_multiply_add(self) -> None:
+    def test_mad_wide(self) -> None:
         module = """define ptx_kernel void @k(ptr %p, i32 %i) {
           %e = getelementptr [3 x i32], ptr %p, i32 %i
           store i32 1, ptr %e
           ret void
         }"""
-        self.assertIn("mad.wide", self.compile(module, "sm_90", "--wide-multiply-add").assembly)
+        self.assertIn("mad.wide", self.compile(module, "sm_90", "--mad-wide").assembly)
         self.assertNotIn("mad.wide", self.compile(module, "sm_90").assembly)
 
 

@@ -55,7 +55,7 @@ class CompileTest(KilnTest):
             "no module": compiler_pb2.CompileRequest(architectures=["sm_90"]),
             "no architecture": request(NVIDIA.simple()),
             "unknown output": request(NVIDIA.simple(), "sm_90", outputs=[99]),
-            "unknown level": request(NVIDIA.simple(), "sm_90", options={"optimization_level": 99}),
+            "unknown split": request(NVIDIA.simple(), "sm_90", options={"split": 99}),
             "unknown field": type(sound).FromString(sound.SerializeToString() + field_1000),
         }.items():
             with self.subTest(name):

@@ -46,9 +46,7 @@ def attempt(
         module=module,
         link_modules=[{"name": f"lib{i}", "kiln_ir": each.message} for i, each in enumerate(link)],
         architectures=[arch],
-        options=options_pb2.CompileOptions(
-            optimization_level="OPTIMIZATION_LEVEL_" + level, **options
-        ),
+        options=options_pb2.CompileOptions(optimization_level=int(level[1]), **options),
         outputs=[code, "ARTIFACT_KIND_ASSEMBLY"] if not arch.startswith("cpu") else [code],
     )
     [result] = _server().stub.Compile(request, timeout=process.PATIENCE_SECONDS).results

@@ -24,11 +24,11 @@ class FindingsTest(unittest.TestCase):
 
     def assert_compiles(self) -> None:
         self.k.ret()
-        for level in ["O0", "O3"]:
+        for level in [0, 3]:
             request = compiler_pb2.CompileRequest(
                 module={"kiln_ir": self.module.message},
                 architectures=["sm_90", "sm_120", "gfx942", "gfx1100"],
-                options={"optimization_level": f"OPTIMIZATION_LEVEL_{level}"},
+                options={"optimization_level": level},
             )
             for result in self.server.stub.Compile(request).results:
                 self.assertEqual(result.outcome, compiler_pb2.OUTCOME_SUCCEEDED, (level, result))

@@ -50,7 +50,7 @@ class PropertyTest(unittest.TestCase):
             module=content,
             architectures=[architecture],
             options={
-                "optimization_level": f"OPTIMIZATION_LEVEL_O{level}",
+                "optimization_level": level,
                 "amdgpu": {"wave_size": wave_size} if wave_size else None,
             },
             outputs=[] if assemble else [compiler_pb2.ARTIFACT_KIND_ASSEMBLY],

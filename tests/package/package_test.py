@@ -52,6 +52,9 @@ class PackageTest(KilnTest):
         self.assertRegex(report, r"missing +nvFatbin .*kiln-install-nvfatbin")
         self.assertRegex(report, r"missing +clang .*clang-22")
 
+        documents = f"{prefix}/share/doc/kiln"
+        jail.run(kiln, "compile", f"{documents}/examples/saxpy.txtpb", "--arch", "sm_90").check()
+        self.assertTrue((jail.root / documents.lstrip("/") / "docs/cli.md").is_file())
         notices = jail.root / prefix.lstrip("/") / "share/doc/kiln/licenses"
         for name, words in {
             "Kiln": "LLVM Exceptions",
@@ -75,7 +78,7 @@ class PackageTest(KilnTest):
         jail = self.install_deb()
         (jail.root / "tmp/k.ll").write_text(NVIDIA.simple())
         pack = ["kiln", "compile", "k.ll", "--arch", "sm_90", "--emit", "fatbin", "-o", "-"]
-        self.assertIn("kiln-install-nvfatbin", jail.run(*pack).check(3).stderr)
+        self.assertRegex(jail.run(*pack).check(3).stderr, "kiln-install-nvfatbin.*not-installed")
         installer = jail.root / "usr/bin/kiln-install-nvfatbin"
         self.assertIn("pip install", process.run([installer, self.folder]).check(1).stderr)
         process.run([installer, tools.cuda("ptxas").parents[1]]).check()

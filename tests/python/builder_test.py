@@ -59,7 +59,7 @@ class BuilderTest(KilnTest):
         module = ir.Module()
         with module.kernel("signs", s=ir.i32, u=ir.u32, out=ir.pointer(ir.f64)) as k:
             s, u, out = k.parameters
-            values = [s / 2, u / 2, s >> 1, u >> 1, s < 0, u < 0, s % 4, 1 - s, abs(s), ~s, u]
+            values = [s // 2, u // 2, s >> 1, u >> 1, s < 0, u < 0, s % 4, 1 - s, abs(s), ~s, u]
             values += [k.apply("max", s, 3), k.apply("max", u, 3), k.select(s > 0, s, 5)]
             values += [k.apply("sqrt", (2 - s).to(ir.f32)), (s.to(ir.f16) / 2).to(ir.i8)]
             for index, value in enumerate(values):
@@ -72,13 +72,23 @@ class BuilderTest(KilnTest):
         module = ir.Module()
         with module.kernel("wrong", n=ir.i32, x=ir.f32, out=ir.pointer(ir.f32)) as k:
             n, x, out = k.parameters
+            with k.loop(0, n) as i:
+                total = n + i
             for mistake, words in [
                 (lambda: n + x, r"\.to\("),
                 (lambda: n + 0.5, "expected i32"),
                 (lambda: bool(n < 1), "k.when"),
                 (lambda: n[0], "pointer"),
+                (lambda: n / 2, "// integers"),
+                (lambda: x // 2, "/ divides floats"),
+                (lambda: out + x, r"v\[0\]"),
+                (lambda: n.to(ir.u32) > -1, "u32 cannot hold -1"),
+                (lambda: n.to(ir.i8) < 200, "i8 cannot hold 200"),
+                (lambda: k.thread_id(0), "axis"),
+                (lambda: total + 1, "k.variable"),
+                (lambda: module.kernel("other", n=int).__enter__(), "ir.i32"),
             ]:
-                with self.assertRaisesRegex(TypeError, words):
+                with self.assertRaisesRegex((TypeError, ValueError), words):
                     mistake()
             out[0] = x & x
         with self.assertRaisesRegex(kiln.CompileError, r"\Abuilder_test.py:\d+: error: .*OP_AND"):

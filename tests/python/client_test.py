@@ -63,6 +63,9 @@ class ClientTest(KilnTest):
             ([str(self.write("k.ll", "")), "sm_90"], {}, r"Path\("),
             ([self.write("k.cu", ""), "sm_90"], {}, "kiln compile"),
             (["", ["sm_90"]], {}, "compile_many"),
+            (["absent.ll", "sm_90"], {}, r"Path\("),
+            (["", "sm_90"], {"name": "k.cu"}, "kiln compile"),
+            (["", "sm_90"], {"timeout": 0}, "above 0"),
             ([3, "sm_90"], {}, "not int"),
             (["", "sm_90"], {"emit": ["cubin"]}, "binary"),
         ]:
@@ -70,6 +73,27 @@ class ClientTest(KilnTest):
                 self.client.compile(*arguments, **keywords)
         with self.assertRaisesRegex(ValueError, "HOST:PORT"):
             kiln.Client("http://localhost")
+        with self.assertRaisesRegex(TypeError, "kiln.Request"):
+            self.client.compile_many([("", "sm_90")])
+        with self.assertRaisesRegex(TypeError, "Path"):
+            self.client.inspect("k.cubin")
+
+    def test_an_optimization_level_is_its_number(self):
+        for level in range(4):
+            options = kiln.CompileOptions(optimization_level=level)
+            result = self.client.compile(AMD.library_call(), AMD.arch, options)
+            expected = self.compile(AMD.library_call(), AMD.arch, f"-O{level}")
+            self.assertEqual(result.binary, expected.binary)
+        with self.assertRaisesRegex(kiln.CompileError, "0, 1, 2 or 3"):
+            self.client.compile(AMD.simple(), AMD.arch, kiln.CompileOptions(optimization_level=4))
+
+    def test_a_switch_in_the_environment_is_never_ignored(self):
+        for value, words in [("true", "UNAVAILABLE"), ("sure", "KILN_TLS has to be 1 or 0")]:
+            with (
+                unittest.mock.patch.dict("os.environ", KILN_TLS=value),
+                self.assertRaisesRegex((kiln.ServiceError, ValueError), words),
+            ):
+                kiln.Client(warm_server().address).targets()
 
     def test_many_at_once(self):
         requests = [kiln.Request(AMD.simple(0x1000 + i), AMD.arch) for i in range(8)]
@@ -94,8 +118,9 @@ class ClientTest(KilnTest):
     def test_a_timeout_stops_the_work(self):
         with self.assertRaises(kiln.ServiceError) as caught:
             self.client.compile(modules.HANGS, AMD.arch, timeout=0.3)
-        self.assertEqual(caught.exception.code, "DEADLINE_EXCEEDED")
+        self.assertEqual(caught.exception.status, "DEADLINE_EXCEEDED")
         await_busy(warm_server(), 0)
+        self.assertTrue(self.client.targets(timeout=float("inf")).targets)
 
     def test_another_toolchain_is_refused(self):
         with self.assertRaisesRegex(kiln.ServiceError, "FAILED_PRECONDITION"):

@@ -59,6 +59,11 @@ class ForkTest(ProgramTest):
             program = f"import sys, kiln\n{prelude}\nkiln.targets(); print('grpc' in sys.modules)"
             self.assertEqual(self.run_program(program).check().stdout, f"{is_loaded}\n")
 
+    def test_nothing_is_imported_from_the_current_folder(self):
+        self.write("here/queue.py", "raise SystemExit('imported')")
+        program = "import os, kiln; os.chdir('here'); print(len(kiln.targets().targets))"
+        self.assertEqual(self.run_program(program).check().stdout, "2\n")
+
     def test_a_client_can_be_sent_to_a_fresh_process(self):
         program = """
             import multiprocessing, os, kiln
@@ -116,6 +121,16 @@ class PrivateServerTest(ProgramTest):
             program.communicate(b"\n")
             self.assertEqual(program.returncode, 0)
             self.assert_nothing_left(started)
+
+    def test_stands_in_for_a_lost_server_if_asked_to(self):
+        program = "import kiln; print([len(kiln.targets().targets) for _ in range(2)])"
+        lost = f"unix:{self.folder}/nobody"
+        self.assertIn("UNAVAILABLE", self.run_program(program, KILN_SERVER=lost).check(1).stderr)
+        finished = self.run_program(program, KILN_SERVER=lost, KILN_FALLBACK_LOCAL=1).check()
+        self.assertEqual(finished.stdout, "[2, 2]\n")
+        self.assertEqual(finished.stderr.count("RuntimeWarning: compiling here: cannot connect"), 1)
+        reached = {"KILN_SERVER": warm_server().address, "KILN_HOME": "/none"}
+        self.run_program(program, KILN_FALLBACK_LOCAL=1, **reached).check()
 
     def test_says_why_there_is_none(self):
         program = "import kiln; kiln.targets()"

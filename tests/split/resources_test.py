@@ -29,7 +29,7 @@ class SharedHelperTest(SplitTest):
     @for_both_vendors
     def test_unoptimized(self, vendor: Vendor) -> None:
         source = sharing(vendor, helper("internal"))
-        self.assert_cut(source, vendor, 8, optimization_level="OPTIMIZATION_LEVEL_O0")
+        self.assert_cut(source, vendor, 8, optimization_level=0)
         self.assert_cut(source, vendor, 8, codegen_only=True)
 
     @for_both_vendors

@@ -87,9 +87,7 @@ class KeyTest(SplitTest):
     def test_other_options_share_no_part(self, vendor: Vendor) -> None:
         self.build(module(vendor), vendor)
         self.assertEqual(
-            self.build(
-                module(vendor), vendor, optimization_level="OPTIMIZATION_LEVEL_O1"
-            ).compiled_parts,
+            self.build(module(vendor), vendor, optimization_level=1).compiled_parts,
             8,
         )
 

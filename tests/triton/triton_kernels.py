@@ -81,12 +81,12 @@ def attention(q, k, v, out, L, D: tl.constexpr, BM: tl.constexpr, BN: tl.constex
 
 F, H = "*fp32", "*fp16"
 CASES = {
-    "axpy": (axpy, [F, F, F, "fp32", "i32"], dict(B=1024), 4),
-    "softmax": (softmax, [F, F, "i32"], dict(B=4096), 8),
-    "norm_gelu": (norm_gelu, [H, H, H, "i32"], dict(B=4096), 8),
-    "gemm_64": (gemm, [H, H, H, "i32", "i32", "i32"], dict(BM=64, BN=64, BK=32), 4),
-    "gemm_128": (gemm, [H, H, H, "i32", "i32", "i32"], dict(BM=128, BN=128, BK=64), 8),
-    "attention": (attention, [H, H, H, H, "i32"], dict(D=64, BM=128, BN=64), 4),
+    "axpy": (axpy, [F, F, F, "fp32", "i32"], {"B": 1024}, 4),
+    "softmax": (softmax, [F, F, "i32"], {"B": 4096}, 8),
+    "norm_gelu": (norm_gelu, [H, H, H, "i32"], {"B": 4096}, 8),
+    "gemm_64": (gemm, [H, H, H, "i32", "i32", "i32"], {"BM": 64, "BN": 64, "BK": 32}, 4),
+    "gemm_128": (gemm, [H, H, H, "i32", "i32", "i32"], {"BM": 128, "BN": 128, "BK": 64}, 8),
+    "attention": (attention, [H, H, H, H, "i32"], {"D": 64, "BM": 128, "BN": 64}, 4),
 }
 TARGETS = {
     "sm_80": GPUTarget("cuda", 80, 32),

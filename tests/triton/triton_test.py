@@ -50,6 +50,7 @@ class TritonTest(ProgramTest):
     def metadata(self, name):
         fields = json.loads(self.saved(name + ".json"))
         del fields["hash"]
+        self.assertEqual(bool(fields.pop("kiln_fingerprint", "")), name.endswith(".kiln"))
         return fields
 
 
@@ -139,9 +140,9 @@ class SwitchTest(TritonTest):
         for name in ["kiln", "kiln.pth", "_kiln_autoload.py"]:
             (packages / name).symlink_to(REPOSITORY / "services/python" / name)
         self.python = self.folder / "venv/bin/python"
-        for value in ["", "1"]:
+        for value in ["", "1", "false", "true"]:
             self.run_triton("save(axpy(), 'k')", KILN_TRITON=value, KILN_SERVER="")
-            self.assertEqual(self.is_kilns("k"), bool(value))
+            self.assertEqual(self.is_kilns("k"), value in ["1", "true"])
 
     def test_options_reach_the_code(self):
         printed = self.run_triton("""

@@ -17,6 +17,7 @@ compile = _client.compile
 compile_many = _client.compile_many
 inspect = _client.inspect
 pack = _client.pack
+status = _client.status
 targets = _client.targets
 
 __all__ = [
@@ -33,5 +34,6 @@ __all__ = [
     "compile_many",
     "inspect",
     "pack",
+    "status",
     "targets",
 ]

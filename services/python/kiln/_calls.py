@@ -3,22 +3,30 @@
 import dataclasses
 import functools
 import itertools
+import math
 import os
 import random
 import time
+import warnings
 from collections.abc import Iterable
 from pathlib import Path
 
 from kiln import _process, _request
 from kiln._errors import CompileError, ServiceError
 from kiln._result import KINDS, Result
-from kiln._servers import Server, Settings
+from kiln._servers import Server, Settings, switch
 from kiln._transport import Attempt, Reply
 from kiln._waiters import Waiter
 from kiln.v1 import compiler_pb2 as api
 
 # The global generator is the program's, which may have seeded it.
 _random = random.SystemRandom()
+
+# How long a private server stands in before the named ones are tried again.
+_FALLBACK_SECONDS = 30
+
+# A longer timeout is none. gRPC's deadline would overflow.
+_LONGEST_TIMEOUT_SECONDS = 1e8
 
 _CONTAINERS = {"fatbin": api.CONTAINER_FATBIN, "bundle": api.CONTAINER_BUNDLE}
 
@@ -30,7 +38,10 @@ class Replicas:
     settings: Settings
     overload_patience_seconds: float
     outage_patience_seconds: float
+    fallback_local: bool | None
     have_been_reached: bool = False
+    # By time.monotonic().
+    avoided_until: float = -math.inf
     _named: list[Server] | None = None
 
     def named(self) -> list[Server]:
@@ -45,7 +56,11 @@ class Calls:
     def __init__(self, replicas: Replicas, waiter: Waiter, timeout: float | None) -> None:
         self._replicas = replicas
         self._waiter = waiter
-        self._deadline = None if timeout is None else time.monotonic() + timeout
+        if timeout is not None and not timeout > 0:
+            raise ValueError(f"a timeout has to be above 0 seconds, or None, not {timeout}")
+        self._deadline = None
+        if timeout is not None and timeout < _LONGEST_TIMEOUT_SECONDS:
+            self._deadline = time.monotonic() + timeout
 
     async def compile(self, request: _request.Request) -> Result:
         whole = _request.to_message(request)
@@ -80,6 +95,8 @@ class Calls:
     async def inspect(
         self, binary: bytes | os.PathLike[str], block_size: int, dynamic_shared_bytes: int
     ) -> api.InspectResponse:
+        if not isinstance(binary, bytes | os.PathLike):
+            raise TypeError(f"a binary is bytes or a Path, not {type(binary).__name__}")
         request = api.InspectRequest(
             name="<binary>" if isinstance(binary, bytes) else str(binary),
             data=binary if isinstance(binary, bytes) else Path(binary).read_bytes(),
@@ -103,19 +120,40 @@ class Calls:
         return response
 
     async def _call(self, method: str, payload: bytes) -> bytes:
+        replicas = self._replicas
+        named, patience = replicas.named(), replicas.overload_patience_seconds
+        may_fall_back = named and switch("KILN_FALLBACK_LOCAL", replicas.fallback_local)
+        if may_fall_back and method != "GetStatus":
+            if time.monotonic() >= replicas.avoided_until:
+                reply = await self._retry(named, method, payload, replicas.outage_patience_seconds)
+                if reply.code == "OK":
+                    return reply.payload
+                # So that the next attempt does not wait out the outage again.
+                replicas.have_been_reached = reply.reached
+                replicas.avoided_until = time.monotonic() + _FALLBACK_SECONDS
+                warnings.warn(f"compiling here: {reply.message}", RuntimeWarning, stacklevel=1)
+            named = []
+        reply = await self._retry(named, method, payload, patience)
+        if reply.code != "OK":
+            raise ServiceError(reply.code, reply.message)
+        return reply.payload
+
+    async def _retry(
+        self, named: list[Server], method: str, payload: bytes, overload_patience_seconds: float
+    ) -> Reply:
         """Tries each server in turn, and then all again with backoff, while that may help."""
         replicas = self._replicas
         started = time.monotonic()
         last_overload = None
         lost = None
         for round_ in itertools.count(1):
-            named = replicas.named()
             servers = _random.sample(named, len(named)) or [await self._private_server(lost)]
             failures = []
             for server in servers:
                 reply = await self._attempt(Attempt(server, method, payload, self._time_left()))
+                replicas.have_been_reached |= reply.reached and server in named
                 if reply.code == "OK":
-                    return reply.payload
+                    return reply
                 lost = None if reply.reached else server
                 failures.append(reply)
 
@@ -124,7 +162,7 @@ class Calls:
             now = time.monotonic()
             if cause.retry_after_seconds is not None:
                 last_overload = now
-                is_over = now - started >= replicas.overload_patience_seconds
+                is_over = now - started >= overload_patience_seconds
             else:
                 last_overload = last_overload or now
                 is_over = now - last_overload >= replicas.outage_patience_seconds
@@ -135,12 +173,11 @@ class Calls:
             if is_over or (named and not replicas.have_been_reached) or (left or pause * 2) < pause:
                 break
             await self._waiter.sleep(pause)
-        raise ServiceError(cause.code, cause.message)
+        return cause
 
     async def _attempt(self, attempt: Attempt) -> Reply:
         """Raises a failure that no other attempt would mend."""
         reply = await self._waiter.result(_process.transport().start(attempt))
-        self._replicas.have_been_reached |= reply.reached
         if reply.code not in ("OK", "UNAVAILABLE") and reply.retry_after_seconds is None:
             raise ServiceError(reply.code, reply.message)
         return reply

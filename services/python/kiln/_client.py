@@ -29,6 +29,7 @@ class _BaseClient:
         tls_key: File | None = None,
         token: str | None = None,
         token_file: File | None = None,
+        fallback_local: bool | None = None,
         overload_patience: float = 600,
         outage_patience: float = 3,
     ) -> None:
@@ -43,11 +44,13 @@ class _BaseClient:
           tls_key: Its key, or $KILN_TLS_KEY.
           token: A bearer token, which is sent only over TLS or to this machine.
           token_file: Holds that token. The default is $KILN_TOKEN_FILE.
+          fallback_local: Uses a private server, with a warning, if the named ones cannot be reached
+            or stay overloaded for `outage_patience`. The default is $KILN_FALLBACK_LOCAL.
           overload_patience: For how many seconds a call is repeated while servers are overloaded.
           outage_patience: The same, after a server that has been reached is lost.
         """
         settings = Settings(server, tls, tls_ca, tls_cert, tls_key, token, token_file)
-        self._replicas = Replicas(settings, overload_patience, outage_patience)
+        self._replicas = Replicas(settings, overload_patience, outage_patience, fallback_local)
         if server is not None:
             # A fault is best reported where it was made.
             self._replicas.named()

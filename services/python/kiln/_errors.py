@@ -12,14 +12,14 @@ class KilnError(Exception):
 class ServiceError(KilnError):
     """The request or the service failed, which says nothing about the module."""
 
-    def __init__(self, code: str, message: str) -> None:
-        super().__init__(code, message)
+    def __init__(self, status: str, message: str) -> None:
+        super().__init__(status, message)
         #: The name of a gRPC status, such as "UNAVAILABLE".
-        self.code = code
+        self.status = status
         self.message = message
 
     def __str__(self) -> str:
-        return f"{self.message} [{self.code}]"
+        return f"{self.message} [{self.status}]"
 
 
 class CompileError(KilnError):

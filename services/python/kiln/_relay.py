@@ -26,10 +26,9 @@ class Relay:
         ours, theirs = socket.socketpair()
         with theirs:
             self._process = subprocess.Popen(
-                [sys.executable, "-c", "import kiln._relay; kiln._relay.serve()"],
-                stdin=theirs,
+                _command(),
+                stdin=theirs.fileno(),
                 stdout=subprocess.DEVNULL,
-                env={**os.environ, "PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))},
                 # Out of reach of the terminal's Ctrl-C.
                 start_new_session=True,
             )
@@ -82,6 +81,18 @@ class Relay:
         message = f"the process that relays calls has ended with status {self._process.returncode}"
         for future in list(self._pending.values()):
             settle(future, Reply("UNAVAILABLE", message, reached=False))
+
+
+def _command() -> list[str]:
+    """Starts an interpreter that imports from where this one does, and not from its own folder."""
+    settings = {
+        "-B": sys.dont_write_bytecode,
+        "-E": sys.flags.ignore_environment,
+        "-s": sys.flags.no_user_site,
+    }
+    program = "import sys; sys.path[:] = sys.argv[1:]; import kiln._relay; kiln._relay.serve()"
+    flags = [flag for flag, is_set in settings.items() if is_set]
+    return [sys.executable, *flags, "-c", program, *(os.path.abspath(each) for each in sys.path)]
 
 
 def serve() -> None:

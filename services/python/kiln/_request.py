@@ -3,6 +3,7 @@
 import dataclasses
 import hashlib
 import os
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TypeAlias
@@ -35,6 +36,8 @@ class Request:
 
 
 def to_message(request: Request) -> compiler_pb2.CompileRequest:
+    if not isinstance(request, Request):
+        raise TypeError(f"a request is a kiln.Request, not {type(request).__name__}")
     if not isinstance(request.architecture, str):
         raise TypeError("a request has one architecture, such as 'sm_90'; see compile_many")
     if isinstance(request.link, str | bytes | os.PathLike):
@@ -51,6 +54,9 @@ def to_message(request: Request) -> compiler_pb2.CompileRequest:
     message.module.name = request.name or message.module.name
     for index, source in enumerate(request.link):
         _fill(message.link_modules.add(), source, f"<link[{index}]>")
+    for name in [each.name for each in [message.module, *message.link_modules]]:
+        if name.endswith((".cu", ".hip", ".cl")):
+            raise ValueError(f"{name} is source code, which only the command `kiln compile` takes")
     return message
 
 
@@ -74,12 +80,10 @@ def _fill(module: compiler_pb2.Module, source: Source, default_name: str) -> Non
     module.name = default_name
     if isinstance(source, os.PathLike):
         path = Path(source)
-        if path.suffix in (".cu", ".hip", ".cl"):
-            raise ValueError(f"{path} is source code, which only the command `kiln compile` takes")
         module.name = os.fsencode(path).decode(errors="replace")
         module.data = path.read_bytes()
     elif isinstance(source, str):
-        if "\n" not in source and os.path.isfile(source):
+        if "\n" not in source and (re.fullmatch(r"\S+\.\w+", source) or os.path.isfile(source)):
             raise ValueError(f"a str is the module's text; for the file, pass Path({source!r})")
         module.data = source.encode()
     elif isinstance(source, bytes | bytearray | memoryview):

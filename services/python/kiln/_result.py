@@ -65,7 +65,10 @@ class Result:
         of_kind = [each for each in self.message.artifacts if each.kind == kind_named(kind)]
         for each in of_kind:
             if each.kernel == kernel:
-                return each.data
+                data: bytes = each.data
+                return data
+        if kind == "binary" and any(e.kind == KINDS["object"] for e in self.message.artifacts):
+            raise ValueError("a relocatable result has no binary, but artifact('object')")
         if not of_kind:
             raise ValueError(f"the result has no {kind}: ask for it with emit=[{kind!r}]")
         kernels = ", ".join(repr(each.kernel) for each in of_kind)

@@ -67,7 +67,7 @@ class Settings:
         )
         if bool(tls.certificate) != bool(tls.key):
             raise ValueError("tls_cert and tls_key need each other")
-        is_asked_for = os.environ.get("KILN_TLS") == "1" if self.tls is None else self.tls
+        is_asked_for = switch("KILN_TLS", self.tls)
         return tls if is_asked_for or tls.roots or tls.certificate else None
 
     def _token(self) -> str:
@@ -97,6 +97,18 @@ def parse_address(text: str) -> Server:
     except ValueError:
         return Server(address, f"dns:///{address}", is_local=False)
     return Server(address, f"ipv{number.version}:{address}", number.is_loopback)
+
+
+def switch(variable: str, given: bool | None = None) -> bool:
+    """Reads the variable as the command `kiln` does, if nothing is given."""
+    if given is not None:
+        return given
+    text = os.environ.get(variable, "")
+    if text.lower() in ("1", "true", "t", "yes", "y"):
+        return True
+    if text.lower() in ("", "0", "false", "f", "no", "n"):
+        return False
+    raise ValueError(f"{variable} has to be 1 or 0, not {text!r}")
 
 
 def _setting(given: File | None, variable: str) -> File:

@@ -4,7 +4,6 @@
 #include "targets/nvptx/inspect/fatbin_reader.h"
 
 #include <algorithm>
-#include <cstring>
 
 #include "core/decompressor.h"
 #include "core/inspector.h"
@@ -53,7 +52,7 @@ template <typename Header>
 absl::StatusOr<std::string_view> Take(std::string_view& rest, Header& header) {
   if (rest.size() < sizeof header)
     return absl::DataLossError("its header is cut off");
-  std::memcpy(&header, rest.data(), sizeof header);
+  rest.copy(reinterpret_cast<char*>(&header), sizeof header);
   if (header.header_bytes < sizeof header || header.header_bytes > rest.size())
     return absl::DataLossError("its header is cut off or damaged");
   rest.remove_prefix(header.header_bytes);

@@ -24,7 +24,7 @@ class Module:
         kernel = Kernel(name, parameters)
         yield kernel
         kernel.emit_effect("return")
-        self.message.globals.extend(kernel.globals)
+        self.message.globals.extend(kernel._globals)
         self.message.functions.append(kernel.message)
 
 
@@ -32,34 +32,40 @@ class Kernel:
     """Each method appends to the kernel's code."""
 
     def __init__(self, name: str, parameters: dict[str, Type]) -> None:
+        for parameter, type in parameters.items():
+            if not isinstance(type, Type):
+                raise TypeError(f"{parameter} needs a type such as ir.i32, not {type!r}")
         self.message = ir_pb2.Function(name=name, kernel=True, position=_callers_position())
-        self.globals: list[ir_pb2.Global] = []
+        self._globals: list[ir_pb2.Global] = []
         self.parameters = [Value(self, name, type) for name, type in parameters.items()]
         for each in self.parameters:
             self.message.parameters.add(name=each.name, type=each.type.message)
         self._numbers = itertools.count()
         self._block = self._add_block()
+        self._results: list[str] = []
+        # Those of `with` statements that have ended.
+        self._expired: set[str] = set()
 
     def thread_id(self, axis: str = "x") -> Value:
-        return self.emit("thread_id", result=i32, axis=f"AXIS_{axis.upper()}")
+        return self.emit("thread_id", result=i32, axis=_axis(axis))
 
     def block_id(self, axis: str = "x") -> Value:
-        return self.emit("block_id", result=i32, axis=f"AXIS_{axis.upper()}")
+        return self.emit("block_id", result=i32, axis=_axis(axis))
 
     def block_size(self, axis: str = "x") -> Value:
-        return self.emit("block_size", result=i32, axis=f"AXIS_{axis.upper()}")
+        return self.emit("block_size", result=i32, axis=_axis(axis))
 
     def grid_size(self, axis: str = "x") -> Value:
-        return self.emit("grid_size", result=i32, axis=f"AXIS_{axis.upper()}")
+        return self.emit("grid_size", result=i32, axis=_axis(axis))
 
     def barrier(self) -> None:
         self.emit_effect("barrier")
 
     def shared(self, element: Type, length: int) -> Value:
         """A pointer to an array in shared memory."""
-        name = f"{self.message.name}_shared_{len(self.globals)}"
+        name = f"{self.message.name}_shared_{len(self._globals)}"
         array = ir_pb2.Type(array=ir_pb2.ArrayType(element=element.message, length=length))
-        self.globals.append(ir_pb2.Global(name=name, space=ir_pb2.SPACE_SHARED, type=array))
+        self._globals.append(ir_pb2.Global(name=name, space=ir_pb2.SPACE_SHARED, type=array))
         return Value(self, name, pointer(element, "shared"))
 
     def variable(self, type: Type, initial: Operand = 0) -> Value:
@@ -112,6 +118,7 @@ class Kernel:
         """Any operation of ir.proto, as "load" for OP_LOAD, with the fields of its message."""
         value = Value(self, self._new_name(), result)
         self._append(operation, operands, result=value.name, **fields)
+        self._results.append(value.name)
         return value
 
     def emit_effect(self, operation: str, *operands: Value, **fields: Any) -> None:
@@ -122,12 +129,16 @@ class Kernel:
         """Makes a constant of a number. A value has to have the type already."""
         if isinstance(operand, Value):
             if operand.type != type:
-                raise TypeError(f"expected {type}, not {operand.type}: convert with .to(...)")
+                is_address = operand.type.element == type or type.element == operand.type
+                advice = "index the pointer, as v[0]" if is_address else "convert with .to(...)"
+                raise TypeError(f"expected {type}, not {operand.type}: {advice}")
             return operand
         if type.is_float:
             constant = ir_pb2.Constant(real=operand)
         elif not isinstance(operand, int) or type.element is not None:
             raise TypeError(f"expected {type}, not {operand!r}")
+        elif operand not in type.integers:
+            raise ValueError(f"{type} cannot hold {operand}")
         elif operand >= 1 << 63:
             constant = ir_pb2.Constant(bits=hex(operand))
         else:
@@ -143,6 +154,10 @@ class Kernel:
     def _append(self, operation: str, operands: tuple[Value, ...], **fields: Any) -> None:
         if any(each.kernel is not self for each in operands):
             raise ValueError(f"an operand of {operation} belongs to another kernel")
+        if any(each.name in self._expired for each in operands):
+            raise ValueError(
+                "a value from a loop or a `when` is used after it: keep it in a k.variable"
+            )
         self._block.operations.add(
             op=f"OP_{operation.upper()}",
             args=[each.name for each in operands],
@@ -157,7 +172,10 @@ class Kernel:
         edges = [ir_pb2.Edge(block=body.name), ir_pb2.Edge(block=after.name)]
         self.emit_effect("branch_if", self.coerce(condition, boolean), edges=edges)
         self._block = body
+        first = len(self._results)
         yield after
+        self._expired.update(self._results[first:])
+        del self._results[first:]
         self._block = after
 
     def _branch(self, block: ir_pb2.Block, *arguments: Value) -> None:
@@ -171,6 +189,12 @@ class Kernel:
     def _new_name(self) -> str:
         # No parameter's name starts like this.
         return f"%{next(self._numbers)}"
+
+
+def _axis(name: str) -> str:
+    if name not in ("x", "y", "z"):
+        raise ValueError(f"an axis is 'x', 'y' or 'z', not {name!r}")
+    return f"AXIS_{name.upper()}"
 
 
 def _callers_position() -> diagnostic_pb2.SourcePosition:

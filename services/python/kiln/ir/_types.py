@@ -21,6 +21,12 @@ class Type:
         return self in (i8, i16, i32, i64)
 
     @property
+    def integers(self) -> range:
+        """What an integer type or `boolean` holds."""
+        bits = 1 if self == boolean else int(self.name[1:])
+        return range(-(1 << bits - 1), 1 << bits - 1) if self.is_signed else range(1 << bits)
+
+    @property
     def message(self) -> ir_pb2.Type:
         if self.element is not None:
             return ir_pb2.Type(pointer=f"SPACE_{self.space.upper()}")

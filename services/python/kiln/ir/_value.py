@@ -31,8 +31,17 @@ def _operator(
     return apply
 
 
+def _division(of_floats: bool, is_reflected: bool = False) -> Callable[["Value", Operand], "Value"]:
+    def divide(self: "Value", other: Operand) -> "Value":
+        if self.type.is_float != of_floats:
+            raise TypeError("/ divides floats, and // integers")
+        return _operator("div", is_reflected=is_reflected)(self, other)
+
+    return divide
+
+
 class Value:
-    """A value in a kernel. Operators mean what they do in C, with no implicit conversion."""
+    """A value in a kernel. Nothing is converted unasked, and // and % truncate, as in C."""
 
     def __init__(self, kernel: "Kernel", name: str, type: Type) -> None:
         self.kernel = kernel
@@ -42,7 +51,8 @@ class Value:
     __add__, __radd__ = _operator("add"), _operator("add", is_reflected=True)
     __sub__, __rsub__ = _operator("sub"), _operator("sub", is_reflected=True)
     __mul__, __rmul__ = _operator("mul"), _operator("mul", is_reflected=True)
-    __truediv__, __rtruediv__ = _operator("div"), _operator("div", is_reflected=True)
+    __truediv__, __rtruediv__ = _division(True), _division(True, is_reflected=True)
+    __floordiv__, __rfloordiv__ = _division(False), _division(False, is_reflected=True)
     __mod__, __rmod__ = _operator("rem"), _operator("rem", is_reflected=True)
     __and__, __rand__ = _operator("and"), _operator("and", is_reflected=True)
     __or__, __ror__ = _operator("or"), _operator("or", is_reflected=True)
@@ -95,7 +105,7 @@ class Value:
     def to(self, type: Type) -> "Value":
         """Converts as C does, but a float saturates."""
         if type == boolean:
-            return self != 0
+            return self.kernel.apply("ne", self, 0, result=boolean)
         if type.element is not None or (self.type.is_float and type.is_float):
             name = "convert"
         else:

@@ -9,6 +9,7 @@ from triton import knobs
 from triton.backends import backends
 
 from kiln._client import Client
+from kiln._servers import switch
 from kiln.triton._stages import Compiler, Stages
 
 __all__ = ["disable", "enable"]
@@ -84,5 +85,5 @@ def disable() -> None:
         knobs.runtime.add_stages_inspection_hook = hook.following
 
 
-if os.environ.get("KILN_TRITON") == "1":
+if switch("KILN_TRITON"):
     enable()

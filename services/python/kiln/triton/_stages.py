@@ -67,6 +67,7 @@ class Compiler:
             result = self._compile(llvm_ir, architecture, ours, ["asm", *["binary"] * assembles])
             [kernel] = result.kernels
             metadata["name"] = kernel.name
+            metadata["kiln_fingerprint"] = result.toolchain.fingerprint
             assembly = result.assembly
             if assembles:
                 made[assembly] = result.binary
@@ -102,7 +103,7 @@ class Compiler:
             ours.debug_info = options_pb2.DEBUG_INFO_LINES
         if not self._is_nvidia:
             ours.amdgpu.wave_size = options.warp_size
-            ours.amdgpu.whole_registers = options.arch.startswith("gfx11")
+            ours.amdgpu.no_true16 = options.arch.startswith("gfx11")
             return options.arch, ours
 
         from triton.backends.nvidia import compiler as nvidia
@@ -110,7 +111,7 @@ class Compiler:
         capability = backend.target.arch
         version = nvidia.get_ptx_version_from_options(options, capability)
         ours.nvptx.ptx_version = f"{version // 10}.{version % 10}"
-        ours.nvptx.wide_multiply_add = True
+        ours.nvptx.mad_wide = True
         if self._assembler != _TRITONS_ASSEMBLER:
             ours.nvptx.assembler = self._assembler
         return nvidia.sm_arch_from_capability(capability), ours

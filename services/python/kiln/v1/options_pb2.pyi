@@ -8,11 +8,6 @@ DEBUG_INFO_LINES: DebugInfo
 DEBUG_INFO_NONE: DebugInfo
 DEBUG_INFO_UNSPECIFIED: DebugInfo
 DESCRIPTOR: _descriptor.FileDescriptor
-OPTIMIZATION_LEVEL_O0: OptimizationLevel
-OPTIMIZATION_LEVEL_O1: OptimizationLevel
-OPTIMIZATION_LEVEL_O2: OptimizationLevel
-OPTIMIZATION_LEVEL_O3: OptimizationLevel
-OPTIMIZATION_LEVEL_UNSPECIFIED: OptimizationLevel
 PRECISION_APPROXIMATE: Precision
 PRECISION_IEEE: Precision
 PRECISION_RELAXED: Precision
@@ -26,16 +21,16 @@ SPLIT_NONE: Split
 SPLIT_UNSPECIFIED: Split
 
 class AmdgpuOptions(_message.Message):
-    __slots__ = ["code_object_version", "printf_kind", "wave_size", "whole_registers"]
+    __slots__ = ["code_object_version", "no_true16", "printf_kind", "wave_size"]
     CODE_OBJECT_VERSION_FIELD_NUMBER: _ClassVar[int]
+    NO_TRUE16_FIELD_NUMBER: _ClassVar[int]
     PRINTF_KIND_FIELD_NUMBER: _ClassVar[int]
     WAVE_SIZE_FIELD_NUMBER: _ClassVar[int]
-    WHOLE_REGISTERS_FIELD_NUMBER: _ClassVar[int]
     code_object_version: int
+    no_true16: bool
     printf_kind: PrintfKind
     wave_size: int
-    whole_registers: bool
-    def __init__(self, wave_size: _Optional[int] = ..., code_object_version: _Optional[int] = ..., printf_kind: _Optional[_Union[PrintfKind, str]] = ..., whole_registers: bool = ...) -> None: ...
+    def __init__(self, wave_size: _Optional[int] = ..., code_object_version: _Optional[int] = ..., printf_kind: _Optional[_Union[PrintfKind, str]] = ..., no_true16: bool = ...) -> None: ...
 
 class CompileOptions(_message.Message):
     __slots__ = ["amdgpu", "codegen_only", "debug_info", "division_precision", "fast_math", "flush_to_zero", "fma_contraction", "max_registers", "nvptx", "optimization_level", "relocatable", "spills_are_errors", "split", "sqrt_precision", "via_assembly"]
@@ -63,25 +58,25 @@ class CompileOptions(_message.Message):
     fma_contraction: bool
     max_registers: int
     nvptx: NvptxOptions
-    optimization_level: OptimizationLevel
+    optimization_level: int
     relocatable: bool
     spills_are_errors: bool
     split: Split
     sqrt_precision: Precision
     via_assembly: bool
-    def __init__(self, optimization_level: _Optional[_Union[OptimizationLevel, str]] = ..., codegen_only: bool = ..., fast_math: bool = ..., flush_to_zero: bool = ..., division_precision: _Optional[_Union[Precision, str]] = ..., sqrt_precision: _Optional[_Union[Precision, str]] = ..., fma_contraction: bool = ..., max_registers: _Optional[int] = ..., debug_info: _Optional[_Union[DebugInfo, str]] = ..., relocatable: bool = ..., nvptx: _Optional[_Union[NvptxOptions, _Mapping]] = ..., amdgpu: _Optional[_Union[AmdgpuOptions, _Mapping]] = ..., spills_are_errors: bool = ..., split: _Optional[_Union[Split, str]] = ..., via_assembly: bool = ...) -> None: ...
+    def __init__(self, optimization_level: _Optional[int] = ..., codegen_only: bool = ..., fast_math: bool = ..., flush_to_zero: bool = ..., division_precision: _Optional[_Union[Precision, str]] = ..., sqrt_precision: _Optional[_Union[Precision, str]] = ..., fma_contraction: bool = ..., max_registers: _Optional[int] = ..., debug_info: _Optional[_Union[DebugInfo, str]] = ..., relocatable: bool = ..., nvptx: _Optional[_Union[NvptxOptions, _Mapping]] = ..., amdgpu: _Optional[_Union[AmdgpuOptions, _Mapping]] = ..., spills_are_errors: bool = ..., split: _Optional[_Union[Split, str]] = ..., via_assembly: bool = ...) -> None: ...
 
 class NvptxOptions(_message.Message):
-    __slots__ = ["assembler", "ptx", "ptx_version", "wide_multiply_add"]
+    __slots__ = ["assembler", "mad_wide", "ptx", "ptx_version"]
     ASSEMBLER_FIELD_NUMBER: _ClassVar[int]
+    MAD_WIDE_FIELD_NUMBER: _ClassVar[int]
     PTX_FIELD_NUMBER: _ClassVar[int]
     PTX_VERSION_FIELD_NUMBER: _ClassVar[int]
-    WIDE_MULTIPLY_ADD_FIELD_NUMBER: _ClassVar[int]
     assembler: str
+    mad_wide: bool
     ptx: PtxOptions
     ptx_version: str
-    wide_multiply_add: bool
-    def __init__(self, ptx_version: _Optional[str] = ..., assembler: _Optional[str] = ..., wide_multiply_add: bool = ..., ptx: _Optional[_Union[PtxOptions, _Mapping]] = ...) -> None: ...
+    def __init__(self, ptx_version: _Optional[str] = ..., assembler: _Optional[str] = ..., mad_wide: bool = ..., ptx: _Optional[_Union[PtxOptions, _Mapping]] = ...) -> None: ...
 
 class PtxOptions(_message.Message):
     __slots__ = ["assembler_log", "merge_debug_blocks", "suppress_debug_info"]
@@ -92,9 +87,6 @@ class PtxOptions(_message.Message):
     merge_debug_blocks: bool
     suppress_debug_info: bool
     def __init__(self, assembler_log: bool = ..., suppress_debug_info: bool = ..., merge_debug_blocks: bool = ...) -> None: ...
-
-class OptimizationLevel(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
-    __slots__ = []
 
 class Split(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     __slots__ = []
