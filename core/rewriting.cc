@@ -36,6 +36,31 @@ void Unpack(const Carrier& carrier, llvm::IRBuilder<>& b, llvm::Value& carried,
   }
 }
 
+// 0 for anything but a vector of integers such as i1, i12 or i24.
+uint64_t CountOddElements(const llvm::Type* type) {
+  const auto* vector = llvm::dyn_cast<llvm::FixedVectorType>(type);
+  const unsigned width = type->getScalarSizeInBits();
+  return vector != nullptr && type->isIntOrIntVectorTy() &&
+                 (width < 8 || !llvm::isPowerOf2_32(width))
+             ? vector->getNumElements()
+             : 0;
+}
+
+llvm::Value* ToBits(llvm::IRBuilder<>& b, llvm::Value* value) {
+  const llvm::Type* type = value->getType();
+  llvm::Type* bits = b.getIntNTy(type->getPrimitiveSizeInBits());
+  if (CountOddElements(type) == 0) return b.CreateBitCast(value, bits);
+  llvm::Value* whole = llvm::Constant::getNullValue(bits);
+  for (uint64_t i = 0; i < CountOddElements(type); ++i) {
+    // One poison element would spoil the others.
+    llvm::Value* element = b.CreateFreeze(b.CreateExtractElement(value, i));
+    whole = b.CreateOr(b.CreateShl(b.CreateZExt(element, bits),
+                                   i * type->getScalarSizeInBits()),
+                       whole);
+  }
+  return whole;
+}
+
 }  // namespace
 
 void Replace(llvm::Instruction& instruction, llvm::Value* value) {
@@ -52,6 +77,20 @@ llvm::Value* ConvertToFloat(llvm::CastInst& conversion) {
   llvm::IRBuilder<> b(&conversion);
   return ConvertNumber(b, conversion.getOperand(0), conversion.getType(),
                        llvm::isa<llvm::SIToFPInst>(conversion));
+}
+
+llvm::Value* ShiftBits(llvm::IRBuilder<>& b, llvm::Value* value,
+                       llvm::Type* type) {
+  llvm::Value* whole = b.CreateZExtOrTrunc(
+      ToBits(b, value), b.getIntNTy(type->getPrimitiveSizeInBits()));
+  if (CountOddElements(type) == 0) return b.CreateBitCast(whole, type);
+  llvm::Value* vector = llvm::PoisonValue::get(type);
+  for (uint64_t i = 0; i < CountOddElements(type); ++i) {
+    llvm::Value* element = b.CreateLShr(whole, i * type->getScalarSizeInBits());
+    vector = b.CreateInsertElement(
+        vector, b.CreateTrunc(element, type->getScalarType()), i);
+  }
+  return vector;
 }
 
 llvm::Function& Retype(llvm::Function& function, llvm::FunctionType* type,

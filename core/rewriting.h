@@ -17,6 +17,11 @@ llvm::AllocaInst* CreateSlot(llvm::IRBuilder<>& b, llvm::Type* type);
 // nothing but what every code generator gets right.
 llvm::Value* ConvertToFloat(llvm::CastInst& conversion);
 
+// A bitcast that cuts off or adds zeros where the sizes differ. The elements of
+// a vector are shifted in and out one by one, unless they are bytes or words.
+llvm::Value* ShiftBits(llvm::IRBuilder<>& b, llvm::Value* value,
+                       llvm::Type* type);
+
 // How a value crosses a call as another type than its own.
 class Carrier {
  public:

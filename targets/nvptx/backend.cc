@@ -194,7 +194,7 @@ class NvptxBackend final : public Backend {
     errata::ListForVariables(list, job_, ptx_);
     errata::ListForMemory(list);
     errata::ListForAtomics(list, job_, tools_.architecture, ptx_);
-    errata::ListForArithmetic(list);
+    errata::ListForArithmetic(list, *machine_);
   }
 
   void FinishAssembly(std::string& ptx) const override {

@@ -55,6 +55,12 @@ Callees DescribeFromModule(const llvm::Module& module,
     kernel.set_dynamic_stack(calls.dynamic_stack);
     DescribeLaunchBounds(*function, kernel);
     kernel.set_wave_size(kWarpSize);
+    // PTX allows a parameter no more.
+    constexpr uint32_t kMostAligned = 128;
+    for (v1::KernelParameter& parameter : *kernel.mutable_parameters()) {
+      if (parameter.alignment_bytes() > kMostAligned)
+        parameter.set_alignment_bytes(kMostAligned);
+    }
   }
   return callees;
 }

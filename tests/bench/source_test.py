@@ -11,9 +11,7 @@ class SourceTest(unittest.TestCase):
         cases = [case for case in source.CASES if case.name in ["activations.cu", "options.cl"]]
         text = source.times_table(cases, rounds=1)
         self.assertRegex(text, r"toolkit's .*\dx \| .*\dx \| +gelu \| +\d+ / \d+ / \d+ \|")
-        self.assertEqual(text.count(" same |") + text.count(" alike |"), 6, text)
-        # The erratum packed-vector packs a vector of two bits, which also folds its tests.
-        self.assertRegex(text, r"(?s)activations.cu +\| +gfx942 .*softmax [^\n]* leaner \|")
+        self.assertEqual(text.count(" same |") + text.count(" alike |"), 7, text)
         self.assertRegex(text, r"options.cl +\| +sm_90 .* leaner \|")
 
 

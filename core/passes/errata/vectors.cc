@@ -65,36 +65,6 @@ Type* BitsOf(const Type* type) {
   return Type::getIntNTy(type->getContext(), type->getPrimitiveSizeInBits());
 }
 
-Value* ToBits(llvm::IRBuilder<>& b, Value* value) {
-  Type* bits = BitsOf(value->getType());
-  if ((!IsPacked(value->getType()) && !HoldsBits(value->getType())) ||
-      value->getType() == bits)
-    return b.CreateBitCast(value, bits);
-  const auto* type = llvm::cast<llvm::FixedVectorType>(value->getType());
-  Value* whole = llvm::Constant::getNullValue(bits);
-  for (uint64_t i = 0; i < type->getNumElements(); ++i) {
-    // One poison element would spoil the others.
-    Value* element = b.CreateFreeze(b.CreateExtractElement(value, i));
-    whole = b.CreateOr(b.CreateShl(b.CreateZExt(element, bits),
-                                   i * type->getScalarSizeInBits()),
-                       whole);
-  }
-  return whole;
-}
-
-Value* FromBits(llvm::IRBuilder<>& b, Value* whole, Type* type) {
-  if (!IsPacked(type) || type->isIntegerTy())
-    return b.CreateBitCast(whole, type);
-  Value* vector = llvm::PoisonValue::get(type);
-  for (uint64_t i = 0;
-       i < llvm::cast<llvm::FixedVectorType>(type)->getNumElements(); ++i) {
-    Value* element = b.CreateLShr(whole, i * type->getScalarSizeInBits());
-    vector = b.CreateInsertElement(
-        vector, b.CreateTrunc(element, type->getScalarType()), i);
-  }
-  return vector;
-}
-
 // Does part of a load or a store.
 class Splitter {
  public:
@@ -107,7 +77,7 @@ class Splitter {
     }
     if (type->isIntegerTy())
       return b_.CreateTrunc(Load(InBytes(type), at), type);
-    if (type->isVectorTy()) return FromBits(b_, Load(BitsOf(type), at), type);
+    if (type->isVectorTy()) return ShiftBits(b_, Load(BitsOf(type), at), type);
     Value* whole = llvm::PoisonValue::get(type);
     ForEachPart(type, [&](unsigned i, Type* part, uint64_t offset) {
       whole = b_.CreateInsertValue(whole, Load(part, at + offset), i);
@@ -123,7 +93,7 @@ class Splitter {
     } else if (type->isIntegerTy()) {
       Store(b_.CreateZExt(value, InBytes(type)), at);
     } else if (type->isVectorTy()) {
-      Store(ToBits(b_, value), at);
+      Store(ShiftBits(b_, value, BitsOf(type)), at);
     } else {
       ForEachPart(type, [&](unsigned i, Type*, uint64_t offset) {
         Store(b_.CreateExtractValue(value, i), at + offset);
@@ -180,9 +150,11 @@ void UnpackByShifts(Instruction& instruction) {
     instruction.eraseFromParent();
     return;
   }
-  if (!IsPacked(value->getType()) && !IsPacked(instruction.getType())) return;
+  if (!IsPacked(instruction.getType()) &&
+      (!IsPacked(value->getType()) || llvm::isa<llvm::CmpInst>(value)))
+    return;
   llvm::IRBuilder<> b(&instruction);
-  Replace(instruction, FromBits(b, ToBits(b, value), instruction.getType()));
+  Replace(instruction, ShiftBits(b, value, instruction.getType()));
 }
 
 // The fault of packed-vector, and that of element-of-odd-width, for an access

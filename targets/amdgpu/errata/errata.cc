@@ -55,6 +55,8 @@ void ListErrata(const llvm::TargetMachine& machine, bool relocatable,
   errata.Add(kBeforeDivisionsAreExpanded, KeepDivisionOutOfFloat);
   errata.Add(kBeforeDivisionsAreExpanded, NegateForMinusOne);
 
+  errata.Add(After("amdgpu-late-codegenprepare"), RepackOddElements);
+
   // From this pass to instruction selection, only control flow changes. All
   // levels have it, and few analyses are alive before it.
   constexpr Before kBeforeSelection{"structurizecfg"};
@@ -86,6 +88,7 @@ void ListErrata(const llvm::TargetMachine& machine, bool relocatable,
   constexpr Before kAfterSelection{"si-fix-sgpr-copies"};
   errata.Add(kAfterSelection, CopyHiddenValues);
   errata.Add(kAfterSelection, AddMinusZeroToMixedProducts);
+  errata.Add(kAfterSelection, MaskUniformCarry);
   if (has("+true16")) errata.Add(kAfterSelection, WidenCopiesOfWords);
 
   // What was uniform may have moved to the vector unit by now.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/rewriting.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
@@ -325,6 +326,24 @@ void SplitOddConversion(llvm::Instruction& instruction) {
   }
   conversion->replaceAllUsesWith(result);
   conversion->eraseFromParent();
+}
+
+// odd-elements-across-blocks: a vector is packed into words on its way to
+// another block. If its elements do not divide a word, that is done by a
+// bitcast between unlike sizes, or by one that meets packed-vector.
+void RepackOddElements(llvm::Instruction& instruction) {
+  const auto is_odd = [](const llvm::Type* type) {
+    return type->isVectorTy() && type->isIntOrIntVectorTy() &&
+           type->getScalarSizeInBits() != 1 &&
+           (type->getScalarSizeInBits() < 8 ||
+            !llvm::isPowerOf2_32(type->getScalarSizeInBits()));
+  };
+  auto* cast = llvm::dyn_cast<llvm::BitCastInst>(&instruction);
+  if (cast == nullptr ||
+      !(is_odd(cast->getSrcTy()) || is_odd(cast->getDestTy())))
+    return;
+  llvm::IRBuilder<> b(cast);
+  Replace(*cast, ShiftBits(b, cast->getOperand(0), cast->getDestTy()));
 }
 
 // leading-zeros-or-minus-one: a choice between the leading zeros of a short

@@ -16,6 +16,7 @@ void HideFalseDotProduct(llvm::Instruction& instruction);
 void MendBitFieldExtract(llvm::Instruction& instruction);
 void HideSharedLogic(llvm::Instruction& instruction);
 void SplitOddConversion(llvm::Instruction& instruction);
+void RepackOddElements(llvm::Instruction& instruction);
 void DefineCountOfZero(llvm::Instruction& instruction);
 void HideLeadingZeros(llvm::Instruction& instruction);
 void HideZeroOfShortAtomic(llvm::Instruction& instruction);

@@ -290,6 +290,32 @@ void CarryIntoVectorUnit(llvm::MachineFunction& function) {
   }
 }
 
+// carry-of-idle-lanes: a uniform carry counts as set if any bit of its mask is,
+// and logic on masks leaves the bits of idle lanes as they come.
+void MaskUniformCarry(llvm::MachineFunction& function) {
+  const Code code(function);
+  constexpr unsigned kCarry = 4;
+  for (llvm::MachineInstr* sum :
+       code.Find({"S_ADD_CO_PSEUDO", "S_SUB_CO_PSEUDO"})) {
+    llvm::MachineOperand& carry = sum->getOperand(kCarry);
+    const llvm::MachineInstr* source = code.Definition(carry);
+    while (source != nullptr && source->isCopy())
+      source = code.Definition(source->getOperand(1));
+    if (source == nullptr ||
+        !code.Is(*source, {"S_AND", "S_OR", "S_XOR", "S_NOT", "S_NAND", "S_NOR",
+                           "S_XNOR", "PHI"}))
+      continue;
+    const bool is_wide = code.Has("+wavefrontsize64");
+    const llvm::Register masked =
+        code.registers().cloneVirtualRegister(sum->getOperand(1).getReg());
+    llvm::BuildMI(*sum->getParent(), *sum, sum->getDebugLoc(),
+                  code.Opcode(is_wide ? "S_AND_B64" : "S_AND_B32"), masked)
+        .add(carry)
+        .addReg(code.Register(is_wide ? "EXEC" : "EXEC_LO"));
+    carry.setReg(masked);
+  }
+}
+
 // dpp-on-other-operand: a DPP move merges into its user, and then permutes the
 // other operand. The hardware does that in reversed subtractions and shifts, of
 // which those of 64 bits have no DPP at all; LLVM does it by swapping the

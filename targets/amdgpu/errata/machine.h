@@ -15,6 +15,7 @@ void CopyHiddenValues(llvm::MachineFunction& function);
 void AddMinusZeroToMixedProducts(llvm::MachineFunction& function);
 void WidenCopiesOfWords(llvm::MachineFunction& function);
 void CarryIntoVectorUnit(llvm::MachineFunction& function);
+void MaskUniformCarry(llvm::MachineFunction& function);
 void KeepDppMoves(llvm::MachineFunction& function);
 void KeepSignExtensions(llvm::MachineFunction& function);
 void MoveFrameIndicesAside(llvm::MachineFunction& function);

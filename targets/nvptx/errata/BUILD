@@ -7,6 +7,7 @@ cc_library(
         "atomics.cc",
         "memory.cc",
         "parameters.cc",
+        "private_atomics.cc",
         "symbols.cc",
         "variables.cc",
     ],

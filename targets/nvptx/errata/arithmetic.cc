@@ -3,12 +3,14 @@
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/CodeGen/MachineFunction.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
+#include "llvm/CodeGen/TargetLowering.h"
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/IntrinsicsNVPTX.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/PatternMatch.h"
 #include "llvm/Support/KnownBits.h"
+#include "llvm/Target/TargetMachine.h"
 #include "targets/nvptx/errata/list.h"
 
 namespace kiln::nvptx::errata {
@@ -113,19 +115,25 @@ Value* MapElements(llvm::IRBuilder<>& b, Value* x,
   return result;
 }
 
-// byte-swap-of-vector: from sm_100 two i32 share a register, and no swap is
-// selected for that.
-void SwapElementsApart(Instruction& instruction) {
-  namespace pattern = llvm::PatternMatch;
-  Value* x = nullptr;
-  if (!instruction.getType()->isVectorTy() ||
-      instruction.getType()->getScalarSizeInBits() != 32 ||
-      !match(&instruction, pattern::m_BSwap(pattern::m_Value(x))))
-    return;
-  llvm::IRBuilder<> b(&instruction);
-  Replace(instruction, MapElements(b, x, [&](Value* element) {
-            return b.CreateUnaryIntrinsic(llvm::Intrinsic::bswap, element);
-          }));
+// Gives the target's own setter of what is legal.
+struct Lowering : llvm::TargetLowering {
+  static constexpr auto kSetAction = static_cast<void (TargetLoweringBase::*)(
+      unsigned, llvm::MVT, LegalizeAction)>(&Lowering::setOperationAction);
+};
+
+// pair-of-words: from sm_100 two words share a register. Some operations on
+// that pair count as legal, and no instruction is selected for them.
+void ExpandForPairs(const llvm::Module& module,
+                    const llvm::TargetMachine& machine) {
+  if (module.empty()) return;
+  // All functions have the same, and it lasts for one job.
+  auto& lowering = const_cast<llvm::TargetLowering&>(
+      *machine.getSubtargetImpl(*module.begin())->getTargetLowering());
+  for (const llvm::MVT pair : {llvm::MVT::v2i32, llvm::MVT::v2f32}) {
+    for (const unsigned operation :
+         {llvm::ISD::BSWAP, llvm::ISD::SCALAR_TO_VECTOR})
+      (lowering.*Lowering::kSetAction)(operation, pair, Lowering::Expand);
+  }
 }
 
 // absolute-of-minimum (LLVM 183851): PTX leaves `abs` of the minimum undefined,
@@ -207,7 +215,7 @@ void Multiply24Bits(llvm::Module& module) {
 
 }  // namespace
 
-void ListForArithmetic(Errata& errata) {
+void ListForArithmetic(Errata& errata, const llvm::TargetMachine& machine) {
   errata.Add(kBeforeOptimizer, Multiply24Bits);
   errata.Add(kBeforeSelection, ShiftWordByWord);
   errata.Add(kBeforeSelection, MaskWideAmount);
@@ -215,7 +223,8 @@ void ListForArithmetic(Errata& errata) {
   errata.Add(kBeforeSelection, ConvertSignedBit);
   errata.Add({"finalize-isel"}, FlushFloatsOnly);
   errata.Add(kBeforeSelection, TakeAbsoluteBySign);
-  errata.Add(kBeforeSelection, SwapElementsApart);
+  errata.Add(kBeforeCodegen,
+             [&](llvm::Module& module) { ExpandForPairs(module, machine); });
   errata.Add(kBeforeOptimizer, FlushAsOperandsDo);
 }
 

@@ -6,13 +6,11 @@
 #include "core/rewriting.h"
 #include "core/text.h"
 #include "core/traps.h"
-#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicsNVPTX.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/NVPTXAddrSpace.h"
-#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/LowerAtomic.h"
 #include "targets/nvptx/errata/list.h"
 
@@ -146,47 +144,6 @@ void OrderByFences(Instruction& access) {
   SetOrdering(access, AtomicOrdering::Monotonic);
 }
 
-bool IsPrivate(const Value* object) {
-  const auto* argument = llvm::dyn_cast<llvm::Argument>(object);
-  return llvm::isa<llvm::AllocaInst>(object) ||
-         (argument != nullptr && argument->hasByValAttr()) ||
-         object->getType()->getPointerAddressSpace() ==
-             space::ADDRESS_SPACE_LOCAL;
-}
-
-// private-atomic: `atom` cannot reach a thread's own memory, and need not.
-// Returns whether `atomic`, an atomicrmw or a cmpxchg, is gone.
-bool UpdatePrivatePlainly(Instruction& atomic) {
-  Value* pointer = atomic.getOperand(0);
-  llvm::SmallVector<const Value*> objects;
-  llvm::getUnderlyingObjects(pointer, objects);
-  if (llvm::none_of(objects, IsPrivate)) return false;
-  Instruction* plain = &atomic;
-  if (!llvm::all_of(objects, IsPrivate)) {
-    if (pointer->getType()->getPointerAddressSpace() != 0) return false;
-    llvm::IRBuilder<> b(&atomic);
-    Instruction *own = nullptr, *other = nullptr;
-    llvm::SplitBlockAndInsertIfThenElse(
-        b.CreateIntrinsic(llvm::Intrinsic::nvvm_isspacep_local, {pointer}),
-        atomic.getIterator(), &own, &other);
-    b.SetInsertPoint(&atomic);
-    llvm::PHINode* old = b.CreatePHI(atomic.getType(), 2);
-    atomic.replaceAllUsesWith(old);
-    plain = atomic.clone();
-    plain->insertBefore(own->getIterator());
-    atomic.moveBefore(other->getIterator());
-    old->addIncoming(plain, own->getParent());
-    old->addIncoming(&atomic, other->getParent());
-  }
-  const bool is_gone = plain == &atomic;
-  if (auto* update = llvm::dyn_cast<AtomicRMWInst>(plain)) {
-    llvm::lowerAtomicRMWInst(update);
-  } else {
-    llvm::lowerAtomicCmpXchgInst(llvm::cast<AtomicCmpXchgInst>(plain));
-  }
-  return is_gone;
-}
-
 // For an update of which LLVM would make the wrong `atom`.
 void UpdateInLoop(AtomicRMWInst& update) {
   llvm::BasicBlock* before = update.getParent();
@@ -276,10 +233,6 @@ class Mender {
     if (llvm::isa<llvm::FenceInst>(atomic)) return;
     auto* update = llvm::dyn_cast<AtomicRMWInst>(&atomic);
     auto* exchange = llvm::dyn_cast<AtomicCmpXchgInst>(&atomic);
-    if ((update != nullptr || exchange != nullptr) &&
-        UpdatePrivatePlainly(atomic))
-      return;
-
     if (!Has("sm_70")) OrderByFences(atomic);
     if (exchange != nullptr) return;
     if (BitsOf(atomic) == 128) SplitSequential(atomic);
@@ -401,6 +354,7 @@ void ListForAtomics(Errata& errata, const Job& job,
                     const Architecture& architecture, Version ptx) {
   errata.Add(kBeforeOptimizer, MendWrappers);
   if (job.options.nvptx().cuda_atomics()) errata.Add(kBeforeOptimizer, Relax);
+  errata.Add(kBeforeCodegen, UpdatePrivateMemoryPlainly);
   errata.Add(kBeforeCodegen, Mender(architecture, ptx));
 }
 

@@ -9,20 +9,26 @@
 #include "core/job.h"
 #include "targets/nvptx/architectures.h"
 
+namespace llvm {
+class TargetMachine;
+}  // namespace llvm
+
 namespace kiln::nvptx::errata {
 
 // The last place for a pass on IR, at every level of optimization. Only the
 // lowering of copies follows.
 inline constexpr Before kBeforeSelection{"stack-protector"};
 
-// `job` and `architecture` outlive `errata`.
-void ListForArithmetic(Errata& errata);
+// `machine`, `job` and `architecture` outlive `errata`.
+void ListForArithmetic(Errata& errata, const llvm::TargetMachine& machine);
 void ListForAtomics(Errata& errata, const Job& job,
                     const Architecture& architecture, Version ptx);
 void ListForMemory(Errata& errata);
 void ListForParameters(Errata& errata);
 void ListForSymbols(Errata& errata, const Job& job);
 void ListForVariables(Errata& errata, const Job& job, Version ptx);
+
+void UpdatePrivateMemoryPlainly(llvm::Module& module);
 
 // Completes in the text what ListForVariables has begun.
 void FinishVariables(std::string& ptx);

@@ -86,6 +86,36 @@ int __kiln_scopes(int block, int cluster, int device) __asm__("__kiln_scopes");
 #define __scoped_atomic_thread_fence(...) \
   __scoped_atomic_thread_fence(__VA_ARGS__ + __KILN_SCOPED)
 
+// scoped-unsigned-atomic: clang's builtins compare as if the numbers were
+// signed.
+#define __KILN_UNSIGNED(operation, T, scope, pointer, value)   \
+  __scoped_atomic_fetch_##operation((T*)(pointer), (T)(value), \
+                                    __ATOMIC_RELAXED, __MEMORY_SCOPE_##scope)
+#define __nvvm_atom_cta_min_gen_ui(...) \
+  __KILN_UNSIGNED(min, unsigned, WRKGRP, __VA_ARGS__)
+#define __nvvm_atom_cta_min_gen_ul(...) \
+  __KILN_UNSIGNED(min, unsigned long, WRKGRP, __VA_ARGS__)
+#define __nvvm_atom_cta_min_gen_ull(...) \
+  __KILN_UNSIGNED(min, unsigned long long, WRKGRP, __VA_ARGS__)
+#define __nvvm_atom_cta_max_gen_ui(...) \
+  __KILN_UNSIGNED(max, unsigned, WRKGRP, __VA_ARGS__)
+#define __nvvm_atom_cta_max_gen_ul(...) \
+  __KILN_UNSIGNED(max, unsigned long, WRKGRP, __VA_ARGS__)
+#define __nvvm_atom_cta_max_gen_ull(...) \
+  __KILN_UNSIGNED(max, unsigned long long, WRKGRP, __VA_ARGS__)
+#define __nvvm_atom_sys_min_gen_ui(...) \
+  __KILN_UNSIGNED(min, unsigned, SYSTEM, __VA_ARGS__)
+#define __nvvm_atom_sys_min_gen_ul(...) \
+  __KILN_UNSIGNED(min, unsigned long, SYSTEM, __VA_ARGS__)
+#define __nvvm_atom_sys_min_gen_ull(...) \
+  __KILN_UNSIGNED(min, unsigned long long, SYSTEM, __VA_ARGS__)
+#define __nvvm_atom_sys_max_gen_ui(...) \
+  __KILN_UNSIGNED(max, unsigned, SYSTEM, __VA_ARGS__)
+#define __nvvm_atom_sys_max_gen_ul(...) \
+  __KILN_UNSIGNED(max, unsigned long, SYSTEM, __VA_ARGS__)
+#define __nvvm_atom_sys_max_gen_ull(...) \
+  __KILN_UNSIGNED(max, unsigned long long, SYSTEM, __VA_ARGS__)
+
 #define __KILN_OPENCL                                    \
   __KILN_MARK(1 << __OPENCL_MEMORY_SCOPE_WORK_ITEM |     \
                   1 << __OPENCL_MEMORY_SCOPE_SUB_GROUP | \
