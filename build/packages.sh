@@ -10,7 +10,7 @@ declare -A debian_packages=(
   [KILN_SYSTEM_ROOT]='
     binutils=2.40* ccache=4.* g++=4:12.2.* libabsl-dev=20220623.* libc-ares-dev=1.18.*
     libclc-22=1:22.1.* libcli11-dev=2.1.* libgmock-dev=1.12.* libgrpc++-dev=1.51.* libgtest-dev=1.12.*
-    libhiredis-dev=0.14.* liblz4-dev=1.9.* libseccomp-dev=2.5.*
+    liblz4-dev=1.9.* libseccomp-dev=2.5.*
     prometheus-cpp-dev=1.0.*
     libmimalloc-dev=2.0.* libprotobuf-dev=3.21.* libre2-dev=20220601* libssl-dev=3.0.*
     libzstd-dev=1.5.* protobuf-compiler=3.21.* protobuf-compiler-grpc=1.51.* python3=3.11.*
@@ -30,6 +30,14 @@ declare -A debian_lint_packages=(
 # Unpacked into the location's parent folder. Installed, they would be what every compile finds.
 declare -A debian_unpacked_packages=(
   [KILN_HIP_HEADERS]='libamdhip64-dev=5.2.*'
+)
+
+# Source archives of Debian 13: the path in Debian's pool, and the SHA-256 that its index gives.
+debian_pool=http://deb.debian.org/debian/pool
+declare -A debian_sources=(
+  [KILN_HIREDIS_SOURCE]='
+    main/h/hiredis/hiredis_1.2.0.orig.tar.gz
+    82ad632d31ee05da13b537c124f819eb88e18851d9cb0c30ae0552084811588c'
 )
 
 # For a machine with no conda client, from its makers. Each release has the digest beside the file.
@@ -91,6 +99,7 @@ declare -A landmarks=(
   [KILN_ROCM_BITCODE]=/ocml.bc
   [KILN_CUDA_HEADERS]=/targets/x86_64-linux/include/cuda_runtime.h
   [KILN_HIP_HEADERS]=/include/hip/hip_runtime.h
+  [KILN_HIREDIS_SOURCE]=/hiredis_ssl.h
   [KILN_FARM_ROOT]=/sbin/nginx
   [KILN_OLD_PTXAS]=''
   [KILN_TRITON_ROOT]=/bin/python3

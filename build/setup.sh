@@ -118,6 +118,23 @@ except (OSError, http.client.HTTPException) as error:
 END
 }
 
+unpack_debian_sources() {
+  local location path digest scratch=$KILN_DEV_HOME/unpacking
+  for location in "${!debian_sources[@]}"; do
+    read -r path digest < <(words "${debian_sources[$location]}" | paste -sd ' ')
+    if [[ -e ${!location}/$digest ]] || ! is_default "$location"; then continue; fi
+    say "unpacking from Debian into ${!location}: ${path##*/}"
+    rm -rf "$scratch" "${!location}"
+    mkdir "$scratch"
+    # Its name says which archive the folder holds.
+    download "$debian_pool/$path" "$scratch/$digest" || die "could not download ${path##*/}"
+    [[ $(sha256sum <"$scratch/$digest") == "$digest  -" ]] ||
+      die "the SHA-256 of ${path##*/} is not $digest"
+    tar --extract --no-same-owner --strip-components 1 --directory "$scratch" --file "$scratch/$digest"
+    mv "$scratch" "${!location}"
+  done
+}
+
 # Leaves the pinned micromamba at $1. Nothing is executable before its digest has been checked.
 install_micromamba() {
   if is_pinned_micromamba "$1"; then return; fi
@@ -177,6 +194,7 @@ check_locations() {
     [[ ! -e ${!location}${landmarks[$location]} ]] || continue
     [[ $1 == --large || " ${large_conda_environments[*]} " != *" $location "* ]] || continue
     packages=${debian_packages[$location]:-${debian_unpacked_packages[$location]:-}}
+    packages=${packages:-${debian_sources[$location]:-}}
     packages=${packages:-${wheels[$location]:-${conda_packages[$location]}}}
     packages=$(words "$packages" | grep -v '^--hash' | paste -sd ' ')
     say "${!location}${landmarks[$location]} is missing: point $location at the like of $packages"
@@ -195,6 +213,7 @@ install_dependencies() {
     flock 9
     install_debian_packages debian_packages
     unpack_debian_packages
+    unpack_debian_sources
     install_wheels
     for environment in "${!conda_environments[@]}"; do
       install_conda_environment "$environment" "${conda_environments[$environment]}"

@@ -1,6 +1,9 @@
 #include "core/input.h"
 
+#include <algorithm>
+
 #include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ConvertUTF.h"
 
 namespace kiln {
@@ -11,6 +14,16 @@ InputFile::InputFile(const v1::Module& module) : module_(&module) {
   if (std::string text; llvm::hasUTF16ByteOrderMark(bytes) &&
                         llvm::convertUTF16ToUTF8String(bytes, text))
     converted_ = std::move(text);
+  // Old editors end a line with a carriage return alone. Every binary format
+  // has other control characters.
+  const llvm::StringRef text = data();
+  if (text.contains('\r') && !text.contains('\n') &&
+      llvm::all_of(text, [](unsigned char each) {
+        return each >= ' ' || llvm::isSpace(static_cast<char>(each));
+      })) {
+    converted_ = text.str();
+    std::ranges::replace(*converted_, '\r', '\n');
+  }
 }
 
 std::string_view InputFile::data() const {

@@ -36,8 +36,8 @@ class InputFile {
   const v1::Module& module() const { return *module_; }
   const std::string& name() const { return module_->name(); }
 
-  // Text is in UTF-8, without a byte order mark; other bytes are as they came.
-  // A NUL follows.
+  // Text is in UTF-8, without a byte order mark, and its lines end in LF or
+  // CRLF. Other bytes are as they came. A NUL follows.
   std::string_view data() const;
 
  private:
@@ -121,8 +121,8 @@ class Input {
   }
 
   // Changes whenever something outside the worker's own file changes what is
-  // loaded.
-  virtual std::string Identity() const { return ""; }
+  // loaded for `target`.
+  virtual std::string Identity(std::string_view target) const { return ""; }
 };
 
 }  // namespace kiln

@@ -25,6 +25,9 @@ class Packer {
   // has one kind twice. Their data is unchecked.
   virtual absl::StatusOr<std::string> Pack(std::span<const v1::Image> images,
                                            Diagnostics& diagnostics) const = 0;
+
+  // As Target::Identity, for the files that only containers depend on.
+  virtual std::string Identity() const { return ""; }
 };
 
 }  // namespace kiln

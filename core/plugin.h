@@ -19,7 +19,7 @@
 namespace kiln {
 
 // Raised with each change to the binary interface of core's headers.
-inline constexpr uint32_t kPluginInterfaceVersion = 3;
+inline constexpr uint32_t kPluginInterfaceVersion = 4;
 
 struct PluginContext {
   // For the plugin's own files: its path without the extension.

@@ -226,6 +226,7 @@ cc_library(
     srcs = ["target_registry.cc"],
     hdrs = ["target_registry.h"],
     deps = [
+        ":input_registry",
         "//core:diagnostics",
         "//core:identity",
         "//core:input",
@@ -234,7 +235,7 @@ cc_library(
         "//core:status_macros",
         "//core:target",
         "//core:text",
-        "//protos:compiler",
+        "//protos:worker",
         "@llvm",
         "@system//:absl",
     ],

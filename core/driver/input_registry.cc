@@ -39,9 +39,9 @@ absl::Status InputRegistry::Refuse(const InputFile& file,
       {file.name()});
 }
 
-std::string InputRegistry::Identity() const {
+std::string InputRegistry::Identity(std::string_view target) const {
   std::string identity;
-  for (const auto& input : inputs_) identity += input->Identity() + "\n";
+  for (const auto& input : inputs_) identity += input->Identity(target) + "\n";
   return identity;
 }
 

@@ -33,7 +33,7 @@ class InputRegistry {
   absl::Status Refuse(const InputFile& file, Diagnostics& diagnostics) const;
 
   // Of all inputs.
-  std::string Identity() const;
+  std::string Identity(std::string_view target) const;
 
  private:
   std::vector<std::unique_ptr<Input>> inputs_;

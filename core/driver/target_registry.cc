@@ -60,6 +60,11 @@ v1::Target DescribeWhole(const Target& target) {
   return description;
 }
 
+std::string Fingerprint(llvm::StringRef identities) {
+  const auto hash = llvm::SHA256::hash(llvm::arrayRefFromStringRef(identities));
+  return llvm::toHex(llvm::ArrayRef(hash).take_front(16), /*LowerCase=*/true);
+}
+
 }  // namespace
 
 absl::Status TargetRegistry::Load(
@@ -104,7 +109,7 @@ absl::Status TargetRegistry::Load(
   }
   KILN_ASSIGN_OR_RETURN(std::string identity,
                         IdentifyLoadedObject(entry_point));
-  plugin_identities_ += identity + "\n";
+  identities_.push_back(std::move(identity));
   targets_.push_back({*std::move(target), data_folder});
   return absl::OkStatus();
 }
@@ -129,9 +134,10 @@ absl::StatusOr<TargetRegistry::Architecture> TargetRegistry::Find(
              SuggestArchitecture(lower, targets_)));
 }
 
-absl::StatusOr<v1::ListTargetsResponse> TargetRegistry::Describe(
-    std::string_view inputs_identity) const {
-  v1::ListTargetsResponse response;
+absl::StatusOr<worker::v1::Offer> TargetRegistry::Describe(
+    const InputRegistry& inputs) const {
+  worker::v1::Offer offer;
+  v1::ListTargetsResponse& response = *offer.mutable_listing();
   v1::Toolchain& toolchain = *response.mutable_toolchain();
   *toolchain.add_components() = MakeComponent("llvm", LLVM_VERSION_STRING);
 
@@ -139,20 +145,20 @@ absl::StatusOr<v1::ListTargetsResponse> TargetRegistry::Describe(
   KILN_ASSIGN_OR_RETURN(
       std::string program,
       IdentifyLoadedObject(reinterpret_cast<const void*>(&NumberIn)));
-  std::string identities =
-      Format("{0}\n{1}\n{2}", program, inputs_identity, plugin_identities_);
-  for (const auto& target : targets_) {
+  std::string whole = program;
+  for (const auto& [target, plugin] : llvm::zip(targets_, identities_)) {
     *response.add_targets() = DescribeWhole(*target.target);
     for (v1::Component& component : target->Components()) {
       *toolchain.add_components() = std::move(component);
     }
-    KILN_ASSIGN_OR_RETURN(std::string identity, target->Identity());
-    identities += identity + "\n";
+    KILN_ASSIGN_OR_RETURN(const std::string files, target->Identity());
+    const std::string name(target->traits().name);
+    whole += (*offer.mutable_fingerprints())[name] = Fingerprint(Format(
+        "{0}\n{1}\n{2}\n{3}", program, inputs.Identity(name), plugin, files));
+    if (const Packer* packer = target->packer()) whole += packer->Identity();
   }
-  const auto hash = llvm::SHA256::hash(llvm::arrayRefFromStringRef(identities));
-  toolchain.set_fingerprint(
-      llvm::toHex(llvm::ArrayRef(hash).take_front(16), /*LowerCase=*/true));
-  return response;
+  toolchain.set_fingerprint(Fingerprint(whole));
+  return offer;
 }
 
 }  // namespace kiln

@@ -10,9 +10,10 @@
 
 #include "absl/status/statusor.h"
 #include "core/diagnostics.h"
+#include "core/driver/input_registry.h"
 #include "core/input.h"
 #include "core/target.h"
-#include "kiln/v1/compiler.pb.h"
+#include "kiln/worker/v1/worker.pb.h"
 
 namespace kiln {
 
@@ -40,14 +41,14 @@ class TargetRegistry {
   // Valid until the next Load.
   LoadedTargets targets() const { return targets_; }
 
-  // The targets, and the toolchain that they make with this program and the
-  // inputs that have `inputs_identity`.
-  absl::StatusOr<v1::ListTargetsResponse> Describe(
-      std::string_view inputs_identity) const;
+  // The targets, and the toolchain that they make with this program and
+  // `inputs`.
+  absl::StatusOr<worker::v1::Offer> Describe(const InputRegistry& inputs) const;
 
  private:
   std::vector<LoadedTarget> targets_;
-  std::string plugin_identities_;
+  // Of each target's plugin.
+  std::vector<std::string> identities_;
 };
 
 }  // namespace kiln

@@ -41,12 +41,17 @@ TEST(TargetRegistryTest, FingerprintCoversThePlugins) {
   TargetRegistry registry;
   ASSERT_EQ(registry.Load("dist/lib/kiln/plugins/amdgpu.so", {}),
             absl::OkStatus());
-  const std::string one = registry.Describe("")->toolchain().fingerprint();
-  EXPECT_EQ(registry.Describe("")->toolchain().fingerprint(), one);
-  EXPECT_NE(registry.Describe("an input")->toolchain().fingerprint(), one);
+  const InputRegistry inputs({});
+  const worker::v1::Offer one = registry.Describe(inputs).value();
+  const std::string whole = one.listing().toolchain().fingerprint();
+  EXPECT_EQ(registry.Describe(inputs)->listing().toolchain().fingerprint(),
+            whole);
   ASSERT_EQ(registry.Load("dist/lib/kiln/plugins/nvptx.so", {}),
             absl::OkStatus());
-  EXPECT_NE(registry.Describe("")->toolchain().fingerprint(), one);
+  const worker::v1::Offer two = registry.Describe(inputs).value();
+  EXPECT_NE(two.listing().toolchain().fingerprint(), whole);
+  EXPECT_EQ(two.fingerprints().at("amdgpu"), one.fingerprints().at("amdgpu"));
+  EXPECT_NE(two.fingerprints().at("nvptx"), two.fingerprints().at("amdgpu"));
 }
 
 }  // namespace

@@ -56,11 +56,10 @@ class MlirInput final : public Input {
     return Loaded(std::move(module));
   }
 
-  std::string Identity() const override {
-    std::string identity = reader_.identity();
-    for (const auto& [target, library] : extensions_)
-      identity += Format(" {0}={1}", target, library.identity());
-    return identity;
+  std::string Identity(std::string_view target) const override {
+    const auto own = extensions_.find(target);
+    return Format("{0} {1}", reader_.identity(),
+                  own == extensions_.end() ? "" : own->second.identity());
   }
 
  private:

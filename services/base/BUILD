@@ -32,7 +32,7 @@ cc_library(
     hdrs = ["parallel.h"],
     deps = [
         ":call_context",
-        ":mutex",
+        ":first_error",
         "@system//:absl",
     ],
 )
@@ -66,6 +66,7 @@ cc_library(
     srcs = ["digest.cc"],
     hdrs = ["digest.h"],
     deps = [
+        ":wire",
         "//protos:compiler",
         "@system//:absl",
         "@system//:crypto",
@@ -135,5 +136,25 @@ cc_library(
     deps = [
         "//protos:compiler",
         "@system//:absl",
+    ],
+)
+
+cc_library(
+    name = "first_error",
+    hdrs = ["first_error.h"],
+    deps = [
+        ":call_context",
+        ":mutex",
+        "@system//:absl",
+    ],
+)
+
+cc_library(
+    name = "wire",
+    srcs = ["wire.cc"],
+    hdrs = ["wire.h"],
+    deps = [
+        "@system//:absl",
+        "@system//:protobuf",
     ],
 )

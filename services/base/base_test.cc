@@ -45,6 +45,10 @@ TEST(TextTest, EscapesWhatIsNotUtf8) {
 
 TEST(TextTest, PrintableEscapesControlCharacters) {
   EXPECT_EQ(Printable("é\033[2J\n\xc2\x9b"), R"(é\x1b[2J\x0a\xc2\x9b)");
+  EXPECT_EQ(
+      Printable("\u202ea\u202c\u2067b\u2069\u200f"),
+      R"(\xe2\x80\xaea\xe2\x80\xac\xe2\x81\xa7b\xe2\x81\xa9\xe2\x80\x8f)");
+  EXPECT_EQ(Printable("\u05d0\u0627"), "\u05d0\u0627");
 }
 
 }  // namespace

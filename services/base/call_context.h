@@ -1,40 +1,35 @@
 #ifndef KILN_SERVICES_BASE_CALL_CONTEXT_H_
 #define KILN_SERVICES_BASE_CALL_CONTEXT_H_
 
-#include <algorithm>
 #include <chrono>
-#include <functional>
+#include <stop_token>
 #include <string>
 
 #include "absl/status/status.h"
 
 namespace kiln {
 
-// Tells work done for a caller when to give up. Code that has a worker calls
-// Check at least every kCheckInterval, and code that only waits at each
-// EndOfNap. That is polling because gRPC's synchronous server, which runs a
-// call with no thread hop, has no notice of cancellation.
+// Tells work done for a caller when to give up. Code that has a worker or a
+// child calls Check at least every kCheckInterval. Code that only waits is
+// woken by `stop`.
 struct CallContext {
   using Clock = std::chrono::steady_clock;
   static constexpr std::chrono::milliseconds kCheckInterval{20};
 
   // OK while the work is still wanted, else the status that the call ends with.
   absl::Status Check() const {
-    if (Clock::now() >= deadline) {
+    if (Clock::now() >= deadline)
       return absl::DeadlineExceededError("the deadline has passed");
-    }
-    return interruption ? interruption() : absl::OkStatus();
+    return stop.stop_requested()
+               ? absl::CancelledError("the call was cancelled")
+               : absl::OkStatus();
   }
 
-  // Long, since thousands may be waiting.
-  Clock::time_point EndOfNap() const {
-    return std::min(deadline, Clock::now() + 10 * kCheckInterval);
-  }
-
+  // Of a whole command: all calls of a process have the same, so none waits for
+  // work that outlasts it. A server's calls are stopped at theirs by gRPC.
   Clock::time_point deadline = Clock::time_point::max();
 
-  // Optional. An error stops the work. Called from several threads at once.
-  std::function<absl::Status()> interruption;
+  std::stop_token stop;
 
   // Whom the work is for: an authenticated name, or empty, and one of its
   // clients.

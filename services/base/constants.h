@@ -11,8 +11,8 @@ inline constexpr int kDefaultPort = 7447;
 
 inline constexpr int kMaxRequestBytes = 256 << 20;
 
-// How often a client with a call in flight checks that the server is there.
-inline constexpr int kKeepaliveMilliseconds = 30'000;
+// How often a client with a call in flight may check that the server is there.
+inline constexpr int kKeepaliveMilliseconds = 2'000;
 
 // The metadata in which a client names itself, for its fair share of the
 // workers.

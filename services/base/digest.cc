@@ -7,26 +7,40 @@
 
 #include <string>
 
+#include "services/base/wire.h"
+
 namespace kiln {
 
-Sha256 HashOf(absl::string_view data) {
+namespace {
+
+template <typename Pieces>
+Sha256 HashOfAll(const Pieces& pieces) {
   SHA256_CTX state;
   SHA256_Init(&state);
-  SHA256_Update(&state, data.data(), data.size());
+  for (const absl::string_view piece : pieces)
+    SHA256_Update(&state, piece.data(), piece.size());
   Sha256 hash;
   SHA256_Final(reinterpret_cast<unsigned char*>(hash.data()), &state);
   return hash;
 }
 
-v1::Digest DigestOf(const v1::Module& module) {
-  if (module.has_digest()) return module.digest();
-  const std::string serialized = module.kiln_ir().SerializeAsString();
-  const std::string& data = module.has_kiln_ir() ? serialized : module.data();
+}  // namespace
+
+Sha256 HashOf(absl::string_view data) { return HashOfAll(std::array{data}); }
+
+v1::Digest DigestOf(const absl::Cord& content) {
   v1::Digest digest;
   digest.set_algorithm(v1::DIGEST_ALGORITHM_SHA256);
-  digest.set_hash(std::string(BytesOf(HashOf(data))));
-  digest.set_size_bytes(data.size());
+  digest.set_hash(std::string(BytesOf(HashOfAll(content.Chunks()))));
+  digest.set_size_bytes(content.size());
   return digest;
+}
+
+v1::Digest DigestOf(const v1::Module& module) {
+  if (module.has_digest()) return module.digest();
+  return DigestOf(module.has_kiln_ir()
+                      ? CordOf(module.kiln_ir().SerializeAsString())
+                      : absl::MakeCordFromExternal(module.data(), [] {}));
 }
 
 }  // namespace kiln

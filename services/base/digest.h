@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 
+#include "absl/strings/cord.h"
 #include "absl/strings/string_view.h"
 #include "kiln/v1/compiler.pb.h"
 
@@ -12,6 +13,8 @@ namespace kiln {
 using Sha256 = std::array<char, 32>;
 
 Sha256 HashOf(absl::string_view data);
+
+v1::Digest DigestOf(const absl::Cord& content);
 
 inline absl::string_view BytesOf(const Sha256& hash) {
   return {hash.data(), hash.size()};

@@ -1,37 +1,19 @@
 #include "services/base/parallel.h"
 
 #include <sched.h>
+#include <sys/resource.h>
 
 #include <algorithm>
 #include <atomic>
 #include <cstdint>
 #include <fstream>
+#include <system_error>
 #include <thread>
 #include <vector>
 
-#include "services/base/mutex.h"
+#include "services/base/first_error.h"
 
 namespace kiln {
-namespace {
-
-class FirstError {
- public:
-  void Update(const absl::Status& status) {
-    MutexLock lock(mutex_);
-    status_.Update(status);
-  }
-
-  absl::Status Get() const {
-    MutexLock lock(mutex_);
-    return status_;
-  }
-
- private:
-  mutable Mutex mutex_;
-  absl::Status status_ ABSL_GUARDED_BY(mutex_);
-};
-
-}  // namespace
 
 void ParallelFor(size_t count, size_t max_threads,
                  absl::FunctionRef<void(size_t)> body) {
@@ -40,8 +22,11 @@ void ParallelFor(size_t count, size_t max_threads,
     for (size_t i = next++; i < count; i = next++) body(i);
   };
   std::vector<std::jthread> helpers;
-  for (size_t i = 1; i < std::min(count, max_threads); ++i) {
-    helpers.emplace_back(run);
+  try {
+    while (helpers.size() + 1 < std::min(count, max_threads))
+      helpers.emplace_back(run);
+  } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch)
+    // At the system's limit, those that have started do it all.
   }
   run();
 }
@@ -49,15 +34,10 @@ void ParallelFor(size_t count, size_t max_threads,
 absl::Status ParallelTry(
     size_t count, size_t max_threads, const CallContext& context,
     absl::FunctionRef<absl::Status(size_t, const CallContext&)> body) {
-  if (count == 1) return body(0, context);
-  FirstError first_error;
-  CallContext inner = context;
-  inner.interruption = [&] {
-    const absl::Status error = first_error.Get();
-    return error.ok() ? context.Check() : error;
-  };
+  FirstError first_error(context);
   ParallelFor(count, max_threads, [&](size_t i) {
-    if (first_error.Get().ok()) first_error.Update(body(i, inner));
+    if (first_error.Get().ok())
+      first_error.Update(body(i, first_error.context()));
   });
   return first_error.Get();
 }
@@ -74,6 +54,10 @@ int AvailableCores() {
       period > 0) {
     cores = std::min(cores, (quota + period - 1) / period);
   }
+  // A job takes a worker with its threads, and some of the caller's.
+  constexpr rlim_t kTasksOfJob = 8;
+  if (rlimit tasks; getrlimit(RLIMIT_NPROC, &tasks) == 0)
+    cores = std::min(cores, static_cast<int64_t>(tasks.rlim_cur / kTasksOfJob));
   return static_cast<int>(std::max<int64_t>(cores, 1));
 }
 

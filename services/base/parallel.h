@@ -21,8 +21,8 @@ absl::Status ParallelTry(
     size_t count, size_t max_threads, const CallContext& context,
     absl::FunctionRef<absl::Status(size_t, const CallContext&)> body);
 
-// How many cores this process may use, by its affinity and its container's
-// quota. At least 1.
+// How many cores this process may use, by its affinity, its container's
+// quota and its limit on processes. At least 1.
 int AvailableCores();
 
 }  // namespace kiln

@@ -9,6 +9,13 @@
 
 namespace kiln {
 
+absl::Status Overloaded(absl::string_view cause) {
+  constexpr std::chrono::milliseconds kWait(250);
+  return WithRetryHint(absl::ResourceExhaustedError(
+                           absl::StrCat("the server is overloaded: ", cause)),
+                       kWait);
+}
+
 absl::Status WithRetryHint(absl::Status status,
                            std::chrono::milliseconds wait) {
   status.SetPayload(kRetryHintKey,

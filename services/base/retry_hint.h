@@ -14,6 +14,9 @@ namespace kiln {
 // The trailing metadata that carries it, as gRPC's own retries read it.
 inline constexpr char kRetryHintKey[] = "grpc-retry-pushback-ms";
 
+// RESOURCE_EXHAUSTED, with a hint.
+absl::Status Overloaded(absl::string_view cause);
+
 absl::Status WithRetryHint(absl::Status status, std::chrono::milliseconds wait);
 
 std::optional<std::chrono::milliseconds> RetryHintOf(

@@ -10,6 +10,7 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
 #include "core/status_macros.h"
 #include "services/base/text.h"
 #include "services/base/unique_fd.h"
@@ -50,7 +51,8 @@ absl::StatusOr<std::string> ReadSettingsFile(const std::string& path) {
     } else if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
       return refuse("it is in UTF-16; save it as UTF-8");
     } else {
-      return text.starts_with("\xEF\xBB\xBF") ? text.substr(3) : text;
+      if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
+      return absl::StrReplaceAll(text, {{"\r\n", "\n"}, {"\r", "\n"}});
     }
   }
   return refuse("it is too large");

@@ -11,7 +11,7 @@
 
 namespace kiln {
 
-// A small text file, without a byte order mark.
+// A small text file, without a byte order mark, and with LF at its lines' ends.
 absl::StatusOr<std::string> ReadSettingsFile(const std::string& path);
 
 // In PEM.

@@ -37,7 +37,13 @@ Character DecodeFirst(absl::string_view text) {
 }
 
 bool IsControl(char32_t code) {
-  return (code < 0x20 && code != '\t') || (code >= 0x7f && code < 0xa0);
+  const auto is_in = [&](char32_t first, char32_t last) {
+    return first <= code && code <= last;
+  };
+  // The higher ones end a line, or turn the direction of the text.
+  return (code < 0x20 && code != '\t') || is_in(0x7f, 0x9f) || code == 0x61c ||
+         is_in(0x200e, 0x200f) || is_in(0x2028, 0x202e) ||
+         is_in(0x2066, 0x2069);
 }
 
 std::string Escape(absl::string_view text, bool controls) {

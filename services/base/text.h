@@ -16,7 +16,8 @@ namespace kiln {
 std::string ValidUtf8(absl::string_view text);
 
 // Like ValidUtf8, but also escapes control characters other than the tab, so
-// that the text stays on one line and cannot command a terminal.
+// that the text stays on one line, reads in the order of its bytes, and cannot
+// command a terminal.
 std::string Printable(absl::string_view text);
 
 // What an errno value means. Unlike strerror, it is thread-safe.

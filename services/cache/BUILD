@@ -13,7 +13,7 @@ cc_library(
         ":flights",
         ":leases",
         ":store",
-        "//core:status_macros",
+        "//services/async:threads",
     ],
 )
 
@@ -80,6 +80,8 @@ cc_library(
     deps = [
         ":store",
         "//protos:compiler",
+        "//services/async:notice",
+        "//services/async:task",
         "//services/base:call_context",
         "//services/base:mutex",
         "@system//:absl",
@@ -94,6 +96,7 @@ cc_library(
         ":store",
         "//protos:compiler",
         "//protos:defaults",
+        "//protos:worker",
         "//services/base:chip",
         "//services/base:constants",
         "//services/base:modules",
@@ -129,6 +132,7 @@ cc_test(
     deps = [
         ":cache",
         ":memory_store",
+        "//services/async:wait",
         "@system//:gtest_main",
     ],
 )
@@ -149,6 +153,8 @@ cc_test(
     srcs = ["flights_test.cc"],
     deps = [
         ":flights",
+        "//services/async:notice",
+        "//services/async:wait",
         "@system//:gtest_main",
     ],
 )
@@ -190,12 +196,12 @@ cc_library(
     srcs = ["redis_client.cc"],
     hdrs = ["redis_client.h"],
     deps = [
+        ":redis_connection",
         ":redis_options",
-        ":transport",
         "//core:status_macros",
         "//services/base:mutex",
+        "//services/base:text",
         "@system//:absl",
-        "@system//:hiredis",
     ],
 )
 
@@ -246,13 +252,13 @@ cc_library(
 )
 
 cc_library(
-    name = "transport",
-    srcs = ["transport.cc"],
-    hdrs = ["transport.h"],
+    name = "redis_connection",
+    srcs = ["redis_connection.cc"],
+    hdrs = ["redis_connection.h"],
     deps = [
+        ":redis_options",
         "//core:status_macros",
-        "//services/base:text",
-        "//services/base:unique_fd",
+        "@hiredis",
         "@system//:absl",
         "@system//:ssl",
     ],

@@ -2,79 +2,87 @@
 
 #include <algorithm>
 #include <chrono>
-#include <thread>
 
-#include "core/status_macros.h"
+#include "services/async/threads.h"
 
 namespace kiln {
 
-Cache::Result Cache::GetOrCompile(const CacheKey& key,
-                                  const CallContext& context,
-                                  Flights::Compile compile) {
-  if (auto found = Find(key)) return *std::move(found);
-  return Compile(key, context, compile);
+Task<Cache::Result> Cache::GetOrCompile(const KeyList& keys,
+                                        const CallContext& context,
+                                        Flights::Compile compile) {
+  if (auto found = co_await Find(keys)) co_return *std::move(found);
+  co_return co_await Compile(keys.front(), context, compile);
 }
 
-Cache::Result Cache::Compile(const CacheKey& key, const CallContext& context,
-                             Flights::Compile compile) {
-  if (!enabled()) return compile(context);
-  return flights_.Run(key, context, [&](const CallContext& shared) -> Result {
-    // A flight may have landed since the miss.
-    if (auto found = Find(key, 1)) return *std::move(found);
-    return leases_ == nullptr ? CompileAndKeep(key, shared, compile)
-                              : CompileUnderLease(key, shared, compile);
-  });
+Task<Cache::Result> Cache::Compile(CacheKey key, const CallContext& context,
+                                   Flights::Compile compile) {
+  if (!enabled()) co_return co_await compile(context);
+  co_return co_await flights_.Run(
+      key, context, [&](const CallContext& shared) -> Task<Result> {
+        // A flight may have landed since the miss.
+        if (auto found = FindIn(0, key)) co_return *std::move(found);
+        co_await ReadyToBlock();
+        if (leases_ == nullptr)
+          co_return co_await CompileAndKeep(key, shared, compile);
+        co_return co_await CompileUnderLease(key, shared, compile);
+      });
 }
 
-Cache::Result Cache::CompileUnderLease(const CacheKey& key,
-                                       const CallContext& context,
-                                       Flights::Compile compile) {
+Task<Cache::Result> Cache::CompileUnderLease(const CacheKey& key,
+                                             const CallContext& context,
+                                             Flights::Compile compile) {
   // A holder that fails leaves no result. Without this limit, every replica
   // would wait its turn to fail on the same module.
   constexpr int kMostRivals = 2;
-  constexpr std::chrono::milliseconds kShortestNap(2);
+  constexpr std::chrono::milliseconds kShortestNap(2), kLongestNap(200);
   const auto start = CallContext::Clock::now();
   uint64_t rival = 0;
   int rivals = 0;
   while (true) {
     const Leases::Claim claim = leases_->TryClaim(key);
     // After the claim, since a holder stores its result before it lets go.
-    if (auto found = Find(key)) {
+    if (auto found = co_await Find({key})) {
       if (rivals > 0) found->set_cache_outcome(v1::CACHE_OUTCOME_JOINED);
-      return *std::move(found);
+      co_return *std::move(found);
     }
     if (std::exchange(rival, claim.rival) != claim.rival) ++rivals;
     if (rival == 0 || rivals > kMostRivals)
-      return CompileAndKeep(key, context, compile);
+      co_return co_await CompileAndKeep(key, context, compile);
     // Polling adds an eighth to the wait at most.
-    const auto now = CallContext::Clock::now();
-    std::this_thread::sleep_until(
-        std::min(now + kShortestNap + (now - start) / 8, context.EndOfNap()));
-    KILN_RETURN_IF_ERROR(context.Check());
+    co_await Sleep(std::min<CallContext::Clock::duration>(
+        kShortestNap + (CallContext::Clock::now() - start) / 8, kLongestNap));
+    KILN_CO_RETURN_IF_ERROR(context.Check());
   }
 }
 
-Cache::Result Cache::CompileAndKeep(const CacheKey& key,
-                                    const CallContext& context,
-                                    Flights::Compile compile) {
-  Result result = compile(context);
+Task<Cache::Result> Cache::CompileAndKeep(const CacheKey& key,
+                                          const CallContext& context,
+                                          Flights::Compile compile) {
+  Result result = co_await compile(context);
   if (result.ok() && result->outcome() == v1::OUTCOME_SUCCEEDED)
     Keep(key, *result);
-  return result;
+  co_return result;
 }
 
-std::optional<v1::CompileResult> Cache::Find(const CacheKey& key,
-                                             size_t tiers) {
-  for (size_t tier = 0; tier < tiers; ++tier) {
-    const Store::Value value = tiers_[tier]->Get(key);
-    v1::CompileResult result;
-    if (value == nullptr || !result.ParseFromString(*value)) continue;
-    for (size_t nearer = 0; nearer < tier; ++nearer)
-      tiers_[nearer]->Put(key, value);
-    result.set_cache_outcome(v1::CACHE_OUTCOME_HIT);
-    return result;
+Task<std::optional<v1::CompileResult>> Cache::Find(const KeyList& keys) {
+  for (size_t tier = 0; tier < tiers_.size(); ++tier) {
+    if (tier > 0) co_await ReadyToBlock();
+    for (const CacheKey& key : keys) {
+      if (auto found = FindIn(tier, key)) co_return found;
+    }
   }
-  return std::nullopt;
+  co_return std::nullopt;
+}
+
+std::optional<v1::CompileResult> Cache::FindIn(size_t tier,
+                                               const CacheKey& key) {
+  const Store::Value value = tiers_[tier]->Get(key);
+  v1::CompileResult result;
+  if (value == nullptr || !result.ParseFromString(*value)) return std::nullopt;
+  for (size_t nearer = 0; nearer < tier; ++nearer)
+    tiers_[nearer]->Put(key, value);
+  result.set_cache_outcome(v1::CACHE_OUTCOME_HIT);
+  return result;
 }
 
 void Cache::Keep(const CacheKey& key, v1::CompileResult& result) {

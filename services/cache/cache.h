@@ -21,7 +21,8 @@ class Cache {
  public:
   using Result = Flights::Result;
 
-  // The nearest first. With none, the cache is off. `leases` may be null, and
+  // The nearest first, which must not block. With none, the cache is off.
+  // `leases` may be null, and
   // is shared with the same processes as the last tier.
   explicit Cache(std::vector<std::unique_ptr<Store>> tiers = {},
                  std::unique_ptr<Leases> leases = nullptr)
@@ -30,37 +31,37 @@ class Cache {
   bool enabled() const { return !tiers_.empty(); }
 
   // Waits for no compile.
-  std::optional<v1::CompileResult> Find(const CacheKey& key) {
-    return Find(key, tiers_.size());
-  }
+  Task<std::optional<v1::CompileResult>> Find(const KeyList& keys);
 
   // After a miss: the result of a compile in flight, here or under another
   // process's lease, or else that of `compile`. One that was not compiled for
   // this caller says so in its `cache_outcome`.
-  Result Compile(const CacheKey& key, const CallContext& context,
-                 Flights::Compile compile);
+  Task<Result> Compile(CacheKey key, const CallContext& context,
+                       Flights::Compile compile);
 
   // The same, for a caller that has nothing to compile, and in this process
   // only.
-  std::optional<Result> Join(const CacheKey& key, const CallContext& context) {
+  Task<std::optional<Result>> Join(const CacheKey& key,
+                                   const CallContext& context) {
     return flights_.Join(key, context);
   }
 
   // Find, and then Compile.
-  Result GetOrCompile(const CacheKey& key, const CallContext& context,
-                      Flights::Compile compile);
+  Task<Result> GetOrCompile(const KeyList& keys, const CallContext& context,
+                            Flights::Compile compile);
 
+  // These two may block.
   absl::Status Clear();
 
   std::vector<v1::CacheTier> Describe(bool count_entries) const;
 
  private:
-  // Looks in the nearest `tiers`.
-  std::optional<v1::CompileResult> Find(const CacheKey& key, size_t tiers);
-  Result CompileUnderLease(const CacheKey& key, const CallContext& context,
-                           Flights::Compile compile);
-  Result CompileAndKeep(const CacheKey& key, const CallContext& context,
-                        Flights::Compile compile);
+  std::optional<v1::CompileResult> FindIn(size_t tier, const CacheKey& key);
+  Task<Result> CompileUnderLease(const CacheKey& key,
+                                 const CallContext& context,
+                                 Flights::Compile compile);
+  Task<Result> CompileAndKeep(const CacheKey& key, const CallContext& context,
+                              Flights::Compile compile);
   void Keep(const CacheKey& key, v1::CompileResult& result);
 
   const std::vector<std::unique_ptr<Store>> tiers_;

@@ -16,7 +16,8 @@ void AddRedisFlags(CLI::App& command, RedisOptions& options) {
       command
           .add_option("--redis", options.url,
                       "Share results and compiles through "
-                      "redis[s]://[[USER]:PASSWORD@]HOST[:PORT][/DB]")
+                      "redis[s]://[[USER]:PASSWORD@]HOST[:PORT][/DB], or "
+                      "redis[s]+sentinel://...HOST[,...]/NAME[/DB]")
           ->type_name("URL");
   const auto add_file = [&](const char* name, std::string& path,
                             const char* help) {
@@ -40,7 +41,7 @@ void AddRedisFlags(CLI::App& command, RedisOptions& options) {
         ->needs(url);
   };
   add_time("--redis-timeout", options.timeout, 3600,
-           "For one command (default 1)");
+           "For an answer to come, or to go on (default 1)");
   add_time("--redis-lease", options.lease, 3600,
            "For others to wait for a replica that has died (default 5)");
   add_time("--redis-ttl", options.ttl, 1'000'000'000,

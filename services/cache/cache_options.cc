@@ -1,6 +1,5 @@
 #include "services/cache/cache_options.h"
 
-#include <cstdio>
 #include <utility>
 #include <vector>
 
@@ -14,19 +13,6 @@
 #include "services/cache/redis_store.h"
 
 namespace kiln {
-namespace {
-
-void WarnUnlessItAnswers(RedisClient& redis) {
-  const absl::Status status = redis.Run({"PING"}).status();
-  if (status.ok()) return;
-  std::fprintf(stderr,
-               "kilnd: warning: cannot use %s: %s; serving without it until it "
-               "works\n",
-               Printable(redis.location()).c_str(),
-               Printable(status.message()).c_str());
-}
-
-}  // namespace
 
 std::filesystem::path DefaultCacheFolder() {
   if (std::filesystem::path folder = Environment("KILN_CACHE_DIR");
@@ -53,18 +39,21 @@ absl::StatusOr<std::unique_ptr<Cache>> OpenCache(const CacheOptions& options) {
   std::vector<std::unique_ptr<Store>> stores;
   if (options.disabled) return std::make_unique<Cache>();
   stores.push_back(std::make_unique<MemoryStore>(options.memory_bytes));
-  if (!options.folder.empty()) {
-    stores.push_back(std::make_unique<DiskStore>(options.folder / "results-v1",
-                                                 options.disk_bytes));
-  }
+  if (std::unique_ptr<Store> disk = MakeResultStore(options))
+    stores.push_back(std::move(disk));
   if (options.redis.url.empty())
     return std::make_unique<Cache>(std::move(stores));
   KILN_ASSIGN_OR_RETURN(const auto redis, RedisClient::Create(options.redis));
-  WarnUnlessItAnswers(*redis);
   stores.push_back(std::make_unique<RedisStore>(redis, options.redis.ttl));
   return std::make_unique<Cache>(
       std::move(stores),
       std::make_unique<RedisLeases>(redis, options.redis.lease));
+}
+
+std::unique_ptr<Store> MakeResultStore(const CacheOptions& options) {
+  if (options.disabled || options.folder.empty()) return nullptr;
+  return std::make_unique<DiskStore>(options.folder / "results-v1",
+                                     options.disk_bytes);
 }
 
 std::unique_ptr<Store> MakeToolchainStore(const CacheOptions& options) {

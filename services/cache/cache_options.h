@@ -35,7 +35,9 @@ std::filesystem::path DefaultCacheFolder();
 // warning, on standard error.
 absl::StatusOr<std::unique_ptr<Cache>> OpenCache(const CacheOptions& options);
 
-// For what workers have said about their toolchains. Null without a folder.
+// The disk tier, and a store for what workers and servers have said about their
+// toolchains. Both are null without a folder.
+std::unique_ptr<Store> MakeResultStore(const CacheOptions& options);
 std::unique_ptr<Store> MakeToolchainStore(const CacheOptions& options);
 
 }  // namespace kiln

@@ -2,10 +2,12 @@
 
 #include <functional>
 #include <memory>
+#include <stop_token>
 #include <utility>
 #include <vector>
 
 #include "gtest/gtest.h"
+#include "services/async/wait.h"
 #include "services/cache/memory_store.h"
 
 namespace kiln {
@@ -22,16 +24,16 @@ class CacheTest : public ::testing::Test {
 
   v1::CompileResult Compile(Cache& cache,
                             v1::Outcome outcome = v1::OUTCOME_SUCCEEDED) {
-    const auto compile = [&](const CallContext&) {
+    const auto compile = [&](const CallContext&) -> Task<Cache::Result> {
       ++compiles_;
       v1::CompileResult result;
       result.set_outcome(outcome);
       result.add_timings()->set_stage("optimize");
       result.set_parts(3);
       result.set_compiled_parts(2);
-      return result;
+      co_return result;
     };
-    return cache.GetOrCompile(key_, {}, compile).value();
+    return Wait(cache.GetOrCompile({key_}, {}, compile)).value();
   }
 
   const CacheKey key_ = HashOf("key");
@@ -42,7 +44,7 @@ class CacheTest : public ::testing::Test {
 };
 
 TEST_F(CacheTest, HitClaimsNoWork) {
-  EXPECT_FALSE(cache_.Find(key_));
+  EXPECT_FALSE(Wait(cache_.Find({key_})));
   const v1::CompileResult miss = Compile(cache_);
   EXPECT_EQ(miss.timings_size(), 1);
   EXPECT_EQ(miss.compiled_parts(), 2);
@@ -58,7 +60,8 @@ TEST_F(CacheTest, KeepsOnlySuccesses) {
   for (int outcome = 0; outcome < v1::Outcome_ARRAYSIZE; ++outcome) {
     ASSERT_TRUE(cache_.Clear().ok());
     Compile(cache_, static_cast<v1::Outcome>(outcome));
-    EXPECT_EQ(cache_.Find(key_).has_value(), outcome == v1::OUTCOME_SUCCEEDED);
+    EXPECT_EQ(Wait(cache_.Find({key_})).has_value(),
+              outcome == v1::OUTCOME_SUCCEEDED);
   }
 }
 
@@ -140,13 +143,23 @@ TEST_F(LeaseTest, DoesNotWaitForAThirdHolder) {
 }
 
 TEST_F(LeaseTest, WaiterCanGiveUp) {
-  Cache cache = WithRival([](int /*claim*/) { return 7; });
-  const CallContext context = {.interruption = [&] {
-    return claims_ < 3 ? absl::OkStatus() : absl::CancelledError("enough");
-  }};
-  const auto compile = [](const CallContext&) { return v1::CompileResult(); };
-  EXPECT_TRUE(
-      absl::IsCancelled(cache.Compile(key_, context, compile).status()));
+  std::stop_source stop;
+  Cache cache = WithRival([&](int claim) {
+    if (claim == 3) stop.request_stop();
+    return 7;
+  });
+  const auto compile = [](const CallContext&) -> Task<Cache::Result> {
+    co_return v1::CompileResult();
+  };
+  EXPECT_TRUE(absl::IsCancelled(
+      Wait(cache.Compile(key_, {.stop = stop.get_token()}, compile)).status()));
+}
+
+TEST_F(CacheTest, FindsUnderAnyKeyAndKeepsUnderTheFirst) {
+  Compile(cache_);
+  const CacheKey own = HashOf("own");
+  EXPECT_TRUE(Wait(cache_.Find({own, key_})));
+  EXPECT_FALSE(Wait(cache_.Find({own})));
 }
 
 TEST_F(CacheTest, WithNoTierCompilesEachTime) {

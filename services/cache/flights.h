@@ -8,6 +8,7 @@
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "kiln/v1/compiler.pb.h"
+#include "services/async/task.h"
 #include "services/base/call_context.h"
 #include "services/base/mutex.h"
 #include "services/cache/store.h"
@@ -18,25 +19,26 @@ namespace kiln {
 class Flights {
  public:
   using Result = absl::StatusOr<v1::CompileResult>;
-  using Compile = absl::FunctionRef<Result(const CallContext&)>;
+  using Compile = absl::FunctionRef<Task<Result>(const CallContext&)>;
 
-  // Joins the flight of `key`, or else runs `compile` on this thread, which
-  // saves a hop. That is stopped only when every caller has given up, so a
-  // first caller that gives up may have to stay until the others are served.
-  Result Run(const CacheKey& key, const CallContext& context, Compile compile);
+  // Joins the flight of `key`, or else runs `compile`. That is stopped only
+  // when every caller has given up, so a first caller that gives up may have to
+  // stay until the others are served.
+  Task<Result> Run(CacheKey key, const CallContext& context, Compile compile);
 
   // Nothing if there is no flight to join.
-  std::optional<Result> Join(const CacheKey& key, const CallContext& context);
+  Task<std::optional<Result>> Join(CacheKey key, const CallContext& context);
 
  private:
   struct Flight;
 
-  // Counts the caller as a passenger, and Await has to follow. Null if `key`
-  // has no flight.
-  std::shared_ptr<Flight> Board(const CacheKey& key)
-      ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
-  Result Await(Flight& flight, const CallContext& context)
-      ABSL_LOCKS_EXCLUDED(mutex_);
+  // Counts the caller in. Null if `key` has no flight and `may_start` is false.
+  // The second is whether the flight is new.
+  std::pair<std::shared_ptr<Flight>, bool> Board(const CacheKey& key,
+                                                 bool may_start);
+  // The last to do so stops the flight.
+  void GiveUp(Flight& flight);
+  Task<Result> Await(Flight& flight, const CallContext& context);
 
   Mutex mutex_;
   absl::flat_hash_map<CacheKey, std::shared_ptr<Flight>> flights_

@@ -1,61 +1,48 @@
 #include "services/cache/flights.h"
 
-#include <atomic>
 #include <future>
-#include <thread>
+#include <list>
+#include <stop_token>
 
 #include "gtest/gtest.h"
+#include "services/async/notice.h"
+#include "services/async/wait.h"
 
 namespace kiln {
 namespace {
 
-void Await(absl::FunctionRef<bool()> condition) {
-  while (!condition())
-    std::this_thread::sleep_for(std::chrono::milliseconds(1));
-}
-
 struct Caller {
-  // Until the flight has asked twice more whether this caller is still there.
-  void AwaitChecks() const {
-    Await([this, before = checks.load()] { return checks >= before + 2; });
-  }
-
-  std::atomic<bool> cancelled = false;
-  std::atomic<int> checks = 0;
+  std::stop_source stop;
   std::future<Flights::Result> result;
 };
 
 class FlightsTest : public ::testing::Test {
  protected:
   // Returns when the caller is compiling or waiting.
-  void Start(Caller& caller, const char* key = "key") {
-    caller.result = std::async(std::launch::async, [this, &caller, key] {
-      CallContext context;
-      context.interruption = [&] {
-        ++caller.checks;
-        return caller.cancelled ? absl::CancelledError() : absl::OkStatus();
-      };
-      return flights_.Run(HashOf(key), context, [&](const CallContext& shared) {
-        return Compile(shared);
-      });
-    });
-    caller.AwaitChecks();
+  Detached Start(Caller& caller, const char* key = "key") {
+    std::promise<Flights::Result> promise;
+    caller.result = promise.get_future();
+    Flights::Result result = co_await flights_.Run(
+        HashOf(key), {.stop = caller.stop.get_token()},
+        [&](const CallContext& shared) { return Compile(shared); });
+    promise.set_value(std::move(result));
   }
 
-  Flights::Result Compile(const CallContext& context) {
-    ++compiles_;
-    absl::Status status;
-    Await([&] { return !(status = context.Check()).ok() || may_finish_; });
-    if (!status.ok()) return status;
+  Task<Flights::Result> Compile(const CallContext& context) {
+    co_await compiles_.emplace_back().Await(context.stop);
+    KILN_CO_RETURN_IF_ERROR(context.Check());
     v1::CompileResult result;
     result.set_architecture("compiled");
     result.set_cache_outcome(v1::CACHE_OUTCOME_MISS);
-    return result;
+    co_return result;
+  }
+
+  void Finish() {
+    for (Notice& compile : compiles_) compile.Give();
   }
 
   Flights flights_;
-  std::atomic<int> compiles_ = 0;
-  std::atomic<bool> may_finish_ = false;
+  std::list<Notice> compiles_;
   Caller first_, second_, third_;
 };
 
@@ -63,70 +50,62 @@ TEST_F(FlightsTest, CallsWithOneKeyShareACompile) {
   Start(first_);
   Start(second_);
   Start(third_, "other");
-  may_finish_ = true;
+  Finish();
   EXPECT_EQ(first_.result.get()->cache_outcome(), v1::CACHE_OUTCOME_MISS);
   const Flights::Result joined = second_.result.get();
   EXPECT_EQ(joined->cache_outcome(), v1::CACHE_OUTCOME_JOINED);
   EXPECT_EQ(joined->architecture(), "compiled");
   EXPECT_EQ(third_.result.get()->cache_outcome(), v1::CACHE_OUTCOME_MISS);
-  EXPECT_EQ(compiles_, 2);
-  EXPECT_FALSE(flights_.Join(HashOf("key"), {}));
+  EXPECT_EQ(compiles_.size(), 2U);
+  EXPECT_FALSE(Wait(flights_.Join(HashOf("key"), {})));
 }
 
 TEST_F(FlightsTest, FirstCallersCancelDoesNotCancelTheOthers) {
   Start(first_);
   Start(second_);
-  first_.cancelled = true;
-  first_.AwaitChecks();
+  first_.stop.request_stop();
   Start(third_);
-  may_finish_ = true;
+  Finish();
   EXPECT_TRUE(second_.result.get().ok());
   EXPECT_TRUE(third_.result.get().ok());
-  EXPECT_EQ(compiles_, 1);
+  EXPECT_EQ(compiles_.size(), 1U);
+  first_.result.wait();
 }
 
 TEST_F(FlightsTest, LaterCallerLeavesAlone) {
   Start(first_);
   Start(second_);
-  second_.cancelled = true;
+  second_.stop.request_stop();
   EXPECT_TRUE(absl::IsCancelled(second_.result.get().status()));
-  CallContext late;
-  late.deadline = CallContext::Clock::now();
-  EXPECT_TRUE(
-      absl::IsDeadlineExceeded(flights_.Join(HashOf("key"), late)->status()));
-  may_finish_ = true;
+  Finish();
   EXPECT_TRUE(first_.result.get().ok());
 }
 
 TEST_F(FlightsTest, WorkStopsWhenAllHaveCancelled) {
   Start(first_);
   Start(second_);
-  first_.cancelled = true;
-  second_.cancelled = true;
+  first_.stop.request_stop();
+  second_.stop.request_stop();
   EXPECT_TRUE(absl::IsCancelled(first_.result.get().status()));
   EXPECT_TRUE(absl::IsCancelled(second_.result.get().status()));
-  Start(third_);
-  may_finish_ = true;
-  EXPECT_TRUE(third_.result.get().ok());
-  EXPECT_EQ(compiles_, 2);
 }
 
 TEST_F(FlightsTest, NobodyJoinsWorkThatIsBeingStopped) {
-  CallContext late;
-  late.deadline = CallContext::Clock::now();
-  const Flights::Result stopped =
-      flights_.Run(HashOf("key"), late, [&](const CallContext& shared) {
-        const absl::Status status = shared.Check();
-        Start(first_);
-        return status;
-      });
-  EXPECT_TRUE(absl::IsDeadlineExceeded(stopped.status()));
+  std::stop_source stop;
+  const Flights::Result stopped = Wait(
+      flights_.Run(HashOf("key"), {.stop = stop.get_token()},
+                   [&](const CallContext& shared) -> Task<Flights::Result> {
+                     stop.request_stop();
+                     Start(first_);
+                     co_return shared.Check();
+                   }));
+  EXPECT_TRUE(absl::IsCancelled(stopped.status()));
   // The end of the old flight has not taken the new one with it.
   Start(second_);
-  may_finish_ = true;
+  Finish();
   EXPECT_TRUE(first_.result.get().ok());
   EXPECT_TRUE(second_.result.get().ok());
-  EXPECT_EQ(compiles_, 1);
+  EXPECT_EQ(compiles_.size(), 1U);
 }
 
 }  // namespace

@@ -25,12 +25,10 @@ void Append(std::string& text, absl::string_view field) {
 // to the others.
 void ClearOtherTargets(v1::CompileOptions& options,
                        const v1::ListTargetsResponse& targets,
-                       const std::string& chip) {
-  const std::optional<Chip> own = FindChip(targets, chip);
-  if (!own) return;
+                       const v1::Target& own) {
   for (const v1::Target& other : targets.targets()) {
     const auto* field = options.GetDescriptor()->FindFieldByName(other.name());
-    if (&other != &own->target && field != nullptr &&
+    if (&other != &own && field != nullptr &&
         field->message_type() != nullptr) {
       options.GetReflection()->ClearField(&options, field);
     }
@@ -40,48 +38,55 @@ void ClearOtherTargets(v1::CompileOptions& options,
 }  // namespace
 
 CacheKeys::CacheKeys(const v1::CompileRequest& request,
-                     const v1::ListTargetsResponse& targets, std::string tenant)
-    : targets_(targets),
+                     const worker::v1::Offer& offer,
+                     std::vector<std::string> tenants)
+    : offer_(offer),
       options_(OptionsOf(request)),
       outputs_(OutputsOf(request)),
-      tenant_(std::move(tenant)) {
+      tenants_(std::move(tenants)) {
   for (const v1::Module* module : ModulesOf(request)) {
     Append(modules_, DigestOf(*module).SerializeAsString());
   }
 }
 
-CacheKey CacheKeys::OfResult(absl::string_view architecture) const {
+KeyList CacheKeys::OfResult(absl::string_view architecture) const {
   return Of("result", modules_, architecture);
 }
 
-CacheKey CacheKeys::OfPart(absl::string_view part,
-                           absl::string_view architecture) const {
+KeyList CacheKeys::OfPart(absl::string_view part,
+                          absl::string_view architecture) const {
   return Of("part", BytesOf(HashOf(part)), architecture);
 }
 
-CacheKey CacheKeys::OfContainer(const v1::PackRequest& pack) const {
+KeyList CacheKeys::OfContainer(const v1::PackRequest& pack) const {
   return Of("container", BytesOf(HashOf(pack.SerializeAsString())), "");
 }
 
-CacheKey CacheKeys::Of(absl::string_view kind, absl::string_view inputs,
-                       absl::string_view architecture) const {
+KeyList CacheKeys::Of(absl::string_view kind, absl::string_view inputs,
+                      absl::string_view architecture) const {
   // The features of a target id may come in any order.
   std::vector<std::string> id = absl::StrSplit(
       absl::AsciiStrToLower(absl::StripAsciiWhitespace(architecture)), ':');
   std::sort(id.begin() + 1, id.end());
   v1::CompileOptions options = options_;
-  ClearOtherTargets(options, targets_, id[0]);
+  absl::string_view fingerprint = offer_.listing().toolchain().fingerprint();
+  if (const std::optional<Chip> chip = FindChip(offer_.listing(), id[0])) {
+    ClearOtherTargets(options, offer_.listing(), chip->target);
+    fingerprint = offer_.fingerprints().at(chip->target.name());
+  }
 
   std::string text;
   Append(text, kVersion);
-  Append(text, targets_.toolchain().fingerprint());
-  Append(text, tenant_);
+  Append(text, fingerprint);
   Append(text, kind);
   Append(text, inputs);
   Append(text, absl::StrJoin(id, ":"));
   Append(text, options.SerializeAsString());
   Append(text, absl::StrCat(outputs_));
-  return HashOf(text);
+  KeyList keys;
+  for (const std::string& tenant : tenants_)
+    keys.push_back(HashOf(text + tenant));
+  return keys;
 }
 
 }  // namespace kiln

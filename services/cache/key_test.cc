@@ -27,24 +27,29 @@ class KeyTest : public ::testing::Test {
 
   CacheKey Key(const v1::CompileRequest& request,
                const std::string& architecture = "gfx942") const {
-    return CacheKeys(request, targets_).OfResult(architecture);
+    return CacheKeys(request, offer_).OfResult(architecture).front();
   }
 
   CacheKey PartKey(const v1::CompileRequest& request,
                    const std::string& architecture = "gfx942") const {
-    return CacheKeys(request, targets_).OfPart("part", architecture);
+    return CacheKeys(request, offer_).OfPart("part", architecture).front();
   }
 
-  v1::ListTargetsResponse targets_ = Parse<v1::ListTargetsResponse>(R"pb(
-    targets {
-      name: "nvptx"
-      architectures { name: "sm_90" }
+  worker::v1::Offer offer_ = Parse<worker::v1::Offer>(R"pb(
+    listing {
+      targets {
+        name: "nvptx"
+        architectures { name: "sm_90" }
+        architectures { name: "sm_90a" }
+      }
+      targets {
+        name: "amdgpu"
+        architectures { name: "gfx942" }
+      }
+      toolchain { fingerprint: "whole" }
     }
-    targets {
-      name: "amdgpu"
-      architectures { name: "gfx942" }
-    }
-    toolchain { fingerprint: "one" }
+    fingerprints { key: "nvptx" value: "one" }
+    fingerprints { key: "amdgpu" value: "one" }
   )pb");
 };
 
@@ -119,12 +124,22 @@ TEST_F(KeyTest, OrderAndBoundariesOfModulesCount) {
 TEST_F(KeyTest, ArchitectureAndToolchainCount) {
   std::set<CacheKey> keys;
   for (const char* fingerprint : {"one", "two"}) {
-    targets_.mutable_toolchain()->set_fingerprint(fingerprint);
+    for (auto& [target, own] : *offer_.mutable_fingerprints())
+      own = fingerprint;
     for (const char* chip : {"sm_90", "sm_90a", "gfx942", "gfx942:xnack+"}) {
       EXPECT_TRUE(keys.insert(Key(Request(), chip)).second);
       EXPECT_TRUE(keys.insert(PartKey(Request(), chip)).second);
     }
   }
+}
+
+TEST_F(KeyTest, OnlyContainersDependOnOtherTargets) {
+  const CacheKey result = Key(Request());
+  const KeyList container = CacheKeys({}, offer_).OfContainer({});
+  (*offer_.mutable_fingerprints())["nvptx"] = "two";
+  offer_.mutable_listing()->mutable_toolchain()->set_fingerprint("new");
+  EXPECT_EQ(Key(Request()), result);
+  EXPECT_NE(CacheKeys({}, offer_).OfContainer({}), container);
 }
 
 }  // namespace

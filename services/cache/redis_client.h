@@ -13,10 +13,9 @@
 
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
-#include "absl/types/span.h"
 #include "services/base/mutex.h"
+#include "services/cache/redis_connection.h"
 #include "services/cache/redis_options.h"
-#include "services/cache/transport.h"
 
 namespace kiln {
 
@@ -24,22 +23,23 @@ namespace kiln {
 //
 // After a failure to connect, log in or get an answer, every command fails at
 // once for a while. Then one is let through, to see whether Redis is back.
+// Losing it and regaining it each print a line to standard error.
 //
 // Thread-safe.
 class RedisClient {
  public:
-  using Command = absl::Span<const absl::string_view>;
+  using Command = RedisConnection::Command;
   // A string, a number in decimal, or nil.
   using Reply = absl::StatusOr<std::optional<std::string>>;
 
-  // A longer reply is a failure.
-  static constexpr size_t kMostValueBytes = 64 << 20;
+  static constexpr int kMostConnections = 16;
 
-  // Does not connect yet.
+  // INVALID_ARGUMENT for bad options, and for a server of a kind that will not
+  // do. One that does not answer is no error.
   static absl::StatusOr<std::shared_ptr<RedisClient>> Create(
       const RedisOptions& options);
 
-  RedisClient(RedisAddress address, TlsContext tls,
+  RedisClient(RedisAddress address, RedisConnection::Tls tls,
               std::chrono::milliseconds timeout)
       : address_(std::move(address)), tls_(std::move(tls)), timeout_(timeout) {}
 
@@ -54,24 +54,28 @@ class RedisClient {
   uint64_t errors() const { return errors_; }
 
  private:
-  using Clock = Transport::Clock;
+  using Clock = std::chrono::steady_clock;
 
   Reply RunInTurn(Command command) ABSL_LOCKS_EXCLUDED(mutex_);
   bool IsDown() const ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
     return pause_ != Clock::duration::zero();
   }
   // Leaves `connection` empty unless it can be used again.
-  Reply RunOn(std::optional<Transport>& connection, Command command) const;
-  absl::StatusOr<Transport> LogIn(Clock::time_point deadline) const;
+  Reply RunOn(std::optional<RedisConnection>& connection,
+              Command command) const;
+  // Keeps the connection, or begins or lengthens the pause.
+  void Conclude(const absl::Status& status,
+                std::optional<RedisConnection> connection, bool is_probe)
+      ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
 
   const RedisAddress address_;
-  const TlsContext tls_;
+  const RedisConnection::Tls tls_;
   const std::chrono::milliseconds timeout_;
   std::atomic<uint64_t> errors_ = 0;
 
   Mutex mutex_;
   std::condition_variable_any changed_;
-  std::vector<Transport> idle_ ABSL_GUARDED_BY(mutex_);
+  std::vector<RedisConnection> idle_ ABSL_GUARDED_BY(mutex_);
   int busy_ ABSL_GUARDED_BY(mutex_) = 0;
   // Zero while Redis works.
   Clock::duration pause_ ABSL_GUARDED_BY(mutex_) = Clock::duration::zero();

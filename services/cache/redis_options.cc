@@ -9,6 +9,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "core/status_macros.h"
 #include "services/base/address.h"
@@ -40,12 +41,15 @@ absl::Status Invalid(absl::string_view why) {
 }
 
 absl::StatusOr<RedisAddress> ParseUrl(absl::string_view url) {
-  constexpr int kRedisPort = 6379;
-  constexpr char kForm[] = "use redis[s]://[[USER]:PASSWORD@]HOST[:PORT][/DB]";
+  constexpr int kRedisPort = 6379, kSentinelPort = 26379;
+  constexpr char kForm[] =
+      "use redis[s]://[[USER]:PASSWORD@]HOST[:PORT][/DB], or "
+      "redis[s]+sentinel://[[USER]:PASSWORD@]HOST[:PORT][,...]/NAME[/DB]";
+  if (!absl::ConsumePrefix(&url, "redis")) return Invalid(kForm);
   RedisAddress address;
-  address.uses_tls = absl::ConsumePrefix(&url, "rediss://");
-  if (!address.uses_tls && !absl::ConsumePrefix(&url, "redis://"))
-    return Invalid(kForm);
+  address.uses_tls = absl::ConsumePrefix(&url, "s");
+  const bool has_sentinels = absl::ConsumePrefix(&url, "+sentinel");
+  if (!absl::ConsumePrefix(&url, "://")) return Invalid(kForm);
 
   if (const size_t at = url.rfind('@'); at != url.npos) {
     const size_t colon = url.find(':');
@@ -59,23 +63,30 @@ absl::StatusOr<RedisAddress> ParseUrl(absl::string_view url) {
     url.remove_prefix(at + 1);
   }
 
-  const absl::string_view place = url.substr(0, url.find('/'));
-  const absl::string_view database = absl::ClippedSubstr(url, place.size() + 1);
-  const absl::StatusOr<Address> parsed = Address::Parse(place);
-  if (!parsed.ok() || parsed->unix_path || parsed->port == 0 ||
-      place.find_first_of("?#") != place.npos ||
-      (!database.empty() && !absl::SimpleAtoi(database, &address.database)) ||
+  if (url.find_first_of("?#") != url.npos) return Invalid(kForm);
+  const auto next_part = [&] {
+    const absl::string_view part = url.substr(0, url.find('/'));
+    url = absl::ClippedSubstr(url, part.size() + 1);
+    return part;
+  };
+  for (const absl::string_view place : absl::StrSplit(next_part(), ',')) {
+    absl::StatusOr<Address> host = Address::Parse(place);
+    if (!host.ok() || host->unix_path || host->port == 0) return Invalid(kForm);
+    if (!absl::StrContains(place, ':') || place.back() == ']')
+      host->port = has_sentinels ? kSentinelPort : kRedisPort;
+    address.hosts.push_back(*std::move(host));
+  }
+  if (has_sentinels) address.primary = std::string(next_part());
+  if ((has_sentinels ? address.primary.empty() : address.hosts.size() > 1) ||
+      (!url.empty() && !absl::SimpleAtoi(url, &address.database)) ||
       address.database < 0)
     return Invalid(kForm);
-  address.host = parsed->host;
-  const bool has_port = absl::StrContains(place, ':') && place.back() != ']';
-  address.port = has_port ? parsed->port : kRedisPort;
   return address;
 }
 
 absl::StatusOr<std::string> ReadPassword(const std::string& path) {
   KILN_ASSIGN_OR_RETURN(const std::string text, ReadSettingsFile(path));
-  std::string password = text.substr(0, text.find_first_of("\r\n"));
+  std::string password = text.substr(0, text.find('\n'));
   if (!password.empty()) return password;
   return absl::InvalidArgumentError(
       absl::StrCat(path, " has no password on its first line"));
@@ -100,9 +111,11 @@ absl::StatusOr<RedisAddress> RedisAddress::From(const RedisOptions& options) {
 }
 
 std::string RedisAddress::ToString() const {
-  return absl::StrCat(uses_tls ? "rediss://" : "redis://",
-                      Address{.host = host, .port = port}.ToString(), "/",
-                      database);
+  std::string url = absl::StrCat(uses_tls ? "rediss" : "redis",
+                                 primary.empty() ? "://" : "+sentinel://");
+  for (const Address& host : hosts) absl::StrAppend(&url, host.ToString(), ",");
+  url.back() = '/';
+  return absl::StrCat(url, primary, primary.empty() ? "" : "/", database);
 }
 
 }  // namespace kiln

@@ -3,19 +3,23 @@
 
 #include <chrono>
 #include <string>
+#include <vector>
 
 #include "absl/status/statusor.h"
+#include "services/base/address.h"
 
 namespace kiln {
 
 struct RedisOptions {
-  // redis[s]://[[USER]:PASSWORD@]HOST[:PORT][/DB]. Empty: there is no Redis.
+  // redis[s]://[[USER]:PASSWORD@]HOST[:PORT][/DB], or
+  // redis[s]+sentinel://[[USER]:PASSWORD@]HOST[:PORT][,...]/NAME[/DB].
+  // Empty: there is no Redis.
   std::string url;
   std::string password_file;
   // Empty: the system's authorities.
   std::string ca_file;
 
-  // For one command, connecting included. Large entries get more.
+  // For connecting, and for a command to make any progress.
   std::chrono::milliseconds timeout = std::chrono::seconds(1);
   // How long a lease outlasts a holder that has died.
   std::chrono::milliseconds lease = std::chrono::seconds(5);
@@ -33,8 +37,9 @@ struct RedisAddress {
   std::string ToString() const;
 
   bool uses_tls = false;
-  std::string host;  // Without brackets.
-  int port = 0;
+  // Redis itself, or else the sentinels, which know it by the name `primary`.
+  std::vector<Address> hosts;
+  std::string primary;
   int database = 0;
   std::string user;
   std::string password;

@@ -31,7 +31,8 @@ Store::Value RedisStore::Get(const CacheKey& key) {
 
 void RedisStore::Put(const CacheKey& key, Value value) {
   const std::string entry = EncodeEntry(key, *value);
-  if (entry.size() > RedisClient::kMostValueBytes) return;
+  constexpr size_t kMostBytes = 64 << 20;
+  if (entry.size() > kMostBytes) return;
   redis_->Run({"SET", NameOf(key), entry, "PX", ttl_milliseconds_})
       .IgnoreError();
 }

@@ -3,6 +3,7 @@
 
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "absl/status/status.h"
 #include "kiln/v1/status.pb.h"
@@ -11,6 +12,9 @@
 namespace kiln {
 
 using CacheKey = Sha256;
+
+// The keys that one result may be found under. It is kept under the first.
+using KeyList = std::vector<CacheKey>;
 
 // One tier of the cache: a bounded map from keys to bytes, which may forget any
 // entry. Its own trouble is never the caller's: a read that fails is a miss,

@@ -45,12 +45,15 @@ cc_library(
     hdrs = ["endpoint.h"],
     deps = [
         ":endpoint_options",
+        ":kept_results",
         "//core:status_macros",
         "//protos:compiler",
+        "//services/async:wait",
         "//services/base:call_context",
         "//services/base:io",
         "//services/base:retry_hint",
         "//services/base:text",
+        "//services/base:wire",
         "//services/client",
         "//services/coordinator",
         "//services/pool",
@@ -162,6 +165,7 @@ cc_library(
         "//services/base:parallel",
         "//services/frontend",
         "//services/frontend:language",
+        "//services/frontend:make_rule",
         "@system//:absl",
     ],
 )
@@ -233,6 +237,7 @@ cc_library(
     hdrs = ["completion.h"],
     deps = [
         ":command_line",
+        "//services/async:wait",
         "//services/cache:cache_options",
         "//services/pool",
         "@system//:absl",
@@ -371,7 +376,10 @@ cc_library(
         ":flag_kinds",
         ":format",
         ":status_format",
+        "//core:status_macros",
         "//services/base:constants",
+        "//services/base:parallel",
+        "@system//:absl",
     ],
 )
 
@@ -383,5 +391,19 @@ cc_test(
         ":command_line",
         "@system//:absl",
         "@system//:gtest_main",
+    ],
+)
+
+cc_library(
+    name = "kept_results",
+    srcs = ["kept_results.cc"],
+    hdrs = ["kept_results.h"],
+    deps = [
+        "//protos:compiler",
+        "//services/base:modules",
+        "//services/cache:cache_options",
+        "//services/cache:key",
+        "//services/cache:store",
+        "@system//:absl",
     ],
 )

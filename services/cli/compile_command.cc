@@ -7,9 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_join.h"
 #include "core/diagnostic_codes.h"
 #include "core/status_macros.h"
 #include "services/base/mutex.h"
@@ -62,13 +60,16 @@ FileReport Unreadable(const v1::CompileRequest& request, absl::string_view what,
       absl::StrCat("cannot read ", what, ": ", cause.message()))};
 }
 
-// What any of the results depends on, as the rest of one rule for Make.
-std::string Union(const std::vector<std::string>& prerequisites) {
-  std::set<absl::string_view> lists;
-  for (const std::string& list : prerequisites) {
-    if (!list.empty()) lists.insert(absl::StripTrailingAsciiWhitespace(list));
+// What any of the results depends on.
+Paths Union(const std::vector<Paths>& prerequisites) {
+  Paths all;
+  std::set<absl::string_view> seen;
+  for (const Paths& list : prerequisites) {
+    for (const std::string& path : list) {
+      if (seen.insert(path).second) all.push_back(path);
+    }
   }
-  return lists.empty() ? "" : absl::StrCat(absl::StrJoin(lists, " \\\n"), "\n");
+  return all;
 }
 
 // Writes the outputs, which are named after `path`. There are `prerequisites`
@@ -76,7 +77,7 @@ std::string Union(const std::vector<std::string>& prerequisites) {
 FileReport Conclude(const std::string& path, const CompileFlags& flags,
                     absl::StatusOr<v1::CompileResponse> response,
                     const Endpoint& endpoint, Outputs& outputs,
-                    std::vector<std::string> prerequisites = {}) {
+                    std::vector<Paths> prerequisites = {}) {
   if (!response.ok()) {
     return {FailedResponse(flags.request, codes::kServiceError,
                            response.status().message()),
@@ -117,7 +118,7 @@ FileReport CompileFile(const std::string& path, v1::CompileRequest request,
     return Unreadable(request, "the file", read);
   }
   if (const std::optional<Language> language = LanguageOf(path)) {
-    std::vector<std::string> prerequisites;
+    std::vector<Paths> prerequisites;
     auto response = CompileSource(path, *language, request, flags, endpoint,
                                   outputs, prerequisites);
     return Conclude(path, flags, std::move(response), endpoint, outputs,

@@ -6,6 +6,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
+#include "services/async/wait.h"
 #include "services/cache/cache_options.h"
 #include "services/cli/command_line.h"
 #include "services/pool/pool.h"
@@ -21,9 +22,9 @@ Words Architectures() {
   const auto pool =
       Pool::Create({}, MakeToolchainStore({.folder = DefaultCacheFolder()}));
   if (!pool.ok()) return names;
-  const auto listing = (*pool)->Targets({});
+  const auto listing = Wait((*pool)->Targets({}));
   if (!listing.ok()) return names;
-  for (const v1::Target& target : (*listing)->targets()) {
+  for (const v1::Target& target : (*listing)->listing().targets()) {
     for (const v1::Architecture& architecture : target.architectures())
       names.push_back(architecture.name());
   }

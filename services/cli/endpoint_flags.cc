@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "services/cache/cache_flags.h"
 #include "services/cli/flag_kinds.h"
@@ -42,12 +43,14 @@ void AddFallbackFlag(CLI::App& command, EndpointOptions& options) {
 
 absl::Status FinishEndpointFlags(const CLI::App& command,
                                  EndpointOptions& options) {
-  if (command.get_option_no_throw(kFallbackFlag) == nullptr)
-    options.fall_back = false;
+  const bool compiles = command.get_option_no_throw(kFallbackFlag) != nullptr;
+  if (!compiles) options.fall_back = false;
   if (options.server.empty() || options.fall_back) return absl::OkStatus();
   for (const char* name :
        {"--plugin", "--ptxas", "--default-assembler", "--job-timeout",
         "--job-memory", "--max-nesting", "--cache-dir", "--cache-size"}) {
+    // The folder also keeps a server's results.
+    if (compiles && absl::StartsWith(name, "--cache")) continue;
     const CLI::Option* option = command.get_option_no_throw(name);
     if (option != nullptr && option->count() > 0) {
       return absl::InvalidArgumentError(

@@ -10,6 +10,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
+#include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "google/protobuf/util/json_util.h"
@@ -247,7 +248,13 @@ std::string FormatJson(const google::protobuf::Message& message) {
   std::string json;
   // This fails only for types that kiln.v1 does not use, such as Any.
   std::ignore = google::protobuf::util::MessageToJsonString(message, &json);
-  return json + "\n";
+  // Protobuf escapes the other characters that turn the direction of text.
+  return absl::StrReplaceAll(json, {{"\u061c", "\\u061c"},
+                                    {"\u2066", "\\u2066"},
+                                    {"\u2067", "\\u2067"},
+                                    {"\u2068", "\\u2068"},
+                                    {"\u2069", "\\u2069"}}) +
+         "\n";
 }
 
 }  // namespace kiln

@@ -163,7 +163,7 @@ absl::StatusOr<std::unique_ptr<Outputs>> Outputs::Plan(
 
 absl::Status Outputs::Write(const std::string& input,
                             const v1::CompileResult& result,
-                            const std::string& prerequisites) {
+                            const std::vector<std::string>& prerequisites) {
   const bool is_container = result.architecture().empty();
   std::vector<std::string> paths;
   std::vector<std::pair<std::string, const v1::Artifact*>> named;
@@ -211,7 +211,7 @@ std::string Outputs::Embed(const std::string& name,
 
 absl::Status Outputs::WriteRule(const std::vector<std::string>& targets,
                                 bool is_container,
-                                const std::string& prerequisites) {
+                                const std::vector<std::string>& prerequisites) {
   const std::string path =
       !rule_path_.empty() ? rule_path_
       : is_container ? targets[0] + ".d"
@@ -221,12 +221,16 @@ absl::Status Outputs::WriteRule(const std::vector<std::string>& targets,
         "the rule would overwrite ", path, ": name another file with -MF"));
   }
   KILN_RETURN_IF_ERROR(Claim(path));
-  std::string rule;
-  for (const std::string& target : targets) {
-    absl::StrAppend(&rule, rule.empty() ? "" : " ", EscapeForMake(target));
+  const absl::StatusOr<std::string> rule = FormatRule(targets, prerequisites);
+  if (!rule.ok()) {
+    // With no rule, a build would take them to be up to date for ever.
+    std::error_code ignored;
+    for (const std::string& target : targets) {
+      if (kind_ != Kind::kStream) fs::remove(target, ignored);
+    }
+    return rule.status();
   }
-  absl::Status status =
-      WriteOutput(path, absl::StrCat(rule, ":", prerequisites));
+  absl::Status status = WriteOutput(path, *rule);
   if (status.ok()) return status;
   return absl::UnknownError(
       absl::StrCat("cannot write ", path, ": ", status.message()));

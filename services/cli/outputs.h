@@ -33,7 +33,7 @@ class Outputs {
   // INVALID_ARGUMENT, and then none of them is written. With -MD it adds a rule
   // for Make, if there are `prerequisites`.
   absl::Status Write(const std::string& input, const v1::CompileResult& result,
-                     const std::string& prerequisites);
+                     const std::vector<std::string>& prerequisites);
 
   // Writes `request` to where --save-request says, if anywhere.
   absl::Status SaveRequest(const v1::CompileRequest& request) const;
@@ -50,7 +50,8 @@ class Outputs {
   std::string Embed(const std::string& name,
                     const v1::Artifact& artifact) const;
   absl::Status WriteRule(const std::vector<std::string>& targets,
-                         bool is_container, const std::string& prerequisites);
+                         bool is_container,
+                         const std::vector<std::string>& prerequisites);
   absl::Status RefuseInput(const std::string& path) const;
   absl::Status Claim(const std::string& path);
 

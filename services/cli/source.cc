@@ -84,7 +84,7 @@ absl::StatusOr<v1::CompileResponse> CompileSource(
     const std::string& path, Language language,
     const v1::CompileRequest& request, const CompileFlags& flags,
     const Endpoint& endpoint, const Outputs& outputs,
-    std::vector<std::string>& prerequisites) {
+    std::vector<Paths>& prerequisites) {
   const size_t count = request.architectures_size();
   if (count > 1 && !flags.saved_request.empty()) {
     return absl::InvalidArgumentError(

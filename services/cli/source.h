@@ -9,6 +9,7 @@
 #include "services/cli/endpoint.h"
 #include "services/cli/outputs.h"
 #include "services/frontend/language.h"
+#include "services/frontend/make_rule.h"
 
 namespace kiln {
 
@@ -18,7 +19,7 @@ absl::StatusOr<v1::CompileResponse> CompileSource(
     const std::string& path, Language language,
     const v1::CompileRequest& request, const CompileFlags& flags,
     const Endpoint& endpoint, const Outputs& outputs,
-    std::vector<std::string>& prerequisites);
+    std::vector<Paths>& prerequisites);
 
 }  // namespace kiln
 

@@ -36,15 +36,20 @@ std::string FormatCache(const v1::GetStatusResponse& status, bool is_server) {
               is_server ? "off" : "no folder: set KILN_CACHE_DIR or HOME");
 }
 
-std::string FormatStatus(const v1::GetStatusResponse& status,
+std::string FormatServer(const v1::GetStatusResponse& status,
                          const std::string& server) {
-  std::string text = Line(
+  return Line(
       "server",
       server.empty()
           ? "none: each command starts its own workers"
           : absl::StrCat(server, ", up for ",
                          absl::FormatDuration(absl::Seconds(
                              std::max<uint64_t>(status.uptime_seconds(), 1)))));
+}
+
+std::string FormatStatus(const v1::GetStatusResponse& status,
+                         const std::string& server) {
+  std::string text = FormatServer(status, server);
   text += Line("version", status.version());
   text += Line("fingerprint", status.toolchain().fingerprint());
   if (!server.empty()) {

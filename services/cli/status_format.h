@@ -15,6 +15,10 @@ std::string FormatCache(const v1::GetStatusResponse& status, bool is_server);
 std::string FormatStatus(const v1::GetStatusResponse& status,
                          const std::string& server);
 
+// The first line of that.
+std::string FormatServer(const v1::GetStatusResponse& status,
+                         const std::string& server);
+
 }  // namespace kiln
 
 #endif  // KILN_SERVICES_CLI_STATUS_FORMAT_H_

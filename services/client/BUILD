@@ -50,9 +50,11 @@ cc_test(
     deps = [
         ":client",
         ":digest_first",
+        "//services/async:wait",
         "//services/base:constants",
         "//services/base:digest",
         "//services/cache:cache_options",
+        "//services/cache:key",
         "//services/server",
         "//services/testing:fixtures",
         "//services/testing:variants",
@@ -87,6 +89,7 @@ cc_library(
     hdrs = ["servers.h"],
     deps = [
         ":options",
+        ":silence",
         "//core:status_macros",
         "//protos:compiler_grpc",
         "//services/base:address",
@@ -108,6 +111,16 @@ cc_library(
         ":servers",
         "//services/base:mutex",
         "//services/base:retry_hint",
+        "@system//:absl",
+    ],
+)
+
+cc_library(
+    name = "silence",
+    srcs = ["silence.cc"],
+    hdrs = ["silence.h"],
+    deps = [
+        "//services/base:digest",
         "@system//:absl",
     ],
 )

@@ -1,5 +1,6 @@
 #include "kiln/client.h"
 
+#include <algorithm>
 #include <numeric>
 #include <optional>
 #include <utility>
@@ -18,21 +19,26 @@ template <typename Request, typename Response>
 using Method = grpc::Status (v1::Compiler::Stub::*)(grpc::ClientContext*,
                                                     const Request&, Response*);
 
-// Starts with the server whose `turn` it is, and leaves it at the one that
-// answered.
+void MoveOn(std::vector<size_t>& order) {
+  std::ranges::rotate(order, order.begin() + 1);
+}
+
+// Goes through `order`, and leaves the server that answered at its front.
 template <typename Request, typename Response>
-absl::StatusOr<Response> Call(const Servers& servers, size_t& turn,
+absl::StatusOr<Response> Call(const Servers& servers,
+                              std::vector<size_t>& order,
                               Method<Request, Response> method,
                               const Request& request,
                               const CallOptions& options) {
-  for (Retries retries(servers.options(), options, servers.size());; ++turn) {
-    Servers::Attempt attempt(servers, turn, options);
+  for (Retries retries(servers.options(), options, servers.size());;
+       MoveOn(order)) {
+    Servers::Attempt attempt(servers, order.front(), options);
     Response response;
     const absl::Status status = attempt.Conclude(
         (attempt.stub().*method)(attempt.context(), request, &response));
     if (status.ok()) return response;
     KILN_RETURN_IF_ERROR(
-        retries.AwaitNextAttempt(status, servers.has_been_reached()));
+        retries.AwaitNextAttempt(status, servers.AreWorthRetrying()));
   }
 }
 
@@ -41,8 +47,8 @@ absl::StatusOr<Response> Call(const Servers& servers,
                               Method<Request, Response> method,
                               const Request& request,
                               const CallOptions& options) {
-  size_t turn = servers.NextTurn();
-  return Call(servers, turn, method, request, options);
+  std::vector<size_t> order = servers.NextOrder();
+  return Call(servers, order, method, request, options);
 }
 
 }  // namespace
@@ -56,13 +62,13 @@ absl::StatusOr<Client> Client::Create(absl::string_view addresses,
 
 absl::StatusOr<v1::CompileResponse> Client::Compile(
     const v1::CompileRequest& request, const CallOptions& options) const {
-  size_t turn = servers_->NextTurn();
+  std::vector<size_t> order = servers_->NextOrder();
   if (const std::optional<v1::CompileRequest> abridged = WithDigests(request)) {
-    auto response =
-        Call(*servers_, turn, &v1::Compiler::Stub::Compile, *abridged, options);
+    auto response = Call(*servers_, order, &v1::Compiler::Stub::Compile,
+                         *abridged, options);
     if (!response.ok() || response->missing_digests().empty()) return response;
   }
-  return Call(*servers_, turn, &v1::Compiler::Stub::Compile, request, options);
+  return Call(*servers_, order, &v1::Compiler::Stub::Compile, request, options);
 }
 
 void Client::CompileMany(absl::Span<const v1::CompileRequest> requests,
@@ -72,14 +78,14 @@ void Client::CompileMany(absl::Span<const v1::CompileRequest> requests,
   std::iota(pending.begin(), pending.end(), 0);
   Retries retries(servers_->options(), options, servers_->size());
   absl::Status status;
-  for (size_t turn = servers_->NextTurn(); status.ok() && !pending.empty();
-       ++turn) {
+  for (std::vector<size_t> order = servers_->NextOrder();
+       status.ok() && !pending.empty(); MoveOn(order)) {
     const size_t before = pending.size();
-    Servers::Attempt attempt(*servers_, turn, options);
+    Servers::Attempt attempt(*servers_, order.front(), options);
     status = RunStream(attempt, requests, pending, on_answer);
     if (pending.size() < before) retries.Reset();
     if (!pending.empty())
-      status = retries.AwaitNextAttempt(status, servers_->has_been_reached());
+      status = retries.AwaitNextAttempt(status, servers_->AreWorthRetrying());
   }
   for (const size_t index : pending) on_answer(index, status);
 }
@@ -116,5 +122,7 @@ absl::Status Client::ClearCache(const CallOptions& options) const {
               v1::ClearCacheRequest(), options)
       .status();
 }
+
+bool Client::AreAllSilent() const { return servers_->AreAllSilent(); }
 
 }  // namespace kiln

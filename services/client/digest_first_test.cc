@@ -9,9 +9,11 @@
 #include "absl/strings/str_cat.h"
 #include "gtest/gtest.h"
 #include "kiln/client.h"
+#include "services/async/wait.h"
 #include "services/base/constants.h"
 #include "services/base/digest.h"
 #include "services/cache/cache_options.h"
+#include "services/cache/key.h"
 #include "services/server/server.h"
 #include "services/testing/fixtures.h"
 #include "services/testing/variants.h"
@@ -81,16 +83,15 @@ TEST_F(DigestFirstTest, CompileSendsTheContentWhenAsked) {
 TEST_F(DigestFirstTest, HitSendsNoContent) {
   std::vector<v1::CompileRequest> requests = {QuickRequest()};
   requests[0].mutable_module()->mutable_data()->resize(kMaxRequestBytes);
-  const auto targets = pool_->Targets({}).value();
-  const auto succeed = [](const CallContext&) {
+  const auto offer = Wait(pool_->Targets({})).value();
+  const auto succeed = [](const CallContext&) -> Task<Cache::Result> {
     v1::CompileResult result;
     result.set_outcome(v1::OUTCOME_SUCCEEDED);
-    return result;
+    co_return result;
   };
   ASSERT_TRUE(
-      cache_
-          ->GetOrCompile(CacheKeys(requests[0], *targets).OfResult("gfx942"),
-                         {}, succeed)
+      Wait(cache_->GetOrCompile(
+               CacheKeys(requests[0], *offer).OfResult("gfx942"), {}, succeed))
           .ok());
   EXPECT_EQ(client_.Compile(requests[0]).value().results(0).cache_outcome(),
             v1::CACHE_OUTCOME_HIT);

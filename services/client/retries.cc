@@ -17,7 +17,7 @@ bool Retries::IsTransient(const absl::Status& failure) {
 }
 
 absl::Status Retries::AwaitNextAttempt(const absl::Status& failure,
-                                       bool has_reached_a_server) {
+                                       bool may_go_round_again) {
   using std::chrono::milliseconds;
   if (!IsTransient(failure)) return failure;
   const Clock::time_point now = Clock::now();
@@ -32,10 +32,10 @@ absl::Status Retries::AwaitNextAttempt(const absl::Status& failure,
   absl::Status cause =
       overload_.ok() ? failure : std::exchange(overload_, absl::OkStatus());
   const std::optional<milliseconds> hint = RetryHintOf(cause);
-  if (!has_reached_a_server || (hint ? absl::FromChrono(now - first_failure_) >=
-                                           client_.overload_patience
-                                     : absl::FromChrono(now - last_overload_) >=
-                                           client_.outage_patience)) {
+  if (!may_go_round_again || (hint ? absl::FromChrono(now - first_failure_) >=
+                                         client_.overload_patience
+                                   : absl::FromChrono(now - last_overload_) >=
+                                         client_.outage_patience)) {
     return cause;
   }
 

@@ -22,7 +22,7 @@ class Retries {
   // Returns OK when it is time to try the next server, or else the status that
   // the call ends with. Each server is tried before the first wait.
   absl::Status AwaitNextAttempt(const absl::Status& failure,
-                                bool has_reached_a_server);
+                                bool may_go_round_again);
 
   // After progress, patience starts afresh.
   void Reset();

@@ -2,6 +2,7 @@
 
 #include <arpa/inet.h>
 
+#include <algorithm>
 #include <random>
 #include <utility>
 
@@ -21,7 +22,15 @@
 namespace kiln {
 namespace {
 
-constexpr int kConnectTimeoutMilliseconds = 5'000;
+// In milliseconds. A compile can be silent for minutes, and so can a server
+// that has vanished, so a client pings.
+struct Patience {
+  int to_connect;
+  int between_pings;
+  int for_ping;
+};
+constexpr Patience kWithOneServer = {5'000, 30'000, 20'000};
+constexpr Patience kWithAnotherWay = {3'000, kKeepaliveMilliseconds, 4'000};
 
 bool IsLiteral(int family, const std::string& host) {
   in6_addr parsed;
@@ -41,7 +50,8 @@ std::string GrpcTarget(const Address& address) {
   return absl::StrCat(scheme, address.ToString());
 }
 
-grpc::ChannelArguments ChannelArgumentsFor(const Address& address) {
+grpc::ChannelArguments ChannelArgumentsFor(const Address& address,
+                                           const Patience& patience) {
   grpc::ChannelArguments arguments;
   arguments.SetMaxReceiveMessageSize(-1);
   arguments.SetString(GRPC_ARG_DEFAULT_AUTHORITY,
@@ -54,12 +64,10 @@ grpc::ChannelArguments ChannelArgumentsFor(const Address& address) {
     arguments.SetLoadBalancingPolicyName("round_robin");
   arguments.SetInt(GRPC_ARG_INITIAL_RECONNECT_BACKOFF_MS, 100);
   // Despite its name, this is how long one attempt to connect may take.
-  arguments.SetInt(GRPC_ARG_MIN_RECONNECT_BACKOFF_MS,
-                   kConnectTimeoutMilliseconds);
-  arguments.SetInt(GRPC_ARG_MAX_RECONNECT_BACKOFF_MS,
-                   kConnectTimeoutMilliseconds);
-  // A compile can be silent for minutes, and so can a server that has vanished.
-  arguments.SetInt(GRPC_ARG_KEEPALIVE_TIME_MS, kKeepaliveMilliseconds);
+  arguments.SetInt(GRPC_ARG_MIN_RECONNECT_BACKOFF_MS, patience.to_connect);
+  arguments.SetInt(GRPC_ARG_MAX_RECONNECT_BACKOFF_MS, patience.to_connect);
+  arguments.SetInt(GRPC_ARG_KEEPALIVE_TIME_MS, patience.between_pings);
+  arguments.SetInt(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, patience.for_ping);
   arguments.SetInt(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
   return arguments;
 }
@@ -104,6 +112,16 @@ bool IsLostConnection(const grpc::Status& status) {
            absl::StrContains(message, "Stream removed")));
 }
 
+// Rather than a refusal, which costs no time.
+bool IsSilence(const grpc::Status& status) {
+  const std::string message = absl::AsciiStrToLower(status.error_message());
+  return status.error_code() == grpc::UNAVAILABLE &&
+         (absl::StrContains(message, "keepalive") ||
+          (absl::StartsWith(message, "failed to connect") &&
+           (absl::StrContains(message, "timed out") ||
+            absl::StrContains(message, "timeout"))));
+}
+
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<Servers>> Servers::Create(
@@ -118,6 +136,10 @@ absl::StatusOr<std::unique_ptr<Servers>> Servers::Create(
   std::random_device random;
   servers->id_ = absl::StrCat(absl::Hex(random()), absl::Hex(random()));
   servers->turn_ = random();
+  const Patience& patience =
+      options.has_fallback || absl::StrContains(addresses, ',')
+          ? kWithAnotherWay
+          : kWithOneServer;
   for (const absl::string_view text : absl::StrSplit(addresses, ',')) {
     KILN_ASSIGN_OR_RETURN(const Address address,
                           Address::Parse(absl::StripAsciiWhitespace(text)));
@@ -128,16 +150,34 @@ absl::StatusOr<std::unique_ptr<Servers>> Servers::Create(
     }
     servers->servers_.push_back(
         {address.ToString(),
-         v1::Compiler::NewStub(grpc::CreateCustomChannel(
-             GrpcTarget(address), credentials, ChannelArgumentsFor(address)))});
+         v1::Compiler::NewStub(
+             grpc::CreateCustomChannel(GrpcTarget(address), credentials,
+                                       ChannelArgumentsFor(address, patience))),
+         std::make_unique<Silence>(options.notes_folder, address.ToString())});
   }
   return servers;
 }
 
-Servers::Attempt::Attempt(const Servers& servers, size_t turn,
+std::vector<size_t> Servers::NextOrder() const {
+  std::vector<size_t> order, silent;
+  for (size_t i = 0; i < size(); ++i)
+    (servers_[i].silence->is_recent() ? silent : order).push_back(i);
+  if (!order.empty())
+    std::ranges::rotate(
+        order, order.begin() + static_cast<int>(turn_++ % order.size()));
+  order.insert(order.end(), silent.begin(), silent.end());
+  return order;
+}
+
+bool Servers::AreAllSilent() const {
+  return std::ranges::all_of(
+      servers_, [](const Server& each) { return each.silence->is_recent(); });
+}
+
+Servers::Attempt::Attempt(const Servers& servers, size_t number,
                           const CallOptions& options)
     : servers_(servers),
-      server_(servers.servers_[turn % servers.size()]),
+      server_(servers.servers_[number]),
       options_(options),
       on_stop_(options.cancellation, Cancel{context_}) {
   if (options.deadline != absl::InfiniteFuture())
@@ -150,6 +190,8 @@ Servers::Attempt::Attempt(const Servers& servers, size_t turn,
 absl::Status Servers::Attempt::Conclude(const grpc::Status& status) const {
   auto code = static_cast<absl::StatusCode>(status.error_code());
   const std::string message = status.error_message();
+  if (status.ok()) server_.silence->Forget();
+  if (IsSilence(status)) server_.silence->Note();
   if (absl::StartsWith(message, "failed to connect") ||
       absl::StartsWith(message, "DNS resolution failed")) {
     // Only the end of gRPC's account, such as "Connection refused", says much.

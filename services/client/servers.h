@@ -11,6 +11,7 @@
 #include "grpcpp/client_context.h"
 #include "kiln/client_options.h"
 #include "kiln/v1/compiler.grpc.pb.h"
+#include "services/client/silence.h"
 
 namespace kiln {
 
@@ -26,16 +27,23 @@ class Servers {
   const ClientOptions& options() const { return options_; }
   size_t size() const { return servers_.size(); }
 
-  // For a new call. The server of its next attempt is one more.
-  size_t NextTurn() const { return turn_++; }
+  // For a new call: the servers' numbers, in the order to try them. They take
+  // turns at being first, and the silent ones come last.
+  std::vector<size_t> NextOrder() const;
 
-  // Whether an attempt has ever got further than connecting.
-  bool has_been_reached() const { return has_been_reached_; }
+  bool AreAllSilent() const;
+
+  // Whether a call should go on trying after all have failed it once. Not if
+  // none has ever been reached.
+  bool AreWorthRetrying() const {
+    return has_been_reached_ && !(options_.has_fallback && AreAllSilent());
+  }
 
  private:
   struct Server {
     std::string address;
     std::unique_ptr<v1::Compiler::Stub> stub;
+    std::unique_ptr<Silence> silence;
   };
 
   ClientOptions options_;
@@ -50,7 +58,7 @@ class Servers {
 class Servers::Attempt {
  public:
   // Both outlive this.
-  Attempt(const Servers& servers, size_t turn, const CallOptions& options);
+  Attempt(const Servers& servers, size_t number, const CallOptions& options);
 
   v1::Compiler::Stub& stub() const { return *server_.stub; }
   grpc::ClientContext* context() { return &context_; }

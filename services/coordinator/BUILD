@@ -9,6 +9,7 @@ cc_library(
     ],
     deps = [
         "//protos:worker",
+        "//services/async:task",
         "//services/base:call_context",
         "@system//:absl",
     ],
@@ -28,15 +29,16 @@ cc_library(
     deps = [
         ":admission",
         ":build",
+        ":held_request",
         ":job_runner",
         ":module_names",
         ":validate",
-        "//core:status_macros",
         "//protos:compiler",
+        "//services/async:for_each",
+        "//services/async:task",
+        "//services/async:threads",
         "//services/base:call_context",
         "//services/base:constants",
-        "//services/base:modules",
-        "//services/base:parallel",
         "//services/cache",
         "//services/cache:key",
         "@system//:absl",
@@ -65,6 +67,7 @@ cc_test(
     visibility = ["//tests/sanitize:__pkg__"],
     deps = [
         ":coordinator",
+        "//services/async:wait",
         "//services/testing:fixtures",
         "@system//:absl",
         "@system//:gtest_main",
@@ -77,13 +80,14 @@ cc_library(
     srcs = ["build.cc"],
     hdrs = ["build.h"],
     deps = [
+        ":admission",
+        ":held_request",
         ":job_runner",
-        ":module_names",
-        "//core:status_macros",
         "//protos:compiler",
+        "//services/async:for_each",
+        "//services/async:task",
         "//services/base:call_context",
         "//services/base:constants",
-        "//services/base:parallel",
         "//services/cache",
         "//services/cache:key",
         "@system//:absl",
@@ -106,10 +110,54 @@ cc_library(
     srcs = ["admission.cc"],
     hdrs = ["admission.h"],
     deps = [
+        "//services/async:notice",
+        "//services/async:task",
         "//services/base:call_context",
         "//services/base:mutex",
         "//services/base:retry_hint",
         "//services/base:text",
         "@system//:absl",
+    ],
+)
+
+cc_test(
+    name = "admission_test",
+    size = "small",
+    srcs = ["admission_test.cc"],
+    visibility = ["//tests/sanitize:__pkg__"],
+    deps = [
+        ":admission",
+        "//services/async:wait",
+        "@system//:gtest_main",
+    ],
+)
+
+cc_library(
+    name = "held_request",
+    srcs = ["held_request.cc"],
+    hdrs = ["held_request.h"],
+    visibility = ["//services:__subpackages__"],
+    deps = [
+        ":module_names",
+        "//core:status_macros",
+        "//protos:compiler",
+        "//protos:worker",
+        "//services/base:digest",
+        "//services/base:wire",
+        "@system//:absl",
+    ],
+)
+
+cc_test(
+    name = "held_request_test",
+    size = "small",
+    srcs = ["held_request_test.cc"],
+    deps = [
+        ":held_request",
+        "//protos:worker",
+        "//services/base:digest",
+        "//services/base:modules",
+        "//services/base:wire",
+        "@system//:gtest_main",
     ],
 )

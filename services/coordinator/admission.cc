@@ -7,14 +7,6 @@
 namespace kiln {
 namespace {
 
-absl::Status Overloaded(absl::string_view limit) {
-  constexpr std::chrono::milliseconds kWait(250);
-  return WithRetryHint(
-      absl::ResourceExhaustedError(absl::StrCat(
-          "the server is overloaded: its queue is limited to ", limit)),
-      kWait);
-}
-
 uint64_t ShareOf(uint64_t limit, uint64_t of_client, uint64_t of_tenant) {
   const uint64_t little = limit / 16;
   if (of_client > little) return limit - limit / 4;
@@ -23,39 +15,95 @@ uint64_t ShareOf(uint64_t limit, uint64_t of_client, uint64_t of_tenant) {
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<Admission::Ticket>> Admission::Admit(
-    const CallContext& caller, uint64_t bytes) {
+absl::StatusOr<Admission::Ticket> Admission::Admit(const CallContext& caller,
+                                                   uint64_t bytes) {
+  bytes += kBytesOfCall;
   Client client(caller.tenant, caller.client);
   MutexLock lock(mutex_);
   const auto found = clients_.find(client);
   const Load own = found == clients_.end() ? Load() : found->second;
-  const Load tenant = caller.tenant.empty() ? Load() : tenants_[caller.tenant];
+  const Load tenant =
+      caller.tenant.empty() ? Load() : tenants_[caller.tenant].load;
   if (total_.requests >= workers_ &&
       total_.requests - workers_ >=
           ShareOf(max_queued_, own.requests, tenant.requests)) {
-    return Overloaded(absl::StrCat(max_queued_, " requests (--max-queue)"));
+    return Overloaded(absl::StrCat("its queue is limited to ", max_queued_,
+                                   " requests (--max-queue)"));
   }
   if (total_.requests != 0 &&
       total_.bytes + bytes > ShareOf(max_bytes_, own.bytes, tenant.bytes)) {
-    return Overloaded(absl::StrCat(FormatBytes(max_bytes_),
+    return Overloaded(absl::StrCat("its queue is limited to ",
+                                   FormatBytes(max_bytes_),
                                    " of requests (--max-queue-size)"));
   }
-  for (Load* load : {&total_, &tenants_[caller.tenant], &clients_[client]}) {
+  for (Load* load :
+       {&total_, &tenants_[caller.tenant].load, &clients_[client]}) {
     ++load->requests;
     load->bytes += bytes;
   }
-  return std::make_unique<Ticket>(*this, std::move(client), bytes);
+  return Ticket(nullptr, [this, client = std::move(client), bytes](void*) {
+    Leave(client, bytes);
+  });
 }
 
-Admission::Ticket::~Ticket() {
-  MutexLock lock(admission_.mutex_);
-  const auto own = admission_.clients_.find(client_);
-  for (Load* load : {&admission_.total_, &admission_.tenants_[client_.first],
-                     &own->second}) {
+void Admission::Leave(const Client& client, uint64_t bytes) {
+  MutexLock lock(mutex_);
+  const auto own = clients_.find(client);
+  for (Load* load : {&total_, &tenants_[client.first].load, &own->second}) {
     --load->requests;
-    load->bytes -= bytes_;
+    load->bytes -= bytes;
   }
-  if (own->second.requests == 0) admission_.clients_.erase(own);
+  if (own->second.requests == 0) clients_.erase(own);
+  Grant();
+}
+
+Task<absl::StatusOr<Admission::Ticket>> Admission::ReserveForParts(
+    const CallContext& caller, uint64_t bytes,
+    absl::FunctionRef<void()> drop_parts) {
+  Reservation reservation{bytes};
+  MutexLock lock(mutex_);
+  std::list<Reservation*>& waiting = tenants_[caller.tenant].waiting;
+  const auto place = waiting.insert(waiting.end(), &reservation);
+  Grant();
+  if (!reservation.is_granted) {
+    lock.Unlock();
+    drop_parts();
+    co_await reservation.granted.Await(caller.stop);
+    lock.Lock();
+  }
+  if (!reservation.is_granted) {
+    waiting.erase(place);
+    Grant();
+    co_return caller.Check();
+  }
+  co_return Ticket(nullptr, [this, tenant = caller.tenant, bytes](void*) {
+    FreeParts(tenant, bytes);
+  });
+}
+
+void Admission::FreeParts(const std::string& tenant, uint64_t bytes) {
+  MutexLock lock(mutex_);
+  --tenants_[tenant].plans;
+  total_.bytes -= bytes;
+  Grant();
+}
+
+void Admission::Grant() {
+  // So that a full queue still keeps the workers busy.
+  constexpr uint64_t kBeyondLimit = 16 << 20;
+  const auto fits = [&](uint64_t total) {
+    return total <= kBeyondLimit || total - kBeyondLimit <= max_bytes_;
+  };
+  for (auto& [name, tenant] : tenants_) {
+    for (; !tenant.waiting.empty(); tenant.waiting.pop_front()) {
+      Reservation& next = *tenant.waiting.front();
+      if (tenant.plans != 0 && !fits(total_.bytes + next.bytes)) break;
+      ++tenant.plans;
+      total_.bytes += next.bytes;
+      next.is_granted = true;
+      next.granted.Give();
+    }
+  }
 }
 
 }  // namespace kiln

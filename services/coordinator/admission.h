@@ -2,12 +2,17 @@
 #define KILN_SERVICES_COORDINATOR_ADMISSION_H_
 
 #include <cstdint>
+#include <list>
+#include <map>
 #include <memory>
 #include <string>
 #include <utility>
 
 #include "absl/container/flat_hash_map.h"
+#include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
+#include "services/async/notice.h"
+#include "services/async/task.h"
 #include "services/base/call_context.h"
 #include "services/base/mutex.h"
 
@@ -21,16 +26,31 @@ namespace kiln {
 // Thread-safe.
 class Admission {
  public:
-  // Holds a place for as long as it lives.
-  class Ticket;
+  // Holds a place, or room, for as long as it lives.
+  using Ticket = std::shared_ptr<void>;
+
+  // What a waiting request takes besides its own bytes: its call, and its
+  // tasks.
+  static constexpr uint64_t kBytesOfCall = 48 << 10;
 
   // `workers` requests run, and `max_queued` more may wait.
   Admission(uint64_t workers, uint64_t max_queued, uint64_t max_bytes)
       : workers_(workers), max_queued_(max_queued), max_bytes_(max_bytes) {}
 
   // RESOURCE_EXHAUSTED, with a retry hint. An idle server refuses nothing.
-  absl::StatusOr<std::unique_ptr<Ticket>> Admit(const CallContext& caller,
-                                                uint64_t bytes);
+  absl::StatusOr<Ticket> Admit(const CallContext& caller, uint64_t bytes);
+
+  // Room for the parts that an admitted request has been cut into, which is
+  // never refused. If it has to wait for that, it first calls `drop_parts`. A
+  // tenant that holds no parts does not wait.
+  Task<absl::StatusOr<Ticket>> ReserveForParts(
+      const CallContext& caller, uint64_t bytes,
+      absl::FunctionRef<void()> drop_parts);
+
+  bool IsIdle() {
+    MutexLock lock(mutex_);
+    return total_.requests == 0;
+  }
 
  private:
   using Client = std::pair<std::string, std::string>;
@@ -38,6 +58,20 @@ class Admission {
     uint64_t requests = 0;
     uint64_t bytes = 0;
   };
+  struct Reservation {
+    uint64_t bytes;
+    bool is_granted = false;
+    Notice granted;
+  };
+  struct Tenant {
+    Load load;
+    int plans = 0;
+    std::list<Reservation*> waiting;
+  };
+
+  void Leave(const Client& client, uint64_t bytes);
+  void FreeParts(const std::string& tenant, uint64_t bytes);
+  void Grant() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
 
   const uint64_t workers_;
   const uint64_t max_queued_;
@@ -47,21 +81,7 @@ class Admission {
   Load total_ ABSL_GUARDED_BY(mutex_);
   absl::flat_hash_map<Client, Load> clients_ ABSL_GUARDED_BY(mutex_);
   // As few as the operator has admitted.
-  absl::flat_hash_map<std::string, Load> tenants_ ABSL_GUARDED_BY(mutex_);
-};
-
-class Admission::Ticket {
- public:
-  Ticket(Admission& admission, Client client, uint64_t bytes)
-      : admission_(admission), client_(std::move(client)), bytes_(bytes) {}
-  Ticket(const Ticket&) = delete;
-  Ticket& operator=(const Ticket&) = delete;
-  ~Ticket();
-
- private:
-  Admission& admission_;
-  const Client client_;
-  const uint64_t bytes_;
+  std::map<std::string, Tenant> tenants_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace kiln

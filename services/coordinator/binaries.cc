@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "core/status_macros.h"
+#include "services/cache/key.h"
 #include "services/coordinator/coordinator.h"
 #include "services/coordinator/validate.h"
 
@@ -26,41 +26,40 @@ v1::CompileResult AsEntry(v1::PackResponse packed) {
 
 }  // namespace
 
-absl::StatusOr<v1::PackResponse> Coordinator::Pack(
-    const v1::PackRequest& request, const CallContext& context) const {
-  KILN_RETURN_IF_ERROR(ValidateRequest(request));
+Coordinator::Reply<v1::PackResponse> Coordinator::Pack(
+    v1::PackRequest request, const CallContext& context) const {
+  KILN_CO_RETURN_IF_ERROR(ValidateRequest(request));
   // Machine code and PTX for each.
   if (request.images_size() / 2 > options_.max_architectures) {
-    return absl::InvalidArgumentError(absl::StrCat(
+    co_return absl::InvalidArgumentError(absl::StrCat(
         "the request has ", request.images_size(),
         " images, and the limit is two for each of ",
         options_.max_architectures, " architectures (--max-architectures)"));
   }
-  KILN_ASSIGN_OR_RETURN(const auto targets, runner_.Targets(context));
-  if (absl::Status status = CheckFingerprint(request.required_fingerprint(),
-                                             targets->toolchain());
-      !status.ok()) {
-    return status;
-  }
+  KILN_CO_ASSIGN_OR_RETURN(const auto offer, co_await runner_.Targets(context));
+  KILN_CO_RETURN_IF_ERROR(CheckFingerprint(request.required_fingerprint(),
+                                           offer->listing().toolchain()));
 
-  worker::v1::Order order;
-  order.mutable_pack()->set_container(request.container());
-  *order.mutable_pack()->mutable_images() = request.images();
-  const auto pack = [&](const CallContext& shared) -> Cache::Result {
-    KILN_ASSIGN_OR_RETURN(worker::v1::Answer answer,
-                          RunAdmitted(order, shared));
-    return AsEntry(answer.has_failure()
-                       ? Failed<v1::PackResponse>(answer.failure())
-                       : std::move(*answer.mutable_pack()));
+  Work work;
+  work.order.mutable_pack()->set_container(request.container());
+  work.order.mutable_pack()->mutable_images()->Swap(request.mutable_images());
+  const auto pack = [&](const CallContext& shared) -> Task<Cache::Result> {
+    KILN_CO_ASSIGN_OR_RETURN(worker::v1::Answer answer,
+                             co_await RunAdmitted(std::move(work), shared));
+    co_return AsEntry(answer.has_failure()
+                          ? Failed<v1::PackResponse>(answer.failure())
+                          : std::move(*answer.mutable_pack()));
   };
   // Cached, so that a build in which all hits wakes no worker.
-  Cache::Result result =
-      cache_.enabled() && !request.no_cache()
-          ? cache_.GetOrCompile(CacheKeys({}, *targets, TenantOf(context))
-                                    .OfContainer(order.pack()),
-                                context, pack)
-          : pack(context);
-  if (!result.ok()) return result.status();
+  Cache::Result result;
+  if (cache_.enabled() && !request.no_cache()) {
+    const KeyList keys = CacheKeys({}, *offer, SourcesOf(context))
+                             .OfContainer(work.order.pack());
+    result = co_await cache_.GetOrCompile(keys, context, pack);
+  } else {
+    result = co_await pack(context);
+  }
+  if (!result.ok()) co_return result.status();
 
   v1::PackResponse response;
   response.set_outcome(result->outcome());
@@ -69,17 +68,18 @@ absl::StatusOr<v1::PackResponse> Coordinator::Pack(
     response.set_data(std::move(*artifact.mutable_data()));
     response.set_file_extension(artifact.file_extension());
   }
-  return response;
+  co_return response;
 }
 
-absl::StatusOr<v1::InspectResponse> Coordinator::Inspect(
-    const v1::InspectRequest& request, const CallContext& context) const {
-  KILN_RETURN_IF_ERROR(RefuseUnknownFields(request));
-  worker::v1::Order order;
-  *order.mutable_inspect() = request;
-  KILN_ASSIGN_OR_RETURN(worker::v1::Answer answer, RunAdmitted(order, context));
-  return answer.has_failure() ? Failed<v1::InspectResponse>(answer.failure())
-                              : std::move(*answer.mutable_inspect());
+Coordinator::Reply<v1::InspectResponse> Coordinator::Inspect(
+    v1::InspectRequest request, const CallContext& context) const {
+  KILN_CO_RETURN_IF_ERROR(RefuseUnknownFields(request));
+  Work work;
+  *work.order.mutable_inspect() = std::move(request);
+  KILN_CO_ASSIGN_OR_RETURN(worker::v1::Answer answer,
+                           co_await RunAdmitted(std::move(work), context));
+  co_return answer.has_failure() ? Failed<v1::InspectResponse>(answer.failure())
+                                 : std::move(*answer.mutable_inspect());
 }
 
 }  // namespace kiln

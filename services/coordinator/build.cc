@@ -10,16 +10,13 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/ascii.h"
-#include "core/status_macros.h"
+#include "services/async/for_each.h"
 #include "services/base/constants.h"
-#include "services/base/parallel.h"
-#include "services/coordinator/module_names.h"
 
 namespace kiln {
 namespace {
 
 using worker::v1::Answer;
-using worker::v1::Order;
 using Result = absl::StatusOr<v1::CompileResult>;
 
 bool Succeeded(const v1::CompileResult& result) {
@@ -42,45 +39,68 @@ void AddTimings(const v1::CompileResult& from, v1::CompileResult& to) {
 
 class Builder {
  public:
-  Builder(const v1::CompileRequest& request, absl::string_view architecture,
-          JobRunner& runner, Cache& cache, const CacheKeys* keys,
+  Builder(const BuildSite& site, absl::string_view architecture,
           const CallContext& context)
-      : runner_(runner),
-        cache_(cache),
-        keys_(keys),
+      : site_(site),
         context_(context),
-        is_apart_(request.options().split() == v1::SPLIT_BINARY_PER_KERNEL) {
+        is_apart_(site.request.head.options().split() ==
+                  v1::SPLIT_BINARY_PER_KERNEL) {
     goal_.set_architecture(std::string(architecture));
-    *goal_.mutable_options() = request.options();
-    *goal_.mutable_outputs() = request.outputs();
-    *whole_.mutable_goal() = goal_;
-    *whole_.mutable_modules() = ModulesWithoutNames(request);
+    *goal_.mutable_options() = site.request.head.options();
+    *goal_.mutable_outputs() = site.request.head.outputs();
   }
 
-  Result Run() {
-    Order order;
-    order.mutable_compile()->Swap(&whole_);
-    KILN_ASSIGN_OR_RETURN(Answer answer, runner_.Run(order, context_));
-    order.mutable_compile()->Swap(&whole_);
-    if (answer.has_compile())
-      plan_.Swap(answer.mutable_compile()->mutable_plan());
-    v1::CompileResult result = ResultOf(std::move(answer));
-    if (plan_.parts().empty()) return result;
-
-    KILN_RETURN_IF_ERROR(CompileParts());
-    const auto failed = std::ranges::find_if_not(parts_, Succeeded);
-    if (failed != parts_.end()) return Explain(std::move(*failed));
-    const int own_warnings = result.diagnostics_size();
-    Collect(result);
-    if (!is_apart_) {
-      KILN_ASSIGN_OR_RETURN(result, Join(std::move(result)));
-      if (!Succeeded(result)) return Explain(std::move(result));
+  Task<Result> Run() {
+    KILN_CO_ASSIGN_OR_RETURN(v1::CompileResult result,
+                             co_await CompileOrCut(/*is_again=*/false));
+    if (plan_.parts().empty()) co_return result;
+    // The parts' code takes their place, and is copied once for the join.
+    KILN_CO_ASSIGN_OR_RETURN(const Admission::Ticket room,
+                             co_await site_.admission.ReserveForParts(
+                                 context_, 2 * plan_.ByteSizeLong(),
+                                 [&] { worker::v1::Plan().Swap(&plan_); }));
+    if (plan_.parts().empty()) {
+      KILN_CO_ASSIGN_OR_RETURN(result,
+                               co_await CompileOrCut(/*is_again=*/true));
+      if (plan_.parts().empty()) co_return result;
     }
-    if (result.diagnostics_size() == own_warnings) return result;
-    return Locate(std::move(result));
+    co_return co_await FinishParts(std::move(result));
   }
 
  private:
+  Work NewWork(bool with_modules) const {
+    return {.modules = with_modules ? site_.request.modules : absl::Cord(),
+            .owner = site_.owner,
+            .continues_request = true};
+  }
+
+  // Sets the plan, if there is one.
+  Task<Result> CompileOrCut(bool is_again) {
+    Work work = NewWork(/*with_modules=*/true);
+    work.continues_request = is_again;
+    *work.order.mutable_compile()->mutable_goal() = goal_;
+    KILN_CO_ASSIGN_OR_RETURN(Answer answer,
+                             co_await site_.runner.Run(work, context_));
+    if (answer.has_compile())
+      plan_.Swap(answer.mutable_compile()->mutable_plan());
+    co_return ResultOf(std::move(answer));
+  }
+
+  // `result` has the warnings about the input.
+  Task<Result> FinishParts(v1::CompileResult result) {
+    KILN_CO_RETURN_IF_ERROR(co_await CompileParts());
+    const auto failed = std::ranges::find_if_not(parts_, Succeeded);
+    if (failed != parts_.end()) co_return co_await Explain(std::move(*failed));
+    const int own_warnings = result.diagnostics_size();
+    Collect(result);
+    if (!is_apart_) {
+      KILN_CO_ASSIGN_OR_RETURN(result, co_await Join(std::move(result)));
+      if (!Succeeded(result)) co_return co_await Explain(std::move(result));
+    }
+    if (result.diagnostics_size() == own_warnings) co_return result;
+    co_return co_await Locate(std::move(result));
+  }
+
   // Of a job that compiles.
   v1::CompileResult ResultOf(Answer answer) const {
     v1::CompileResult result;
@@ -102,45 +122,48 @@ class Builder {
     return result;
   }
 
-  Result RunJob(const Order& order, const CallContext& context) {
-    KILN_ASSIGN_OR_RETURN(Answer answer, runner_.Run(order, context));
-    return ResultOf(std::move(answer));
+  Task<Result> RunJob(const Work& work, const CallContext& context) {
+    KILN_CO_ASSIGN_OR_RETURN(Answer answer,
+                             co_await site_.runner.Run(work, context));
+    co_return ResultOf(std::move(answer));
   }
 
-  Result CompilePart(std::string text, const CallContext& context) {
+  Task<Result> CompilePart(std::string text, const CallContext& context) {
+    Work work = NewWork(/*with_modules=*/false);
+    worker::v1::PartJob& job = *work.order.mutable_part();
+    *job.mutable_goal() = goal_;
+    job.set_text(std::move(text));
     const auto compile = [&](const CallContext& shared) {
-      Order order;
-      *order.mutable_part()->mutable_goal() = goal_;
-      order.mutable_part()->set_text(std::move(text));
-      return RunJob(order, shared);
+      return RunJob(work, shared);
     };
-    if (keys_ == nullptr) return compile(context);
-    return cache_.GetOrCompile(keys_->OfPart(text, goal_.architecture()),
-                               context, compile);
+    if (site_.keys == nullptr) co_return co_await compile(context);
+    co_return co_await site_.cache.GetOrCompile(
+        site_.keys->OfPart(job.text(), goal_.architecture()), context, compile);
   }
 
   // The largest first, so that the workers finish together. After a part has
   // failed the others are still compiled: the next attempt will want them.
-  absl::Status CompileParts() {
+  Task<absl::Status> CompileParts() {
     std::vector<int> order(plan_.parts_size());
     std::iota(order.begin(), order.end(), 0);
     std::ranges::sort(order, std::greater(),
                       [&](int i) { return plan_.parts(i).size(); });
     parts_.resize(order.size());
     std::atomic<bool> is_hopeless = false;
-    return ParallelTry(
-        order.size(), runner_.parallelism(), context_,
-        [&](size_t i, const CallContext& context) {
+    // Some more than there are workers, so that one is always in the queue.
+    co_return co_await ForEach(
+        order.size(), site_.runner.parallelism() + 2, context_,
+        [&](size_t i, const CallContext& context) -> Task<absl::Status> {
           v1::CompileResult& part = parts_[order[i]];
           // One time-out is enough. The part is left out, and nothing is
           // joined.
           part.set_outcome(v1::OUTCOME_SUCCEEDED);
-          if (is_hopeless) return absl::OkStatus();
-          KILN_ASSIGN_OR_RETURN(
-              part,
-              CompilePart(std::move(*plan_.mutable_parts(order[i])), context));
+          if (is_hopeless) co_return absl::OkStatus();
+          KILN_CO_ASSIGN_OR_RETURN(
+              part, co_await CompilePart(
+                        std::move(*plan_.mutable_parts(order[i])), context));
           if (part.outcome() == v1::OUTCOME_LIMIT_EXCEEDED) is_hopeless = true;
-          return absl::OkStatus();
+          co_return absl::OkStatus();
         });
   }
 
@@ -172,73 +195,67 @@ class Builder {
   }
 
   // Puts one binary in place of the parts' code.
-  Result Join(v1::CompileResult result) {
-    Order order;
-    worker::v1::JoinJob& job = *order.mutable_join();
+  Task<Result> Join(v1::CompileResult result) {
+    Work work = NewWork(/*with_modules=*/false);
+    worker::v1::JoinJob& job = *work.order.mutable_join();
     *job.mutable_goal() = goal_;
     for (v1::Artifact& part : *result.mutable_artifacts())
       job.add_code(std::move(*part.mutable_data()));
     job.mutable_kernels()->Swap(result.mutable_kernels());
-    KILN_ASSIGN_OR_RETURN(v1::CompileResult joined, RunJob(order, context_));
-    if (!Succeeded(joined)) return joined;
+    KILN_CO_ASSIGN_OR_RETURN(v1::CompileResult joined,
+                             co_await RunJob(work, context_));
+    if (!Succeeded(joined)) co_return joined;
     result.mutable_artifacts()->Swap(joined.mutable_artifacts());
     result.mutable_kernels()->Swap(joined.mutable_kernels());
     result.mutable_diagnostics()->MergeFrom(joined.diagnostics());
     AddTimings(joined, result);
-    return result;
+    co_return result;
   }
 
   // Gives the warnings their positions.
-  Result Locate(v1::CompileResult result) {
-    Order order;
-    worker::v1::LocateJob& job = *order.mutable_locate();
-    job.mutable_modules()->Swap(whole_.mutable_modules());
+  Task<Result> Locate(v1::CompileResult result) {
+    Work work = NewWork(/*with_modules=*/true);
+    worker::v1::LocateJob& job = *work.order.mutable_locate();
     job.mutable_warnings()->Swap(result.mutable_diagnostics());
     job.mutable_positions()->swap(*plan_.mutable_positions());
-    KILN_ASSIGN_OR_RETURN(Answer answer, runner_.Run(order, context_));
-    if (answer.has_failure()) return ResultOf(std::move(answer));
+    KILN_CO_ASSIGN_OR_RETURN(Answer answer,
+                             co_await site_.runner.Run(work, context_));
+    if (answer.has_failure()) co_return ResultOf(std::move(answer));
     result.mutable_diagnostics()->Swap(
         answer.mutable_locate()->mutable_warnings());
-    return result;
+    co_return result;
   }
 
   // The whole module gives all errors at once, and with their positions. It may
   // even compile, if inline assembly names a symbol that the cut could not see.
-  Result Explain(v1::CompileResult failed) {
+  Task<Result> Explain(v1::CompileResult failed) {
     // Other failures may come by chance, and the bytes must not depend on that.
     if (failed.outcome() != v1::OUTCOME_INVALID_INPUT &&
         failed.outcome() != v1::OUTCOME_INVALID_OPTIONS)
-      return failed;
-    Order order;
-    order.mutable_explain()->Swap(&whole_);
-    Result whole = RunJob(order, context_);
-    return is_apart_ && whole.ok() && Succeeded(*whole) ? failed : whole;
+      co_return failed;
+    Work work = NewWork(/*with_modules=*/true);
+    *work.order.mutable_explain()->mutable_goal() = goal_;
+    Result whole = co_await RunJob(work, context_);
+    co_return is_apart_&& whole.ok() && Succeeded(*whole) ? failed : whole;
   }
 
-  JobRunner& runner_;
-  Cache& cache_;
-  const CacheKeys* const keys_;
+  const BuildSite& site_;
   const CallContext& context_;
   const bool is_apart_;
   worker::v1::Goal goal_;
-  worker::v1::CompileJob whole_;
   worker::v1::Plan plan_;
   std::vector<v1::CompileResult> parts_;
 };
 
 }  // namespace
 
-absl::StatusOr<v1::CompileResult> Build(const v1::CompileRequest& request,
-                                        absl::string_view architecture,
-                                        JobRunner& runner, Cache& cache,
-                                        const CacheKeys* keys,
-                                        const CallContext& context) {
-  Result result =
-      Builder(request, architecture, runner, cache, keys, context).Run();
+Task<Result> Build(const BuildSite& site, absl::string_view architecture,
+                   const CallContext& context) {
+  Result result = co_await Builder(site, architecture, context).Run();
   if (result.ok() && result->cache_outcome() != v1::CACHE_OUTCOME_PARTIAL) {
     result->set_cache_outcome(v1::CACHE_OUTCOME_MISS);
   }
-  return result;
+  co_return result;
 }
 
 }  // namespace kiln

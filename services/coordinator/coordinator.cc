@@ -1,149 +1,158 @@
 #include "services/coordinator/coordinator.h"
 
 #include <algorithm>
-#include <mutex>
 #include <string>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "core/status_macros.h"
+#include "services/async/for_each.h"
+#include "services/async/threads.h"
 #include "services/base/constants.h"
-#include "services/base/modules.h"
-#include "services/base/parallel.h"
+#include "services/cache/key.h"
 #include "services/coordinator/build.h"
 #include "services/coordinator/module_names.h"
 #include "services/coordinator/validate.h"
 
 namespace kiln {
-namespace {
 
-void AskForContent(const v1::CompileRequest& request,
-                   v1::CompileResponse& response) {
-  response.clear_results();
-  for (const v1::Module* module : ModulesOf(request)) {
-    if (module->has_digest())
-      *response.add_missing_digests() = module->digest();
-  }
-}
-
-}  // namespace
-
-absl::StatusOr<v1::CompileResponse> Coordinator::Compile(
-    const v1::CompileRequest& request, const CallContext& context) const {
-  KILN_RETURN_IF_ERROR(ValidateRequest(request));
-  if (request.architectures_size() > options_.max_architectures) {
-    return absl::InvalidArgumentError(
-        absl::StrCat("the request has ", request.architectures_size(),
+Coordinator::Reply<v1::CompileResponse> Coordinator::Compile(
+    const HeldRequest& request, const CallContext& context) const {
+  const v1::CompileRequest& head = request.head;
+  KILN_CO_RETURN_IF_ERROR(ValidateRequest(head));
+  if (head.architectures_size() > options_.max_architectures) {
+    co_return absl::InvalidArgumentError(
+        absl::StrCat("the request has ", head.architectures_size(),
                      " architectures, and the limit is ",
                      options_.max_architectures, " (--max-architectures)"));
   }
-  KILN_ASSIGN_OR_RETURN(const auto targets, runner_.Targets(context));
+  KILN_CO_ASSIGN_OR_RETURN(const auto offer, co_await runner_.Targets(context));
   v1::CompileResponse response;
-  *response.mutable_toolchain() = targets->toolchain();
-  absl::Status status =
-      CheckFingerprint(request.required_fingerprint(), response.toolchain());
-  if (!status.ok()) return status;
+  *response.mutable_toolchain() = offer->listing().toolchain();
+  KILN_CO_RETURN_IF_ERROR(
+      CheckFingerprint(head.required_fingerprint(), response.toolchain()));
 
   std::optional<CacheKeys> keys;
-  if (cache_.enabled() && !request.no_cache())
-    keys.emplace(request, *targets, TenantOf(context));
-  for (int i = 0; i < request.architectures_size(); ++i) response.add_results();
-  // Once for all architectures, at the first miss.
-  std::once_flag asked;
-  absl::StatusOr<std::unique_ptr<Admission::Ticket>> ticket;
-  const auto admit = [&] {
-    std::call_once(asked, [&] {
-      ticket = admission_.Admit(context, request.ByteSizeLong());
-    });
-    return ticket.status();
-  };
-  std::atomic<bool> lacks_content = false;
-  status = ParallelTry(request.architectures_size(), parallelism(), context,
-                       [&](int i, const CallContext& each) {
-                         std::optional<Cache::Result> result =
-                             CompileOne(request, request.architectures(i),
-                                        keys ? &*keys : nullptr, admit, each);
-                         if (!result) lacks_content = true;
-                         if (result && !result->ok()) return result->status();
-                         if (result)
-                           *response.mutable_results(i) = **std::move(result);
-                         return absl::OkStatus();
-                       });
-  if (!status.ok()) return status;
+  if (cache_.enabled() && !head.no_cache())
+    keys.emplace(head, *offer, SourcesOf(context));
+  std::vector<int> misses;
+  for (const std::string& architecture : head.architectures()) {
+    std::optional<v1::CompileResult> hit;
+    if (keys) hit = co_await cache_.Find(keys->OfResult(architecture));
+    if (!hit) misses.push_back(response.results_size());
+    *response.add_results() = std::move(hit).value_or(v1::CompileResult());
+  }
 
-  if (lacks_content) AskForContent(request, response);
+  std::atomic<bool> lacks_content = false;
+  if (!misses.empty()) {
+    KILN_CO_RETURN_IF_ERROR(runner_.failure());
+    // Each architecture that is under way has tasks of its own.
+    const size_t width = std::min<size_t>(misses.size(), parallelism());
+    KILN_CO_ASSIGN_OR_RETURN(
+        const Admission::Ticket ticket,
+        admission_.Admit(
+            context,
+            request.size_bytes + (width - 1) * Admission::kBytesOfCall / 4));
+    const BuildSite site{
+        request,         runner_, admission_, cache_, keys ? &*keys : nullptr,
+        OwnerOf(context)};
+    KILN_CO_RETURN_IF_ERROR(co_await ForEach(
+        misses.size(), width, context,
+        [&](size_t i, const CallContext& each) -> Task<absl::Status> {
+          std::optional<Cache::Result> result =
+              co_await CompileMiss(site, head.architectures(misses[i]), each);
+          if (!result) lacks_content = true;
+          if (!result || !result->ok())
+            co_return result ? result->status() : absl::OkStatus();
+          *response.mutable_results(misses[i]) = **std::move(result);
+          co_return absl::OkStatus();
+        }));
+  }
+  if (lacks_content) {
+    response.clear_results();
+    response.mutable_missing_digests()->Assign(request.missing.begin(),
+                                               request.missing.end());
+  }
   for (v1::CompileResult& result : *response.mutable_results()) {
-    RestoreModuleNames(request, result);
+    RestoreModuleNames(head, result);
     ++results_.at(result.cache_outcome());
   }
-  return response;
+  co_return response;
 }
 
-std::optional<Cache::Result> Coordinator::CompileOne(
-    const v1::CompileRequest& request, absl::string_view architecture,
-    const CacheKeys* keys, absl::FunctionRef<absl::Status()> admit,
+Task<std::optional<Cache::Result>> Coordinator::CompileMiss(
+    const BuildSite& site, absl::string_view architecture,
     const CallContext& context) const {
-  const CacheKey key =
-      keys == nullptr ? CacheKey() : keys->OfResult(architecture);
-  if (keys != nullptr) {
-    if (std::optional<v1::CompileResult> hit = cache_.Find(key))
-      return *std::move(hit);
-  }
-  KILN_RETURN_IF_ERROR(admit());
-  if (std::ranges::any_of(ModulesOf(request), &v1::Module::has_digest)) {
-    return keys == nullptr ? std::nullopt : cache_.Join(key, context);
-  }
   const auto build = [&](const CallContext& shared) {
-    return Build(request, architecture, runner_, cache_, keys, shared);
+    return Build(site, architecture, shared);
   };
-  return keys == nullptr ? build(context) : cache_.Compile(key, context, build);
+  const bool has_content = site.request.missing.empty();
+  if (site.keys == nullptr) {
+    if (!has_content) co_return std::nullopt;
+    co_return co_await build(context);
+  }
+  const CacheKey key = site.keys->OfResult(architecture).front();
+  if (!has_content) co_return co_await cache_.Join(key, context);
+  co_return co_await cache_.Compile(key, context, build);
 }
 
-absl::StatusOr<worker::v1::Answer> Coordinator::RunAdmitted(
-    const worker::v1::Order& order, const CallContext& context) const {
-  const auto ticket = admission_.Admit(context, order.ByteSizeLong());
-  if (!ticket.ok()) return ticket.status();
-  return runner_.Run(order, context);
+Coordinator::Reply<worker::v1::Answer> Coordinator::RunAdmitted(
+    Work work, const CallContext& context) const {
+  KILN_CO_ASSIGN_OR_RETURN(
+      const Admission::Ticket ticket,
+      admission_.Admit(context, work.order.ByteSizeLong()));
+  work.owner = OwnerOf(context);
+  co_return co_await runner_.Run(work, context);
 }
 
-absl::StatusOr<v1::ListTargetsResponse> Coordinator::ListTargets(
-    const v1::ListTargetsRequest& request, const CallContext& context) const {
-  KILN_RETURN_IF_ERROR(RefuseUnknownFields(request));
-  KILN_ASSIGN_OR_RETURN(const auto targets, runner_.Targets(context));
-  return *targets;
+std::vector<std::string> Coordinator::SourcesOf(
+    const CallContext& context) const {
+  std::vector<std::string> sources = {OwnerOf(context)};
+  for (auto [each, end] = options_.may_read.equal_range(sources.front());
+       each != end; ++each)
+    sources.push_back(each->second);
+  return sources;
 }
 
-absl::StatusOr<v1::ListBuiltinsResponse> Coordinator::ListBuiltins(
-    const v1::ListBuiltinsRequest& request, const CallContext& context) const {
-  KILN_RETURN_IF_ERROR(RefuseUnknownFields(request));
+Coordinator::Reply<v1::ListTargetsResponse> Coordinator::ListTargets(
+    v1::ListTargetsRequest request, const CallContext& context) const {
+  KILN_CO_RETURN_IF_ERROR(RefuseUnknownFields(request));
+  KILN_CO_ASSIGN_OR_RETURN(const auto offer, co_await runner_.Targets(context));
+  co_return offer->listing();
+}
+
+Coordinator::Reply<v1::ListBuiltinsResponse> Coordinator::ListBuiltins(
+    v1::ListBuiltinsRequest request, const CallContext& context) const {
+  KILN_CO_RETURN_IF_ERROR(RefuseUnknownFields(request));
   if (request.architecture().empty()) {
-    return absl::InvalidArgumentError(
+    co_return absl::InvalidArgumentError(
         "the request has no architecture: set it to one that ListTargets "
         "gives");
   }
-  worker::v1::Order order;
-  order.mutable_list_builtins()->set_architecture(request.architecture());
-  *order.mutable_list_builtins()->mutable_options() = request.options();
-  KILN_ASSIGN_OR_RETURN(worker::v1::Answer answer, RunAdmitted(order, context));
+  Work work;
+  work.order.mutable_list_builtins()->set_architecture(request.architecture());
+  *work.order.mutable_list_builtins()->mutable_options() = request.options();
+  KILN_CO_ASSIGN_OR_RETURN(worker::v1::Answer answer,
+                           co_await RunAdmitted(std::move(work), context));
   if (answer.has_list_builtins() && !answer.list_builtins().has_refusal())
-    return std::move(*answer.mutable_list_builtins()->mutable_list());
+    co_return std::move(*answer.mutable_list_builtins()->mutable_list());
   const worker::v1::Failure& failure = answer.has_failure()
                                            ? answer.failure()
                                            : answer.list_builtins().refusal();
   // The message may travel in a header, whose size gRPC limits.
   const std::string message = failure.error().message().substr(0, 1024);
-  return failure.outcome() == v1::OUTCOME_INVALID_OPTIONS
-             ? absl::InvalidArgumentError(message)
-             : absl::UnavailableError(message);
+  co_return failure.outcome() == v1::OUTCOME_INVALID_OPTIONS
+      ? absl::InvalidArgumentError(message)
+      : absl::UnavailableError(message);
 }
 
-absl::StatusOr<v1::GetStatusResponse> Coordinator::GetStatus(
-    const v1::GetStatusRequest& request, const CallContext& context) const {
-  KILN_RETURN_IF_ERROR(RefuseUnknownFields(request));
-  KILN_ASSIGN_OR_RETURN(const auto targets, runner_.Targets(context));
+Coordinator::Reply<v1::GetStatusResponse> Coordinator::GetStatus(
+    v1::GetStatusRequest request, const CallContext& context) const {
+  KILN_CO_RETURN_IF_ERROR(RefuseUnknownFields(request));
+  KILN_CO_ASSIGN_OR_RETURN(const auto offer, co_await runner_.Targets(context));
+  co_await ReadyToBlock();
   v1::GetStatusResponse response = Status(/*count_entries=*/true);
-  *response.mutable_toolchain() = targets->toolchain();
-  return response;
+  *response.mutable_toolchain() = offer->listing().toolchain();
+  co_return response;
 }
 
 v1::GetStatusResponse Coordinator::Status(bool count_entries) const {
@@ -162,17 +171,17 @@ v1::GetStatusResponse Coordinator::Status(bool count_entries) const {
   return response;
 }
 
-absl::StatusOr<v1::ClearCacheResponse> Coordinator::ClearCache(
-    const v1::ClearCacheRequest& request, const CallContext& context) const {
+Coordinator::Reply<v1::ClearCacheResponse> Coordinator::ClearCache(
+    v1::ClearCacheRequest request, const CallContext& context) const {
   if (!context.tenant.empty()) {
-    return absl::PermissionDeniedError(
+    co_return absl::PermissionDeniedError(
         "this server's cache holds other tenants' results too: its operator "
         "can clear the folder, and restart it");
   }
-  absl::Status status = RefuseUnknownFields(request);
-  if (status.ok()) status = cache_.Clear();
-  if (!status.ok()) return status;
-  return v1::ClearCacheResponse();
+  KILN_CO_RETURN_IF_ERROR(RefuseUnknownFields(request));
+  co_await ReadyToBlock();
+  KILN_CO_RETURN_IF_ERROR(cache_.Clear());
+  co_return v1::ClearCacheResponse();
 }
 
 }  // namespace kiln

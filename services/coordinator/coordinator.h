@@ -3,18 +3,23 @@
 
 #include <array>
 #include <atomic>
+#include <map>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "absl/status/statusor.h"
 #include "kiln/v1/compiler.pb.h"
+#include "services/async/task.h"
 #include "services/base/call_context.h"
 #include "services/cache/cache.h"
-#include "services/cache/key.h"
 #include "services/coordinator/admission.h"
+#include "services/coordinator/held_request.h"
 #include "services/coordinator/job_runner.h"
 
 namespace kiln {
+
+struct BuildSite;
 
 struct CoordinatorOptions {
   int max_architectures = 128;
@@ -25,12 +30,15 @@ struct CoordinatorOptions {
 
   // Whether tenants hit each other's results.
   bool share_cache = false;
+
+  // From a tenant to others whose results it hits too.
+  std::multimap<std::string, std::string> may_read;
 };
 
 // The kiln.v1.Compiler service without a transport, as both kilnd and the
 // embedded command run it. The errors are those that compiler.proto lists.
 //
-// Thread-safe. Calls block.
+// Thread-safe.
 class Coordinator {
  public:
   // Both must outlive the coordinator.
@@ -42,29 +50,35 @@ class Coordinator {
         admission_(runner.parallelism(), options.max_queued,
                    options.max_queued_bytes) {}
 
-  absl::StatusOr<v1::CompileResponse> Compile(const v1::CompileRequest& request,
-                                              const CallContext& context) const;
+  template <typename Response>
+  using Reply = Task<absl::StatusOr<Response>>;
 
-  absl::StatusOr<v1::PackResponse> Pack(const v1::PackRequest& request,
-                                        const CallContext& context) const;
+  Reply<v1::CompileResponse> Compile(const HeldRequest& request,
+                                     const CallContext& context) const;
 
-  absl::StatusOr<v1::InspectResponse> Inspect(const v1::InspectRequest& request,
-                                              const CallContext& context) const;
+  Reply<v1::PackResponse> Pack(v1::PackRequest request,
+                               const CallContext& context) const;
 
-  absl::StatusOr<v1::ListTargetsResponse> ListTargets(
-      const v1::ListTargetsRequest& request, const CallContext& context) const;
+  Reply<v1::InspectResponse> Inspect(v1::InspectRequest request,
+                                     const CallContext& context) const;
 
-  absl::StatusOr<v1::ListBuiltinsResponse> ListBuiltins(
-      const v1::ListBuiltinsRequest& request, const CallContext& context) const;
+  Reply<v1::ListTargetsResponse> ListTargets(v1::ListTargetsRequest request,
+                                             const CallContext& context) const;
 
-  absl::StatusOr<v1::GetStatusResponse> GetStatus(
-      const v1::GetStatusRequest& request, const CallContext& context) const;
+  Reply<v1::ListBuiltinsResponse> ListBuiltins(
+      v1::ListBuiltinsRequest request, const CallContext& context) const;
 
-  absl::StatusOr<v1::ClearCacheResponse> ClearCache(
-      const v1::ClearCacheRequest& request, const CallContext& context) const;
+  Reply<v1::GetStatusResponse> GetStatus(v1::GetStatusRequest request,
+                                         const CallContext& context) const;
+
+  Reply<v1::ClearCacheResponse> ClearCache(v1::ClearCacheRequest request,
+                                           const CallContext& context) const;
 
   // GetStatus without the toolchain. Counting a folder's entries takes time.
   v1::GetStatusResponse Status(bool count_entries) const;
+
+  // Whether no request waits for a worker, or has one.
+  bool IsIdle() const { return admission_.IsIdle(); }
 
   const CoordinatorOptions& options() const { return options_; }
 
@@ -72,19 +86,22 @@ class Coordinator {
   int parallelism() const { return runner_.parallelism(); }
 
  private:
-  // Nothing if the request has digests, and the cache does not have the result.
-  std::optional<Cache::Result> CompileOne(
-      const v1::CompileRequest& request, absl::string_view architecture,
-      const CacheKeys* keys, absl::FunctionRef<absl::Status()> admit,
+  // After a miss. Nothing if the request has only digests, and no flight has
+  // the result.
+  Task<std::optional<Cache::Result>> CompileMiss(
+      const BuildSite& site, absl::string_view architecture,
       const CallContext& context) const;
 
-  absl::StatusOr<worker::v1::Answer> RunAdmitted(
-      const worker::v1::Order& order, const CallContext& context) const;
+  Reply<worker::v1::Answer> RunAdmitted(Work work,
+                                        const CallContext& context) const;
 
-  // Whose entries of the cache a call sees.
-  std::string TenantOf(const CallContext& context) const {
+  // Whose entries of the cache a call writes.
+  std::string OwnerOf(const CallContext& context) const {
     return options_.share_cache ? "" : context.tenant;
   }
+
+  // That one, and then the others whose entries it reads.
+  std::vector<std::string> SourcesOf(const CallContext& context) const;
 
   JobRunner& runner_;
   Cache& cache_;

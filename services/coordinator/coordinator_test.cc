@@ -1,9 +1,9 @@
 #include "services/coordinator/coordinator.h"
 
-#include <atomic>
 #include <future>
 #include <memory>
 #include <mutex>
+#include <stop_token>
 #include <string>
 #include <thread>
 #include <vector>
@@ -12,6 +12,7 @@
 #include "gmock/gmock.h"
 #include "google/protobuf/unknown_field_set.h"
 #include "gtest/gtest.h"
+#include "services/async/wait.h"
 #include "services/testing/fixtures.h"
 
 namespace kiln {
@@ -27,7 +28,7 @@ class CoordinatorTest : public ::testing::Test {
  protected:
   void ExpectRefused(const v1::CompileRequest& request,
                      const std::string& cause) {
-    const absl::Status status = coordinator_.Compile(request, {}).status();
+    const absl::Status status = CompileOn(coordinator_, request).status();
     EXPECT_TRUE(absl::IsInvalidArgument(status)) << status;
     EXPECT_THAT(std::string(status.message()), HasSubstr(cause));
   }
@@ -42,7 +43,7 @@ TEST_F(CoordinatorTest, ResultsKeepTheirOrderAndFailAlone) {
   request_.add_architectures("gfx0");
   request_.add_architectures("GFX1100");
   const v1::CompileResponse response =
-      coordinator_.Compile(request_, {}).value();
+      CompileOn(coordinator_, request_).value();
   ASSERT_THAT(response.results(), SizeIs(3));
   EXPECT_EQ(response.results(0).architecture(), "gfx942");
   EXPECT_EQ(response.results(0).outcome(), v1::OUTCOME_SUCCEEDED);
@@ -54,23 +55,20 @@ TEST_F(CoordinatorTest, ResultsKeepTheirOrderAndFailAlone) {
 TEST_F(CoordinatorTest, ArchitecturesRunAtOnceAndStopTogether) {
   request_ = EndlessRequest();
   request_.add_architectures("gfx950");
-  std::atomic<bool> cancel = false;
-  const CallContext context = {.interruption = [&] {
-    return cancel ? absl::CancelledError("") : absl::OkStatus();
-  }};
+  std::stop_source cancel;
   auto call = std::async(std::launch::async, [&] {
-    return coordinator_.Compile(request_, context);
+    return CompileOn(coordinator_, request_, {.stop = cancel.get_token()});
   });
   // A second worker starts only for a job that finds the first one busy.
   while (WorkerIds().size() < 2) std::this_thread::yield();
-  cancel = true;
+  cancel.request_stop();
   EXPECT_TRUE(absl::IsCancelled(call.get().status()));
   EXPECT_THAT(WorkerIds(), IsEmpty());
 }
 
 TEST_F(CoordinatorTest, EmptyModuleIsFaultyInputButAMissingOneIsRefused) {
   request_.mutable_module()->set_data("");
-  EXPECT_EQ(coordinator_.Compile(request_, {}).value().results(0).outcome(),
+  EXPECT_EQ(CompileOn(coordinator_, request_).value().results(0).outcome(),
             v1::OUTCOME_INVALID_INPUT);
   request_.mutable_module()->clear_data();
   ExpectRefused(request_, "no module");
@@ -101,12 +99,12 @@ TEST_F(CoordinatorTest, UnknownFieldsOfKilnIrReachTheValidator) {
   block.set_name("entry");
   v1::Operation* operation = block.add_operations();
   operation->set_op(v1::OP_RETURN);
-  EXPECT_EQ(coordinator_.Compile(request_, {}).value().results(0).outcome(),
+  EXPECT_EQ(CompileOn(coordinator_, request_).value().results(0).outcome(),
             v1::OUTCOME_SUCCEEDED);
 
   operation->GetReflection()->MutableUnknownFields(operation)->AddVarint(99, 1);
   const v1::CompileResult result =
-      coordinator_.Compile(request_, {}).value().results(0);
+      CompileOn(coordinator_, request_).value().results(0);
   ASSERT_EQ(result.outcome(), v1::OUTCOME_INVALID_INPUT);
   EXPECT_EQ(result.diagnostics(0).function(), "probe");
   EXPECT_THAT(result.diagnostics(0).message(), HasSubstr("99"));
@@ -114,14 +112,16 @@ TEST_F(CoordinatorTest, UnknownFieldsOfKilnIrReachTheValidator) {
 
 TEST_F(CoordinatorTest, ListsBuiltinsForAKnownArchitectureOnly) {
   v1::ListBuiltinsRequest request;
-  EXPECT_TRUE(
-      absl::IsInvalidArgument(coordinator_.ListBuiltins(request, {}).status()));
+  EXPECT_TRUE(absl::IsInvalidArgument(
+      Wait(coordinator_.ListBuiltins(request, {})).status()));
   request.set_architecture("gfx943");
-  const absl::Status status = coordinator_.ListBuiltins(request, {}).status();
+  const absl::Status status =
+      Wait(coordinator_.ListBuiltins(request, {})).status();
   EXPECT_TRUE(absl::IsInvalidArgument(status)) << status;
   EXPECT_THAT(std::string(status.message()), HasSubstr("did you mean"));
   request.set_architecture("gfx942");
-  EXPECT_GT(coordinator_.ListBuiltins(request, {}).value().builtins_size(), 0);
+  EXPECT_GT(
+      Wait(coordinator_.ListBuiltins(request, {})).value().builtins_size(), 0);
 }
 
 TEST_F(CoordinatorTest, RefusesUnknownEnumValues) {
@@ -136,15 +136,14 @@ TEST_F(CoordinatorTest, RefusesUnknownEnumValues) {
 
 TEST_F(CoordinatorTest, RequiredFingerprintMustMatch) {
   const std::string fingerprint =
-      coordinator_.ListTargets({}, {}).value().toolchain().fingerprint();
+      Wait(coordinator_.ListTargets({}, {})).value().toolchain().fingerprint();
   ASSERT_FALSE(fingerprint.empty());
   request_.set_required_fingerprint(fingerprint);
-  EXPECT_EQ(
-      coordinator_.Compile(request_, {}).value().toolchain().fingerprint(),
-      fingerprint);
+  EXPECT_EQ(CompileOn(coordinator_, request_).value().toolchain().fingerprint(),
+            fingerprint);
 
   request_.set_required_fingerprint("another");
-  const absl::Status status = coordinator_.Compile(request_, {}).status();
+  const absl::Status status = CompileOn(coordinator_, request_).status();
   EXPECT_TRUE(absl::IsFailedPrecondition(status)) << status;
   EXPECT_THAT(std::string(status.message()), HasSubstr(fingerprint));
 }
@@ -153,15 +152,18 @@ class RecordingRunner final : public JobRunner {
  public:
   explicit RecordingRunner(JobRunner& real) : real_(real) {}
 
-  absl::StatusOr<worker::v1::Answer> Run(const Order& order,
-                                         const CallContext& context) override {
-    Record(order);
-    return real_.Run(order, context);
+  Task<absl::StatusOr<worker::v1::Answer>> Run(
+      const Work& work, const CallContext& context) override {
+    Order whole = work.order;
+    EXPECT_TRUE(whole.MergeFromString(std::string(work.modules)));
+    Record(whole);
+    return real_.Run(work, context);
   }
-  absl::StatusOr<std::shared_ptr<const v1::ListTargetsResponse>> Targets(
+  Task<absl::StatusOr<std::shared_ptr<const worker::v1::Offer>>> Targets(
       const CallContext& context) override {
     return real_.Targets(context);
   }
+  absl::Status failure() const override { return real_.failure(); }
   v1::WorkerStatus Status() const override { return real_.Status(); }
   int parallelism() const override { return real_.parallelism(); }
 
@@ -192,7 +194,7 @@ class CutModuleTest : public CoordinatorTest {
     for (int i = 1; i < kKernels; ++i)
       text += QuickRequest(absl::StrCat("k", i)).module().data();
     const Coordinator coordinator(runner_, no_cache_);
-    return coordinator.Compile(request_, {}).value().results(0);
+    return CompileOn(coordinator, request_).value().results(0);
   }
 
   void ExpectPartsAndThen(Order::JobCase last) const {

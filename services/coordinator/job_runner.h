@@ -2,30 +2,46 @@
 #define KILN_SERVICES_COORDINATOR_JOB_RUNNER_H_
 
 #include <memory>
+#include <string>
 
 #include "absl/status/statusor.h"
+#include "absl/strings/cord.h"
 #include "kiln/worker/v1/worker.pb.h"
+#include "services/async/task.h"
 #include "services/base/call_context.h"
 
 namespace kiln {
 
+// One job, as a runner takes it.
+struct Work {
+  worker::v1::Order order;
+  // Order.modules, in binary form. Copies share their bytes.
+  absl::Cord modules;
+  // Whose cache gets the result. Jobs of different owners share no worker.
+  std::string owner;
+  // Whether an earlier job has left something that waits for this one.
+  bool continues_request = false;
+};
+
 // The pool of workers is one.
 //
-// Thread-safe. Calls block, and return the context's error once it has one.
+// Thread-safe. Tasks end with the context's error once it has one.
 class JobRunner {
  public:
   virtual ~JobRunner() = default;
 
   // Whatever befalls the job, be it bad input or a crash, is an answer: the
-  // job's own result, or a failure. An error
-  // means that it could not be run.
-  virtual absl::StatusOr<worker::v1::Answer> Run(
-      const worker::v1::Order& order, const CallContext& context) = 0;
+  // job's own result, or a failure. An error means that it could not be run.
+  virtual Task<absl::StatusOr<worker::v1::Answer>> Run(
+      const Work& work, const CallContext& context) = 0;
 
-  // The targets and the toolchain, which never change. Does not block once any
+  // The targets and the toolchain, which never change. Does not wait once any
   // call of Run has returned a result.
-  virtual absl::StatusOr<std::shared_ptr<const v1::ListTargetsResponse>>
+  virtual Task<absl::StatusOr<std::shared_ptr<const worker::v1::Offer>>>
   Targets(const CallContext& context) = 0;
+
+  // UNAVAILABLE once no job will ever run again.
+  virtual absl::Status failure() const = 0;
 
   virtual v1::WorkerStatus Status() const = 0;
 

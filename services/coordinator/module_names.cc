@@ -9,22 +9,9 @@
 #include "services/base/modules.h"
 
 namespace kiln {
-namespace {
 
 std::string StandIn(size_t index) {
   return absl::StrCat("<module ", index, " of the request>");
-}
-
-}  // namespace
-
-google::protobuf::RepeatedPtrField<v1::Module> ModulesWithoutNames(
-    const v1::CompileRequest& request) {
-  google::protobuf::RepeatedPtrField<v1::Module> modules;
-  for (const v1::Module* module : ModulesOf(request)) {
-    const std::string stand_in = StandIn(modules.size());
-    (*modules.Add() = *module).set_name(stand_in);
-  }
-  return modules;
 }
 
 void RestoreModuleNames(const v1::CompileRequest& request,

@@ -5,13 +5,15 @@
 #ifndef KILN_SERVICES_COORDINATOR_MODULE_NAMES_H_
 #define KILN_SERVICES_COORDINATOR_MODULE_NAMES_H_
 
+#include <cstddef>
+#include <string>
+
 #include "kiln/v1/compiler.pb.h"
 
 namespace kiln {
 
-// A copy of the request's modules, with the stand-ins.
-google::protobuf::RepeatedPtrField<v1::Module> ModulesWithoutNames(
-    const v1::CompileRequest& request);
+// For the request's module, which is number 0, and those linked with it.
+std::string StandIn(size_t index);
 
 // Puts the names of `request` in place of the stand-ins.
 void RestoreModuleNames(const v1::CompileRequest& request,

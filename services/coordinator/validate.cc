@@ -44,9 +44,6 @@ absl::Status CheckValue(const Message& message, const FieldDescriptor* field,
 }  // namespace
 
 absl::Status RefuseUnknownFields(const Message& message) {
-  if (message.GetDescriptor() == v1::IrModule::descriptor()) {
-    return absl::OkStatus();
-  }
   const Reflection& reflection = *message.GetReflection();
   if (const auto& unknown = reflection.GetUnknownFields(message);
       !unknown.empty()) {

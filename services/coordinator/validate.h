@@ -12,7 +12,6 @@ namespace kiln {
 
 // Refuses a field or an enum value that this build does not know, at any depth.
 // It comes from a newer client, which must not take it to have been obeyed.
-// It leaves Kiln IR to the worker's validator, which names the operation.
 absl::Status RefuseUnknownFields(const google::protobuf::Message& message);
 
 // The same, and refuses a request that lacks a module or an architecture.

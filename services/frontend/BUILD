@@ -112,7 +112,10 @@ cc_library(
     name = "make_rule",
     srcs = ["make_rule.cc"],
     hdrs = ["make_rule.h"],
-    deps = ["@system//:absl"],
+    deps = [
+        "//core:status_macros",
+        "@system//:absl",
+    ],
 )
 
 cc_library(

@@ -128,15 +128,15 @@ struct UsersFile {
   std::string content;
 };
 
-absl::string_view PrerequisitesOf(const EndedChild& clang) {
-  return absl::ClippedSubstr(clang.outputs[2], sizeof "_:" - 1);
+Paths PrerequisitesOf(const EndedChild& clang) {
+  return ReadPrerequisites(
+      absl::ClippedSubstr(clang.outputs[2], sizeof "_:" - 1));
 }
 
 std::vector<UsersFile> UsersFiles(const ClangCommand& command,
                                   const EndedChild& clang) {
   std::vector<UsersFile> files;
-  for (const std::filesystem::path path :
-       SplitPrerequisites(PrerequisitesOf(clang))) {
+  for (const std::filesystem::path path : PrerequisitesOf(clang)) {
     // The first is the source itself.
     if (!files.empty() && IsInstalled(path, command.sdk)) continue;
     std::ifstream file(path, std::ios::binary);

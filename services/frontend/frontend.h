@@ -4,6 +4,7 @@
 #define KILN_SERVICES_FRONTEND_FRONTEND_H_
 
 #include <string>
+#include <vector>
 
 #include "absl/status/statusor.h"
 #include "kiln/v1/compiler.pb.h"
@@ -20,8 +21,8 @@ struct Translation {
   std::string bitcode;
   // The name that the file has in the diagnostics and the bitcode.
   std::string file;
-  // What a rule of Make has after its colon: the source and its headers.
-  std::string prerequisites;
+  // The source and its headers.
+  std::vector<std::string> prerequisites;
 };
 
 // Runs clang on the file at `path`. The errors are those of MakeClangCommand

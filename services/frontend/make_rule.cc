@@ -1,41 +1,117 @@
 #include "services/frontend/make_rule.h"
 
+#include <glob.h>
+
+#include <algorithm>
+#include <optional>
+#include <system_error>
+
 #include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
-#include "absl/strings/strip.h"
+#include "core/status_macros.h"
 
 namespace kiln {
+namespace {
 
-std::string EscapeForMake(absl::string_view path) {
-  return absl::StrReplaceAll(path, {{" ", "\\ "}, {"#", "\\#"}, {"$", "$$"}});
+// The file that `path` names if some of its slashes from `start` on are
+// backslashes.
+std::optional<std::string> FindFile(std::string path, size_t start) {
+  std::error_code ignored;
+  if (std::filesystem::exists(path, ignored)) return path;
+  const size_t slash = path.find('/', start);
+  if (slash == std::string::npos) return std::nullopt;
+  if (std::filesystem::is_directory(path.substr(0, slash + 1), ignored)) {
+    if (auto found = FindFile(path, slash + 1)) return found;
+  }
+  path[slash] = '\\';
+  return FindFile(path, slash + 1);
 }
 
-std::vector<std::string> SplitPrerequisites(absl::string_view prerequisites) {
+// Whether Make would put other files in its place. Ninja takes an escape for
+// part of the name, so it is not written without need.
+bool MatchesOthers(const std::string& path) {
+  if (path.find_first_of("[*?") == std::string::npos) return false;
+  glob_t found = {};
+  const bool matches = glob(path.c_str(), 0, nullptr, &found) == 0;
+  globfree(&found);
+  return matches;
+}
+
+// Make takes the first word of a list for an assignment, if it has an `=`.
+absl::StatusOr<std::string> Escape(const std::string& path, bool is_target,
+                                   bool is_first) {
+  if (path.find_first_of("\n\r\t") != std::string::npos ||
+      path.starts_with("~") || path.ends_with("\\") ||
+      (path.ends_with(")") && absl::StrContains(path, '('))) {
+    return absl::InvalidArgumentError(absl::StrCat(
+        "-MD cannot name '", path, "' in a rule for Make: rename it"));
+  }
+  const std::string special = absl::StrCat(" #:", is_target ? "%" : "|",
+                                           MatchesOthers(path) ? "[*?" : "");
+  std::string word;
+  size_t backslashes = 0;
+  for (const char each : path) {
+    // Backslashes before an escape have to be escaped too. Make looks twice for
+    // a semicolon.
+    if (absl::StrContains(special, each)) word.append(backslashes + 1, '\\');
+    if (each == ';') word.append(3 * backslashes + 3, '\\');
+    if (each == '=' && (is_first || word.size() < 2)) {
+      word += "$(strip =)";
+    } else {
+      word.append(each == '$' ? 2 : 1, each);
+    }
+    backslashes = each == '\\' ? backslashes + 1 : 0;
+  }
+  return word;
+}
+
+}  // namespace
+
+Paths ReadPrerequisites(absl::string_view text) {
   // With a line's end between the paths, their spaces need no escape.
   const std::string lines = absl::StrReplaceAll(
-      prerequisites,
+      text,
       {{"\\ ", " "}, {"\\#", "#"}, {"$$", "$"}, {"\\\n", "\n"}, {" ", "\n"}});
-  return absl::StrSplit(lines, '\n', absl::SkipEmpty());
+  Paths paths = absl::StrSplit(lines, '\n', absl::SkipEmpty());
+  for (std::string& path : paths) path = FindFile(path, 0).value_or(path);
+  return paths;
 }
 
-std::string RenameFolder(absl::string_view prerequisites,
-                         const std::filesystem::path& folder,
-                         const std::filesystem::path& name) {
-  const std::string from = EscapeForMake((folder / "").string());
-  const std::string to = EscapeForMake((name / "").string());
-  std::string renamed;
-  for (absl::string_view rest = prerequisites; !rest.empty();) {
-    const bool starts_word = renamed.ends_with(" ") &&
-                             !renamed.ends_with("\\ ") && rest[0] != ' ' &&
-                             !absl::StartsWith(rest, "\\\n");
-    if (starts_word && rest[0] != '/' && absl::ConsumePrefix(&rest, from))
-      renamed += to;
-    if (rest.empty()) break;
-    renamed += rest[0];
-    rest.remove_prefix(1);
+Paths RenameFolder(Paths paths, const std::filesystem::path& folder,
+                   const std::filesystem::path& name) {
+  const std::string from = folder / "";
+  for (std::string& path : paths) {
+    if (!path.starts_with("/") && path.starts_with(from))
+      path.replace(0, from.size(), name / "");
   }
-  return renamed;
+  return paths;
+}
+
+absl::StatusOr<std::string> FormatRule(const Paths& targets,
+                                       Paths prerequisites) {
+  // Ninja does not know the escape that only the first needs.
+  const auto plain = std::ranges::find_if(
+      prerequisites,
+      [](const std::string& path) { return !absl::StrContains(path, '='); });
+  if (plain != prerequisites.end())
+    std::iter_swap(prerequisites.begin(), plain);
+  std::string rule;
+  for (const std::string& path : targets) {
+    KILN_ASSIGN_OR_RETURN(const std::string word,
+                          Escape(path, /*is_target=*/true, rule.empty()));
+    absl::StrAppend(&rule, rule.empty() ? "" : " ", word);
+  }
+  // "&:" would group the targets.
+  rule += rule.ends_with("&") ? " :" : ":";
+  for (const std::string& path : prerequisites) {
+    const bool is_first = &path == prerequisites.data();
+    KILN_ASSIGN_OR_RETURN(const std::string word,
+                          Escape(path, /*is_target=*/false, is_first));
+    absl::StrAppend(&rule, is_first ? " " : " \\\n  ", word);
+  }
+  return rule + "\n";
 }
 
 }  // namespace kiln

@@ -5,21 +5,26 @@
 #include <string>
 #include <vector>
 
+#include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
 
 namespace kiln {
 
-// A path as a word of a rule for Make.
-std::string EscapeForMake(absl::string_view path);
+using Paths = std::vector<std::string>;
 
-// The paths in what a rule has after its colon.
-std::vector<std::string> SplitPrerequisites(absl::string_view prerequisites);
+// The paths in what a rule of clang's has after its colon. clang writes a
+// backslash in a name as a slash, so this looks for the files.
+Paths ReadPrerequisites(absl::string_view text);
 
-// Writes `name` for the relative `folder`, in each of the `prerequisites` that
-// lies in it. An empty `folder` is the current one.
-std::string RenameFolder(absl::string_view prerequisites,
-                         const std::filesystem::path& folder,
-                         const std::filesystem::path& name);
+// Writes `name` for the relative `folder`, in each of `paths` that lies in it.
+// An empty `folder` is the current one.
+Paths RenameFolder(Paths paths, const std::filesystem::path& folder,
+                   const std::filesystem::path& name);
+
+// For GNU Make. Ninja and CMake read it alike, or else rebuild too often.
+// INVALID_ARGUMENT for a path that Make has no way to spell.
+absl::StatusOr<std::string> FormatRule(const Paths& targets,
+                                       Paths prerequisites);
 
 }  // namespace kiln
 

@@ -24,11 +24,10 @@ cc_library(
     ],
     deps = [
         ":fair_queue",
-        ":installation",
         ":pool_options",
-        ":process",
-        ":worker",
-        "//services/base:constants",
+        ":workers",
+        "//core:status_macros",
+        "//services/async:threads",
         "//services/base:mutex",
         "//services/base:parallel",
         "//services/cache:store",
@@ -85,6 +84,7 @@ cc_library(
     hdrs = ["worker.h"],
     deps = [
         ":connection",
+        ":installation",
         ":pool_options",
         ":process",
         "//core:diagnostic_codes",
@@ -93,6 +93,7 @@ cc_library(
         "//protos:worker",
         "//services/base:call_context",
         "//services/base:text",
+        "//services/coordinator:job_runner",
         "@system//:absl",
     ],
 )
@@ -108,6 +109,8 @@ cc_test(
     deps = [
         ":fair_queue",
         ":pool",
+        "//core:status_macros",
+        "//services/async:wait",
         "//services/testing:fixtures",
         "@system//:absl",
         "@system//:gtest_main",
@@ -128,7 +131,11 @@ cc_library(
     name = "fair_queue",
     srcs = ["fair_queue.cc"],
     hdrs = ["fair_queue.h"],
-    deps = ["//services/base:call_context"],
+    deps = [
+        "//services/async:notice",
+        "//services/base:call_context",
+        "@system//:absl",
+    ],
 )
 
 cc_library(
@@ -138,8 +145,25 @@ cc_library(
     visibility = ["//services:__subpackages__"],
     deps = [
         ":pool",
+        "//services/async:wait",
         "//services/base:constants",
         "//services/base:text",
+        "@system//:absl",
+    ],
+)
+
+cc_library(
+    name = "workers",
+    srcs = ["workers.cc"],
+    hdrs = ["workers.h"],
+    deps = [
+        ":installation",
+        ":pool_options",
+        ":process",
+        ":worker",
+        "//core:status_macros",
+        "//services/base:mutex",
+        "//services/cache:store",
         "@system//:absl",
     ],
 )

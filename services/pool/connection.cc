@@ -7,9 +7,9 @@
 #include <cerrno>
 #include <chrono>
 #include <cstdint>
-#include <cstring>
 #include <limits>
 #include <memory>
+#include <string>
 
 #include "core/status_macros.h"
 #include "services/worker/protocol.h"
@@ -33,22 +33,36 @@ bool ShouldRetry() { return errno == EAGAIN || errno == EINTR; }
 
 }  // namespace
 
-absl::Status Connection::Send(
-    const google::protobuf::MessageLite& message) const {
-  const FrameSize size = message.ByteSizeLong();
+absl::Status Connection::Send(const google::protobuf::MessageLite& message,
+                              const absl::Cord& tail) const {
+  const FrameSize size = message.ByteSizeLong() + tail.size();
   if (size > kMaxFrameSize) {
     return absl::ResourceExhaustedError("the request is larger than 2 GiB");
   }
-  const size_t total = sizeof(size) + size;
-  const auto frame = std::make_unique_for_overwrite<uint8_t[]>(total);
-  std::memcpy(frame.get(), &size, sizeof(size));
-  message.SerializeWithCachedSizesToArray(frame.get() + sizeof(size));
+  // Small pieces go together.
+  constexpr size_t kBatchBytes = 256 << 10;
+  std::string batch(reinterpret_cast<const char*>(&size), sizeof(size));
+  message.AppendToString(&batch);
+  for (const absl::string_view piece : tail.Chunks()) {
+    if (batch.size() + piece.size() > kBatchBytes) {
+      KILN_RETURN_IF_ERROR(SendBytes(batch));
+      batch.clear();
+    }
+    if (piece.size() > kBatchBytes) {
+      KILN_RETURN_IF_ERROR(SendBytes(piece));
+    } else {
+      batch.append(piece.data(), piece.size());
+    }
+  }
+  return SendBytes(batch);
+}
 
-  for (size_t done = 0; done < total;) {
-    const ssize_t sent = send(process_.socket(), frame.get() + done,
-                              total - done, MSG_DONTWAIT | MSG_NOSIGNAL);
+absl::Status Connection::SendBytes(absl::string_view bytes) const {
+  while (!bytes.empty()) {
+    const ssize_t sent = send(process_.socket(), bytes.data(), bytes.size(),
+                              MSG_DONTWAIT | MSG_NOSIGNAL);
     if (sent >= 0) {
-      done += sent;
+      bytes.remove_prefix(sent);
     } else if (!ShouldRetry()) {
       return PeerGone();
     } else {

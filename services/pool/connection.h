@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "absl/status/status.h"
+#include "absl/strings/cord.h"
 #include "google/protobuf/message_lite.h"
 #include "services/base/call_context.h"
 #include "services/pool/process.h"
@@ -33,10 +34,13 @@ class Connection {
         end_(CallContext::Clock::now() + time_limit),
         memory_limit_(memory_limit) {}
 
-  absl::Status Send(const google::protobuf::MessageLite& message) const;
+  // `tail` is more of the message's fields, in their binary form.
+  absl::Status Send(const google::protobuf::MessageLite& message,
+                    const absl::Cord& tail) const;
   absl::Status Receive(google::protobuf::MessageLite& message) const;
 
  private:
+  absl::Status SendBytes(absl::string_view bytes) const;
   absl::Status ReceiveBytes(char* data, size_t size) const;
 
   // Blocks until the socket is ready for one of poll's `events`, or closed.

@@ -1,48 +1,76 @@
 #include "services/pool/fair_queue.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace kiln {
-namespace {
 
-template <typename Group>
-auto FindOrAdd(std::list<Group>& groups, const std::string& name) {
-  const auto found = std::ranges::find(groups, name, &Group::name);
-  return found != groups.end() ? found
-                               : groups.insert(groups.end(), {name, {}});
+void FairQueue::Add(Job& job) {
+  Tenant& tenant = *TenantOf(job);
+  const auto [client, is_new] = tenant.by_name.try_emplace(job.caller.client);
+  if (is_new) client->second = tenant.clients.emplace(tenant.clients.end());
+  std::list<Job*>& jobs = client->second->ListFor(job);
+  job.place = jobs.insert(jobs.end(), &job);
+  ++waiting_;
 }
 
-template <typename Group>
-void Settle(std::list<Group>& groups, typename std::list<Group>::iterator group,
-            bool was_served) {
-  if (group->members.empty()) {
-    groups.erase(group);
-  } else if (was_served) {
-    groups.splice(groups.end(), groups, group);
+void FairQueue::Remove(Job& job) {
+  const auto tenant = TenantOf(job);
+  const auto client = tenant->by_name.at(job.caller.client);
+  client->ListFor(job).erase(job.place);
+  --waiting_;
+  if (!client->continuing.empty() || !client->beginning.empty()) return;
+  tenant->clients.erase(client);
+  tenant->by_name.erase(job.caller.client);
+  ForgetIfIdle(tenant);
+}
+
+FairQueue::Job* FairQueue::StartNext() {
+  if (waiting_ == 0) return nullptr;
+  const auto tenant =
+      std::ranges::min_element(tenants_, {}, [](const Tenant& each) {
+        return std::pair(each.clients.empty(), each.running);
+      });
+  if (running_ >= limit_ + (tenant->running == 0 ? extra_ : 0)) return nullptr;
+  std::list<Client>& clients = tenant->clients;
+  const Client& client = clients.front();
+  Job& job = *(client.continuing.empty() ? client.beginning : client.continuing)
+                  .front();
+  clients.splice(clients.end(), clients, clients.begin());
+  tenants_.splice(tenants_.end(), tenants_, tenant);
+  ++running_;
+  ++tenant->running;
+  Remove(job);
+  job.has_started = true;
+  job.turn.Give();
+  return &job;
+}
+
+void FairQueue::Finish(const Job& job) {
+  const auto tenant = TenantOf(job);
+  --running_;
+  --tenant->running;
+  ForgetIfIdle(tenant);
+}
+
+void FairQueue::WakeAll() {
+  for (const Tenant& tenant : tenants_) {
+    for (const Client& client : tenant.clients) {
+      for (Job* job : client.continuing) job->turn.Give();
+      for (Job* job : client.beginning) job->turn.Give();
+    }
   }
 }
 
-}  // namespace
-
-void FairQueue::Add(const CallContext& caller, Waiter waiter) {
-  FindOrAdd(FindOrAdd(tenants_, caller.tenant)->members, caller.client)
-      ->members.push_back(waiter);
-  ++size_;
+std::list<FairQueue::Tenant>::iterator FairQueue::TenantOf(const Job& job) {
+  const auto found =
+      std::ranges::find(tenants_, job.caller.tenant, &Tenant::name);
+  return found != tenants_.end() ? found
+                                 : tenants_.insert(found, {job.caller.tenant});
 }
 
-void FairQueue::Remove(const CallContext& caller, Waiter waiter,
-                       bool was_served) {
-  const auto tenant = FindOrAdd(tenants_, caller.tenant);
-  const auto client = FindOrAdd(tenant->members, caller.client);
-  client->members.erase(std::ranges::find(client->members, waiter));
-  --size_;
-  Settle(tenant->members, client, was_served);
-  Settle(tenants_, tenant, was_served);
-}
-
-FairQueue::Waiter FairQueue::next() const {
-  return tenants_.empty() ? nullptr
-                          : tenants_.front().members.front().members.front();
+void FairQueue::ForgetIfIdle(std::list<Tenant>::iterator tenant) {
+  if (tenant->running == 0 && tenant->clients.empty()) tenants_.erase(tenant);
 }
 
 }  // namespace kiln

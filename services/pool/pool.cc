@@ -3,204 +3,181 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/status_macros.h"
+#include "services/async/threads.h"
 #include "services/base/parallel.h"
-#include "services/pool/installation.h"
-#include "services/pool/process.h"
-#include "services/pool/worker.h"
+#include "services/pool/workers.h"
 
 namespace kiln {
+namespace {
+
+using Clock = CallContext::Clock;
+using worker::v1::Answer;
+
+// For tenants that would else have to wait for another's long jobs.
+int ExtraJobs(const PoolOptions& options) {
+  return std::max(2, options.max_workers / 4);
+}
+
+// Only a server, whose pool is eager, has tenants.
+int ThreadsFor(const PoolOptions& options) {
+  return options.max_workers + (options.eager ? ExtraJobs(options) : 0);
+}
+
+}  // namespace
 
 absl::StatusOr<std::unique_ptr<Pool>> Pool::Create(
     PoolOptions options, std::unique_ptr<Store> toolchains) {
-  absl::StatusOr<std::vector<std::string>> command = WorkerCommand(options);
-  if (!command.ok()) return command.status();
+  KILN_ASSIGN_OR_RETURN(std::vector<std::string> command,
+                        WorkerCommand(options));
   if (options.max_workers <= 0) options.max_workers = AvailableCores();
-  std::unique_ptr<Pool> pool(new Pool(std::move(options), *std::move(command)));
-  pool->toolchains_ = std::move(toolchains);
-  if (pool->toolchains_ != nullptr) pool->RecallTargets();
-  if (!pool->options_.eager) return pool;
-  std::vector<Slot> started(pool->options_.max_workers);
-  for (Slot& slot : started) {
-    if (absl::Status status = pool->Start(slot); !status.ok()) return status;
-  }
-  MutexLock lock(pool->mutex_);
-  pool->free_ = std::move(started);
+  std::unique_ptr<Pool> pool(
+      new Pool(std::move(options), std::move(command), std::move(toolchains)));
+  KILN_RETURN_IF_ERROR(pool->workers_->Replenish());
   return pool;
 }
 
-Pool::Pool(PoolOptions options, std::vector<std::string> command)
+Pool::Pool(PoolOptions options, std::vector<std::string> command,
+           std::unique_ptr<Store> toolchains)
     : options_(std::move(options)),
-      command_(std::move(command)),
-      free_(options_.max_workers) {}
+      workers_(std::make_unique<Workers>(options_, std::move(command),
+                                         std::move(toolchains))),
+      queue_(options_.max_workers, ExtraJobs(options_)) {
+  if (options_.eager) tried_ = workers_->CurrentInstallation();
+  AllowThreads(ThreadsFor(options_));
+}
 
-Pool::~Pool() = default;
+Pool::~Pool() { AllowThreads(-ThreadsFor(options_)); }
 
-absl::StatusOr<worker::v1::Answer> Pool::Run(const worker::v1::Order& order,
-                                             const CallContext& context) {
-  absl::StatusOr<worker::v1::Answer> answer;
-  const auto arrival = CallContext::Clock::now();
-  std::chrono::microseconds waited{0};
+Task<absl::StatusOr<Answer>> Pool::Run(const Work& work,
+                                       const CallContext& context) {
+  absl::StatusOr<Answer> answer;
+  const auto arrival = Clock::now();
+  Clock::duration waited{0};
   bool was_killed = false;
-  absl::Status status = WithWorker(context, [&](Worker& worker) {
-    waited = std::chrono::floor<std::chrono::microseconds>(
-        CallContext::Clock::now() - arrival);
-    answer = worker.Run(order, context);
+  const auto run = [&](Worker& worker) {
+    waited = Clock::now() - arrival;
+    answer = worker.Run(work, context);
     was_killed = worker.was_killed_by_others();
     MutexLock lock(mutex_);
     jobs_ += worker.died_idle() ? 0 : 1;
     return answer.status();
-  });
-  if (!status.ok()) return status;
-  if (was_killed) Retry(order, context, *answer);
-  answer->set_queued_microseconds(waited.count());
-  return answer;
+  };
+  KILN_CO_RETURN_IF_ERROR(
+      co_await WithWorker(work.owner, work.continues_request, context, run));
+  if (was_killed) co_await Retry(work, context, *answer);
+  answer->set_queued_microseconds(waited / std::chrono::microseconds(1));
+  co_return answer;
 }
 
 // Briefly, since the killer may be an operator who wants a long job gone, or
 // the kernel, which is out of memory because of it.
-void Pool::Retry(const worker::v1::Order& order, const CallContext& context,
-                 worker::v1::Answer& answer) {
+Task<> Pool::Retry(const Work& work, const CallContext& context,
+                   Answer& answer) {
   constexpr std::chrono::seconds kPatience(3);
-  WithWorker(context, [&](Worker& worker) {
+  std::optional<Answer> again;
+  const auto run = [&](Worker& worker) {
     CallContext brief = context;
-    brief.deadline =
-        std::min(context.deadline, CallContext::Clock::now() + kPatience);
-    absl::StatusOr<worker::v1::Answer> again = worker.Run(order, brief);
-    if (!again.ok()) return again.status();
-    if (!worker.died_idle()) answer = *std::move(again);
+    brief.deadline = std::min(context.deadline, Clock::now() + kPatience);
+    KILN_ASSIGN_OR_RETURN(again, worker.Run(work, brief));
+    if (worker.died_idle()) again.reset();
     return absl::OkStatus();
-  }).IgnoreError();
+  };
+  if ((co_await WithWorker(work.owner, /*continues_request=*/true, context,
+                           run))
+          .ok() &&
+      again)
+    answer = *std::move(again);
 }
 
-absl::StatusOr<std::shared_ptr<const v1::ListTargetsResponse>> Pool::Targets(
+Task<absl::StatusOr<std::shared_ptr<const worker::v1::Offer>>> Pool::Targets(
     const CallContext& context) {
+  if (auto offer = workers_->offer()) co_return offer;
+  KILN_CO_RETURN_IF_ERROR(co_await WithWorker(
+      std::nullopt, /*continues_request=*/false, context,
+      [&](Worker& worker) { return worker.AwaitHello(context); }));
+  co_return workers_->offer();
+}
+
+absl::Status Pool::failure() const {
   MutexLock lock(mutex_);
-  if (targets_ == nullptr) {
-    lock.Unlock();
-    absl::Status status = WithWorker(
-        context, [&](Worker& worker) { return worker.AwaitHello(context); });
-    if (!status.ok()) return status;
-    lock.Lock();
-  }
-  return targets_;
+  return failure_;
 }
 
 v1::WorkerStatus Pool::Status() const {
-  MutexLock lock(mutex_);
   v1::WorkerStatus status;
+  workers_->Describe(status);
+  MutexLock lock(mutex_);
   status.set_limit(options_.max_workers);
-  status.set_busy(options_.max_workers - free_.size());
-  status.set_queued_jobs(queue_.size());
+  status.set_busy(queue_.running());
+  status.set_queued_jobs(queue_.waiting());
   status.set_jobs(jobs_);
-  status.set_restarts(restarts_);
-  status.mutable_missing_sandbox()->Assign(missing_sandbox_.begin(),
-                                           missing_sandbox_.end());
   return status;
 }
 
-absl::Status Pool::WithWorker(const CallContext& context,
-                              absl::FunctionRef<absl::Status(Worker&)> use) {
-  absl::StatusOr<Slot> acquired = Acquire(context);
-  if (!acquired.ok()) return acquired.status();
-  Slot slot = *std::move(acquired);
-
-  // Asking first whether a worker is alive would leave a gap in which it can
-  // die.
-  absl::Status status;
-  if (slot != nullptr) status = use(*slot);
-  if (slot == nullptr || slot->died_idle()) {
-    status = Start(slot);
-    if (status.ok()) status = use(*slot);
-  }
-  if (slot != nullptr) {
-    const absl::Status adopted = AdoptTargets(*slot);
-    status.Update(adopted);
-    if (!adopted.ok() || !slot->reusable()) Retire(slot);
-  }
-  // If this start fails, the next job tries again and reports it.
-  if (slot == nullptr && options_.eager) Start(slot).IgnoreError();
-  Release(std::move(slot));
-  return status;
-}
-
-absl::StatusOr<Pool::Slot> Pool::Acquire(const CallContext& context) {
-  absl::Status status = context.Check();
-  std::condition_variable_any turn;
+absl::Status Pool::Watch() {
+  constexpr std::chrono::seconds kPatience(3), kLongestStart(30);
+  const auto files = workers_->CurrentInstallation();
   MutexLock lock(mutex_);
-  queue_.Add(context, &turn);
-  while (status.ok() && (queue_.next() != &turn || free_.empty())) {
-    turn.wait_until(mutex_, context.EndOfNap());
-    lock.Unlock();
-    status = context.Check();
-    lock.Lock();
+  is_watched_ = true;
+  if (!failure_.ok() || (trouble_.ok() && files == tried_)) return failure_;
+  lock.Unlock();
+
+  if (std::exchange(tried_, files) != files ||
+      first_try_ == Clock::time_point())
+    first_try_ = Clock::now();
+  workers_->DropIdle();
+  const absl::Status status = workers_->Use(std::nullopt, [&](Worker& worker) {
+    return worker.AwaitHello({.deadline = Clock::now() + kLongestStart});
+  });
+
+  lock.Lock();
+  trouble_ = status.ok() ? status : absl::UnavailableError(status.message());
+  if (trouble_.ok()) {
+    first_try_ = {};
+    StartJobs();
+  } else if (Clock::now() - first_try_ >= kPatience && files->IsUnchanged()) {
+    failure_ = trouble_;
+    queue_.WakeAll();
   }
-  queue_.Remove(context, &turn, /*was_served=*/status.ok());
-  Slot slot;
-  if (status.ok()) {
-    slot = std::move(free_.back());
-    free_.pop_back();
-  }
-  if (queue_.size() != 0 && !free_.empty()) queue_.next()->notify_one();
-  if (!status.ok()) return status;
-  return slot;
+  return trouble_;
 }
 
-void Pool::Release(Slot slot) {
-  const auto warmth = [](const Slot& slot) {
-    return slot == nullptr ? 0 : slot->targets() == nullptr ? 1 : 2;
-  };
+Task<absl::Status> Pool::WithWorker(
+    const std::optional<std::string>& owner, bool continues_request,
+    const CallContext& context, absl::FunctionRef<absl::Status(Worker&)> use) {
+  constexpr int kMostAttempts = 3;
+  for (int attempt = 1;; ++attempt) {
+    FairQueue::Job job{context, continues_request || attempt > 1};
+    absl::Status status = co_await AwaitTurn(job);
+    if (!job.has_started) co_return status;
+    co_await ReadyToBlock();
+    if (status.ok()) status = workers_->Use(owner, use);
+
+    MutexLock lock(mutex_);
+    const bool is_trouble = is_watched_ && absl::IsUnavailable(status);
+    if (is_trouble) trouble_ = status;
+    queue_.Finish(job);
+    StartJobs();
+    if (!is_trouble || attempt == kMostAttempts) co_return status;
+  }
+}
+
+Task<absl::Status> Pool::AwaitTurn(FairQueue::Job& job) {
   MutexLock lock(mutex_);
-  const auto place = std::ranges::upper_bound(free_, warmth(slot), {}, warmth);
-  free_.insert(place, std::move(slot));
-  if (queue_.size() != 0) queue_.next()->notify_one();
+  if (!failure_.ok()) co_return failure_;
+  queue_.Add(job);
+  StartJobs();
+  lock.Unlock();
+  co_await job.turn.Await(job.caller.stop);
+  lock.Lock();
+  if (!job.has_started) queue_.Remove(job);
+  co_return failure_.ok() ? job.caller.Check() : failure_;
 }
 
-void Pool::Retire(Slot& slot) {
-  if (slot == nullptr) return;
-  slot.reset();
-  MutexLock lock(mutex_);
-  ++restarts_;
-}
-
-absl::Status Pool::Start(Slot& slot) {
-  Retire(slot);
-  absl::StatusOr<std::unique_ptr<Process>> process = Process::Spawn(command_);
-  if (!process.ok()) return process.status();
-  slot = std::make_unique<Worker>(*std::move(process), options_);
-  return absl::OkStatus();
-}
-
-void Pool::RecallTargets() {
-  stamp_ = StampInstallation(command_);
-  const Store::Value known = toolchains_->Get(stamp_);
-  auto targets = std::make_shared<v1::ListTargetsResponse>();
-  MutexLock lock(mutex_);
-  if (known != nullptr && targets->ParseFromString(*known))
-    targets_ = std::move(targets);
-}
-
-absl::Status Pool::AdoptTargets(const Worker& worker) {
-  if (worker.targets() == nullptr) return absl::OkStatus();
-  MutexLock lock(mutex_);
-  missing_sandbox_.insert(worker.missing_sandbox().begin(),
-                          worker.missing_sandbox().end());
-  if (targets_ != nullptr && targets_->toolchain().fingerprint() ==
-                                 worker.targets()->toolchain().fingerprint()) {
-    return absl::OkStatus();
+void Pool::StartJobs() {
+  while (trouble_.ok() && failure_.ok() && queue_.StartNext() != nullptr) {
   }
-  // This also replaces a record that has proved wrong, which would else fail
-  // every later command. The files may have changed while the worker was
-  // loading them.
-  if (toolchains_ != nullptr && StampInstallation(command_) == stamp_) {
-    toolchains_->Put(stamp_, std::make_shared<const std::string>(
-                                 worker.targets()->SerializeAsString()));
-  }
-  if (targets_ == nullptr) {
-    targets_ = worker.targets();
-    return absl::OkStatus();
-  }
-  return absl::UnavailableError(
-      "the toolchain on disk has changed since Kiln started: restart it");
 }
 
 }  // namespace kiln

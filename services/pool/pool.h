@@ -2,7 +2,7 @@
 #define KILN_SERVICES_POOL_POOL_H_
 
 #include <memory>
-#include <set>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -16,11 +16,12 @@
 
 namespace kiln {
 
+class Installation;
 class Worker;
+class Workers;
 
 // Runs jobs on warm worker processes, one job at a time on each, and each
-// client's in turn. The calling thread talks to its worker itself: the pool has
-// no thread of its own, and a job crosses none.
+// client's in turn. A job holds a thread only while it has a worker.
 //
 // A call that is told to stop leaves the queue, or kills its worker. A worker
 // is also replaced when it has crashed, passed a limit, retired or grown too
@@ -42,55 +43,51 @@ class Pool final : public JobRunner {
   // need not destroy its pool: the workers end when their sockets close.
   ~Pool() override;
 
-  absl::StatusOr<worker::v1::Answer> Run(const worker::v1::Order& order,
-                                         const CallContext& context) override;
-  absl::StatusOr<std::shared_ptr<const v1::ListTargetsResponse>> Targets(
+  Task<absl::StatusOr<worker::v1::Answer>> Run(
+      const Work& work, const CallContext& context) override;
+  Task<absl::StatusOr<std::shared_ptr<const worker::v1::Offer>>> Targets(
       const CallContext& context) override;
+  absl::Status failure() const override;
   v1::WorkerStatus Status() const override;
   int parallelism() const override { return options_.max_workers; }
 
+  // Says whether a worker of this toolchain can be had, and may block to find
+  // out. A server calls it a few times a second, from one thread. From then on,
+  // jobs that get no worker wait, as they should while the same files are
+  // installed again. If the trouble lasts while no file changes, it becomes the
+  // failure().
+  absl::Status Watch();
+
  private:
-  // The right to run one job. It is null while it has no process.
-  using Slot = std::unique_ptr<Worker>;
+  Pool(PoolOptions options, std::vector<std::string> command,
+       std::unique_ptr<Store> toolchains);
 
-  Pool(PoolOptions options, std::vector<std::string> command);
-
-  // Waits for a worker and calls `use`, again if that worker had died idle.
-  absl::Status WithWorker(const CallContext& context,
-                          absl::FunctionRef<absl::Status(Worker&)> use);
+  // Waits for a turn, and then for Workers::Use.
+  Task<absl::Status> WithWorker(const std::optional<std::string>& owner,
+                                bool continues_request,
+                                const CallContext& context,
+                                absl::FunctionRef<absl::Status(Worker&)> use);
+  Task<absl::Status> AwaitTurn(FairQueue::Job& job);
+  void StartJobs() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
 
   // Runs a job again whose worker someone else has killed.
-  void Retry(const worker::v1::Order& order, const CallContext& context,
-             worker::v1::Answer& answer);
-
-  absl::StatusOr<Slot> Acquire(const CallContext& context)
-      ABSL_LOCKS_EXCLUDED(mutex_);
-  void Release(Slot slot) ABSL_LOCKS_EXCLUDED(mutex_);
-  void Retire(Slot& slot) ABSL_LOCKS_EXCLUDED(mutex_);
-  absl::Status Start(Slot& slot) ABSL_LOCKS_EXCLUDED(mutex_);
-
-  void RecallTargets() ABSL_LOCKS_EXCLUDED(mutex_);
-
-  // Keeps the first worker's targets, and refuses a later worker's if they
-  // differ. Notes what its sandbox lacks.
-  absl::Status AdoptTargets(const Worker& worker) ABSL_LOCKS_EXCLUDED(mutex_);
+  Task<> Retry(const Work& work, const CallContext& context,
+               worker::v1::Answer& answer);
 
   const PoolOptions options_;
-  const std::vector<std::string> command_;
+  const std::unique_ptr<Workers> workers_;
 
-  std::unique_ptr<Store> toolchains_;
-  CacheKey stamp_ = {};
+  // Only for Watch: the files that it has last tried, and since when.
+  std::shared_ptr<const Installation> tried_;
+  CallContext::Clock::time_point first_try_;
 
   mutable Mutex mutex_;
-  // Best last: empty slots, then unused workers, then the most recently used,
-  // whose pages and caches are warm.
-  std::vector<Slot> free_ ABSL_GUARDED_BY(mutex_);
   FairQueue queue_ ABSL_GUARDED_BY(mutex_);
-  std::shared_ptr<const v1::ListTargetsResponse> targets_
-      ABSL_GUARDED_BY(mutex_);
-  std::set<std::string> missing_sandbox_ ABSL_GUARDED_BY(mutex_);
+  bool is_watched_ ABSL_GUARDED_BY(mutex_) = false;
+  // No job starts while either is an error.
+  absl::Status trouble_ ABSL_GUARDED_BY(mutex_);
+  absl::Status failure_ ABSL_GUARDED_BY(mutex_);
   uint64_t jobs_ ABSL_GUARDED_BY(mutex_) = 0;
-  uint64_t restarts_ ABSL_GUARDED_BY(mutex_) = 0;
 };
 
 }  // namespace kiln

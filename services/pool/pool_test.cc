@@ -3,11 +3,11 @@
 #include <signal.h>
 #include <sys/wait.h>
 
-#include <atomic>
 #include <chrono>
 #include <filesystem>
 #include <fstream>
 #include <future>
+#include <stop_token>
 #include <string>
 #include <vector>
 
@@ -15,6 +15,7 @@
 #include "core/status_macros.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
+#include "services/async/wait.h"
 #include "services/testing/fixtures.h"
 
 namespace kiln {
@@ -30,12 +31,13 @@ using ::testing::SizeIs;
 absl::StatusOr<v1::CompileResult> Compile(Pool& pool,
                                           const v1::CompileRequest& request,
                                           const CallContext& context = {}) {
-  worker::v1::Order order;
-  *order.mutable_compile()->add_modules() = request.module();
-  worker::v1::Goal& goal = *order.mutable_compile()->mutable_goal();
+  Work work = {.owner = context.tenant};
+  *work.order.mutable_compile()->add_modules() = request.module();
+  worker::v1::Goal& goal = *work.order.mutable_compile()->mutable_goal();
   goal.set_architecture("gfx942");
   *goal.mutable_options() = request.options();
-  KILN_ASSIGN_OR_RETURN(worker::v1::Answer answer, pool.Run(order, context));
+  KILN_ASSIGN_OR_RETURN(worker::v1::Answer answer,
+                        Wait(pool.Run(work, context)));
   if (answer.has_failure()) return Failed<v1::CompileResult>(answer.failure());
   return answer.compile().result();
 }
@@ -53,12 +55,6 @@ void ExpectCompiles(Pool& pool) {
   EXPECT_EQ(result->outcome(), v1::OUTCOME_SUCCEEDED) << result->DebugString();
 }
 
-CallContext CancelledWhen(const std::atomic<bool>& flag) {
-  return {.interruption = [&flag] {
-    return flag ? absl::CancelledError("") : absl::OkStatus();
-  }};
-}
-
 TEST(PoolTest, JobsInTurnShareOneWorker) {
   const auto pool = StartPool({.max_workers = 4});
   EXPECT_THAT(WorkerIds(), IsEmpty());
@@ -67,6 +63,22 @@ TEST(PoolTest, JobsInTurnShareOneWorker) {
   ASSERT_THAT(first, SizeIs(1));
   for (int i = 0; i < 3; ++i) ExpectCompiles(*pool);
   EXPECT_EQ(WorkerIds(), first);
+}
+
+TEST(PoolTest, EachOwnerKeepsItsOwnWorkerUpToALimit) {
+  const auto pool = StartPool({.max_workers = 1});
+  const auto compile_for = [&](int owner) {
+    ASSERT_TRUE(
+        Compile(*pool, QuickRequest(), {.tenant = absl::StrCat(owner)}).ok());
+  };
+  for (const int owner : {0, 1, 2}) compile_for(owner);
+  const std::vector<pid_t> first = WorkerIds();
+  EXPECT_THAT(first, SizeIs(3));
+  for (const int owner : {0, 2, 1, 0}) compile_for(owner);
+  EXPECT_EQ(WorkerIds(), first);
+  for (int owner = 3; owner < 9; ++owner) compile_for(owner);
+  EXPECT_THAT(WorkerIds(), SizeIs(6));
+  for (const pid_t old : first) EXPECT_THAT(WorkerIds(), Not(Contains(old)));
 }
 
 TEST(PoolTest, EagerPoolStartsEveryWorkerAndLeavesNone) {
@@ -140,18 +152,18 @@ TEST(PoolTest, IdleDeathCostsNoJob) {
 
 TEST(PoolTest, CancellingKillsTheRunningJobAndDropsTheQueuedOne) {
   const auto pool = StartPool({.max_workers = 1});
-  std::atomic<bool> cancel_running = false;
-  std::atomic<bool> cancel_queued = false;
-  auto running =
-      CompileAsync(*pool, EndlessRequest(), CancelledWhen(cancel_running));
+  std::stop_source cancel_running;
+  std::stop_source cancel_queued;
+  auto running = CompileAsync(*pool, EndlessRequest(),
+                              {.stop = cancel_running.get_token()});
   const pid_t worker = AwaitBusyWorker();
   auto queued =
-      CompileAsync(*pool, QuickRequest(), CancelledWhen(cancel_queued));
+      CompileAsync(*pool, QuickRequest(), {.stop = cancel_queued.get_token()});
 
-  cancel_queued = true;
+  cancel_queued.request_stop();
   EXPECT_TRUE(absl::IsCancelled(queued.get().status()));
   EXPECT_THAT(WorkerIds(), ElementsAre(worker));
-  cancel_running = true;
+  cancel_running.request_stop();
   EXPECT_TRUE(absl::IsCancelled(running.get().status()));
   EXPECT_THAT(WorkerIds(), IsEmpty());
   ExpectCompiles(*pool);
@@ -189,12 +201,12 @@ TEST(PoolTest, WorkerThatCannotServeSaysWhy) {
   EXPECT_THAT(std::string(refused.message()), HasSubstr("missing.so"));
 
   const absl::Status exited =
-      StartPool({.worker_path = "/bin/false"})->Targets({}).status();
+      Wait(StartPool({.worker_path = "/bin/false"})->Targets({})).status();
   EXPECT_TRUE(absl::IsUnavailable(exited)) << exited;
   EXPECT_THAT(std::string(exited.message()), HasSubstr("exited with status 1"));
 
   EXPECT_TRUE(absl::IsUnavailable(
-      StartPool({.worker_path = "./missing"})->Targets({}).status()));
+      Wait(StartPool({.worker_path = "./missing"})->Targets({})).status()));
 }
 
 TEST(WorkerCommandTest, AssemblersNeedDistinctNamesAndAPath) {

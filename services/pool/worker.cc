@@ -26,7 +26,7 @@ bool IsWorkersFault(const absl::Status& failure) {
 }  // namespace
 
 absl::Status Worker::AwaitHello(const CallContext& context) {
-  if (targets_ != nullptr) return absl::OkStatus();
+  if (offer_ != nullptr) return absl::OkStatus();
   worker::v1::Hello hello;
   const absl::Status status =
       Connection(*process_, context, kResponseTimeout).Receive(hello);
@@ -37,15 +37,16 @@ absl::Status Worker::AwaitHello(const CallContext& context) {
   }
   missing_sandbox_.assign(hello.missing_sandbox().begin(),
                           hello.missing_sandbox().end());
-  targets_ = std::make_shared<const v1::ListTargetsResponse>(
-      std::move(*hello.mutable_targets()));
+  offer_ = std::make_shared<const worker::v1::Offer>(
+      std::move(*hello.mutable_offer()));
   return absl::OkStatus();
 }
 
-absl::StatusOr<worker::v1::Answer> Worker::Run(const worker::v1::Order& order,
+absl::StatusOr<worker::v1::Answer> Worker::Run(const Work& work,
                                                const CallContext& context) {
-  absl::Status status =
-      Connection(*process_, context, kResponseTimeout).Send(order);
+  owner_ = work.owner;
+  absl::Status status = Connection(*process_, context, kResponseTimeout)
+                            .Send(work.order, work.modules);
   // A worker that has hung up may have left its reason in its Hello.
   if (status.ok() || IsWorkersFault(status)) {
     if (absl::Status hello = AwaitHello(context); !hello.ok()) return hello;

@@ -2,6 +2,7 @@
 #define KILN_SERVICES_POOL_WORKER_H_
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -10,6 +11,8 @@
 #include "kiln/v1/compiler.pb.h"
 #include "kiln/worker/v1/worker.pb.h"
 #include "services/base/call_context.h"
+#include "services/coordinator/job_runner.h"
+#include "services/pool/installation.h"
 #include "services/pool/pool_options.h"
 #include "services/pool/process.h"
 
@@ -21,27 +24,37 @@ namespace kiln {
 // Not thread-safe.
 class Worker {
  public:
-  // `options` must outlive the worker.
-  Worker(std::unique_ptr<Process> process, const PoolOptions& options)
-      : process_(std::move(process)), options_(options) {}
+  // `options` must outlive the worker. `installation` is from before its start.
+  Worker(std::unique_ptr<Process> process, const PoolOptions& options,
+         std::shared_ptr<const Installation> installation)
+      : process_(std::move(process)),
+        options_(options),
+        installation_(std::move(installation)) {}
 
   // Waits for the worker's Hello, unless it has come. UNAVAILABLE if the worker
   // cannot serve.
   absl::Status AwaitHello(const CallContext& context);
 
   // As JobRunner::Run.
-  absl::StatusOr<worker::v1::Answer> Run(const worker::v1::Order& order,
+  absl::StatusOr<worker::v1::Answer> Run(const Work& work,
                                          const CallContext& context);
 
   // What the Hello said. Null until it has come.
-  const std::shared_ptr<const v1::ListTargetsResponse>& targets() const {
-    return targets_;
+  const std::shared_ptr<const worker::v1::Offer>& offer() const {
+    return offer_;
   }
 
   // From the Hello too.
   const std::vector<std::string>& missing_sandbox() const {
     return missing_sandbox_;
   }
+
+  const std::shared_ptr<const Installation>& installation() const {
+    return installation_;
+  }
+
+  // That of the work which it has been given. Nothing before the first.
+  const std::optional<std::string>& owner() const { return owner_; }
 
   // Whether it may be given another job.
   bool reusable() const { return reusable_; }
@@ -60,7 +73,9 @@ class Worker {
 
   const std::unique_ptr<Process> process_;
   const PoolOptions& options_;
-  std::shared_ptr<const v1::ListTargetsResponse> targets_;
+  const std::shared_ptr<const Installation> installation_;
+  std::optional<std::string> owner_;
+  std::shared_ptr<const worker::v1::Offer> offer_;
   std::vector<std::string> missing_sandbox_;
   bool reusable_ = true;
   bool died_idle_ = false;

@@ -70,6 +70,8 @@ int Assemble(const CommandLine& line, const Endpoint& endpoint) {
   }
   v1::CompileRequest request;
   request.mutable_module()->set_data(*std::move(ptx));
+  if (!line.input_is_text)
+    request.mutable_module()->set_name(ValidUtf8(line.input));
   request.add_architectures(line.architecture.empty()
                                 ? kDefaultArchitecture
                                 : ValidUtf8(line.architecture));

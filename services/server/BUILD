@@ -48,9 +48,11 @@ cc_library(
         ":probe",
         ":request_log",
         ":service",
+        ":transfer_guard",
         "//core:status_macros",
         "//services/base:address",
         "//services/base:constants",
+        "//services/base:parallel",
         "//services/coordinator",
         "@system//:absl",
         "@system//:grpc",
@@ -64,9 +66,12 @@ cc_library(
     hdrs = ["service.h"],
     deps = [
         ":call",
+        ":exchange",
         ":stream_session",
-        "//protos:compiler_grpc",
-        "//services/base:retry_hint",
+        "//services/async:task",
+        "//services/base:wire",
+        "@system//:absl",
+        "@system//:grpc",
     ],
 )
 
@@ -76,11 +81,15 @@ cc_binary(
     linkopts = runtime_linkopts("../lib/kiln"),
     visibility = ["//:__pkg__"],
     deps = [
+        ":descriptors",
         ":flags",
         ":server",
         "//core:status_macros",
+        "//services/async:threads",
+        "//services/async:wait",
         "//services/base:constants",
         "//services/base:text",
+        "//services/cache:redis_client",
         "//services/coordinator",
         "//services/pool",
         "@system//:absl",
@@ -115,8 +124,9 @@ cc_library(
     srcs = ["access.cc"],
     hdrs = ["access.h"],
     deps = [
+        ":tokens",
         "//core:status_macros",
-        "//services/base:digest",
+        "//services/base:mutex",
         "//services/base:secrets",
         "@system//:absl",
         "@system//:grpc",
@@ -130,10 +140,13 @@ cc_library(
     deps = [
         ":access",
         ":drain",
+        ":exchange",
         ":metrics",
         ":request_log",
+        ":transfer_guard",
+        "//core:status_macros",
+        "//services/async:threads",
         "//services/base:constants",
-        "//services/base:mutex",
         "//services/base:secrets",
         "//services/coordinator",
         "@system//:absl",
@@ -181,6 +194,7 @@ cc_library(
         "//services/base:address",
         "//services/base:constants",
         "//services/base:enum_names",
+        "//services/base:text",
         "//services/coordinator",
         "@system//:absl",
         "@system//:prometheus",
@@ -217,10 +231,12 @@ cc_library(
     hdrs = ["stream_session.h"],
     deps = [
         ":call",
-        "//protos:compiler_grpc",
+        "//services/async:notice",
+        "//services/async:task",
         "//services/base:mutex",
         "//services/base:retry_hint",
         "//services/base:text",
+        "//services/base:wire",
         "//services/coordinator:validate",
         "@system//:absl",
     ],
@@ -233,5 +249,63 @@ cc_test(
     deps = [
         ":flags",
         "@system//:gtest_main",
+    ],
+)
+
+cc_library(
+    name = "descriptors",
+    srcs = ["descriptors.cc"],
+    hdrs = ["descriptors.h"],
+    linkopts = ["-Wl,--wrap=accept4"],
+)
+
+cc_library(
+    name = "exchange",
+    srcs = ["exchange.cc"],
+    hdrs = ["exchange.h"],
+    deps = [
+        "//services/async:task",
+        "//services/async:threads",
+        "//services/base:mutex",
+        "//services/base:retry_hint",
+        "//services/base:wire",
+        "@system//:absl",
+        "@system//:grpc",
+        "@system//:protobuf",
+    ],
+)
+
+cc_library(
+    name = "tokens",
+    srcs = ["tokens.cc"],
+    hdrs = ["tokens.h"],
+    deps = [
+        "//services/base:digest",
+        "//services/base:secrets",
+        "@system//:absl",
+    ],
+)
+
+cc_test(
+    name = "tokens_test",
+    size = "small",
+    srcs = ["tokens_test.cc"],
+    deps = [
+        ":tokens",
+        "@system//:absl",
+        "@system//:gtest_main",
+    ],
+)
+
+cc_library(
+    name = "transfer_guard",
+    srcs = ["transfer_guard.cc"],
+    hdrs = ["transfer_guard.h"],
+    deps = [
+        ":exchange",
+        "//services/base:constants",
+        "//services/base:retry_hint",
+        "//services/base:unique_fd",
+        "@system//:absl",
     ],
 )

@@ -1,99 +1,115 @@
 #include "services/server/access.h"
 
-#include <vector>
-
-#include "absl/strings/escaping.h"
 #include "absl/strings/match.h"
-#include "absl/strings/str_cat.h"
-#include "absl/strings/str_split.h"
 #include "core/status_macros.h"
+#include "grpc/grpc_security.h"
 #include "grpc/grpc_security_constants.h"
 #include "grpcpp/security/auth_context.h"
 #include "grpcpp/security/server_credentials.h"
 #include "grpcpp/server_context.h"
-#include "services/base/secrets.h"
 
 namespace kiln {
-namespace {
 
-absl::StatusOr<std::shared_ptr<grpc::ServerCredentials>> LoadCredentials(
-    const AccessOptions& options) {
-  if (options.tls_cert.empty() && options.tls_key.empty()) {
-    if (options.tls_client_ca.empty()) return grpc::InsecureServerCredentials();
+// gRPC asks for the certificates before each handshake. Its C++ interface can
+// reload them only on a timer, and would not notice a key that does not fit.
+class Access::TlsCredentials final : public grpc::ServerCredentials {
+ public:
+  explicit TlsCredentials(const Access& access) : access_(access) {}
+
+  void SetAuthMetadataProcessor(
+      const std::shared_ptr<grpc::AuthMetadataProcessor>&) override {}
+
+ private:
+  int AddPortToServer(const std::string& address,
+                      grpc_server* server) override {
+    const AccessOptions& options = access_.options_;
+    const auto request =
+        options.tls_client_ca.empty() ? GRPC_SSL_DONT_REQUEST_CLIENT_CERTIFICATE
+        : options.tokens.empty()
+            ? GRPC_SSL_REQUEST_AND_REQUIRE_CLIENT_CERTIFICATE_AND_VERIFY
+            : GRPC_SSL_REQUEST_CLIENT_CERTIFICATE_AND_VERIFY;
+    const std::shared_ptr<grpc_server_credentials> credentials(
+        grpc_ssl_server_credentials_create_with_options(
+            grpc_ssl_server_credentials_create_options_using_config_fetcher(
+                request, Fetch, this)),
+        grpc_server_credentials_release);
+    return grpc_server_add_http2_port(server, address.c_str(),
+                                      credentials.get());
+  }
+
+  static grpc_ssl_certificate_config_reload_status Fetch(
+      void* self, grpc_ssl_server_certificate_config** config) {
+    TlsCredentials& own = *static_cast<TlsCredentials*>(self);
+    const std::shared_ptr<const Secrets> now = own.access_.secrets();
+    MutexLock lock(own.mutex_);
+    if (std::exchange(own.given_, now) == now)
+      return GRPC_SSL_CERTIFICATE_CONFIG_RELOAD_UNCHANGED;
+    const grpc_ssl_pem_key_cert_pair pair = {
+        now->identity.key.c_str(), now->identity.certificates.c_str()};
+    // gRPC wants some even where it asks no client for a certificate.
+    const std::string& authorities = now->client_authorities.empty()
+                                         ? now->identity.certificates
+                                         : now->client_authorities;
+    *config = grpc_ssl_server_certificate_config_create(authorities.c_str(),
+                                                        &pair, 1);
+    return GRPC_SSL_CERTIFICATE_CONFIG_RELOAD_NEW;
+  }
+
+  const Access& access_;
+  Mutex mutex_;
+  std::shared_ptr<const Secrets> given_ ABSL_GUARDED_BY(mutex_);
+};
+
+absl::Status Access::Load() {
+  auto secrets = std::make_shared<Secrets>();
+  if (!options_.tls_cert.empty() || !options_.tls_key.empty()) {
+    KILN_ASSIGN_OR_RETURN(secrets->identity,
+                          ReadIdentity(options_.tls_cert, options_.tls_key));
+  } else if (!options_.tls_client_ca.empty()) {
     return absl::InvalidArgumentError(
         "--tls-client-ca needs --tls-cert and --tls-key");
   }
-  KILN_ASSIGN_OR_RETURN(const Identity identity,
-                        ReadIdentity(options.tls_cert, options.tls_key));
-  grpc::SslServerCredentialsOptions tls;
-  tls.pem_key_cert_pairs.push_back({identity.key, identity.certificates});
-  if (!options.tls_client_ca.empty()) {
-    KILN_ASSIGN_OR_RETURN(tls.pem_root_certs,
-                          ReadCertificates(options.tls_client_ca));
-    tls.client_certificate_request =
-        options.tokens.empty()
-            ? GRPC_SSL_REQUEST_AND_REQUIRE_CLIENT_CERTIFICATE_AND_VERIFY
-            : GRPC_SSL_REQUEST_CLIENT_CERTIFICATE_AND_VERIFY;
+  if (!options_.tls_client_ca.empty()) {
+    KILN_ASSIGN_OR_RETURN(secrets->client_authorities,
+                          ReadCertificates(options_.tls_client_ca));
   }
-  return grpc::SslServerCredentials(tls);
+  if (!options_.tokens.empty()) {
+    KILN_ASSIGN_OR_RETURN(const std::string text,
+                          ReadSettingsFile(options_.tokens));
+    KILN_ASSIGN_OR_RETURN(secrets->tenants, ParseTokens(options_.tokens, text));
+  }
+  MutexLock lock(mutex_);
+  secrets_ = std::move(secrets);
+  return absl::OkStatus();
 }
 
-absl::StatusOr<absl::flat_hash_map<Sha256, std::string>> LoadTokens(
-    const std::string& path) {
-  KILN_ASSIGN_OR_RETURN(const std::string text, ReadSettingsFile(path));
-  absl::flat_hash_map<Sha256, std::string> tenants;
-  int number = 0;
-  for (const absl::string_view line : absl::StrSplit(text, '\n')) {
-    const auto refuse = [&, at = ++number](absl::string_view why) {
-      return absl::InvalidArgumentError(absl::StrCat(path, ":", at, ": ", why));
-    };
-    const std::vector<absl::string_view> words =
-        absl::StrSplit(line, absl::ByAnyChar(" \t\r"), absl::SkipEmpty());
-    if (words.empty() || absl::StartsWith(words[0], "#")) continue;
-    if (words.size() > 2 || !IsToken(words.back())) {
-      return refuse(
-          "a line is TOKEN or TENANT TOKEN, and a token is printable ASCII");
-    }
-    const Sha256 hash = HashOf(words.back());
-    const std::string tenant =
-        words.size() == 2
-            ? std::string(words[0])
-            : "token-" + absl::BytesToHexString(BytesOf(hash).substr(0, 8));
-    if (!tenants.emplace(hash, tenant).second)
-      return refuse("the token is on an earlier line too");
-  }
-  if (tenants.empty())
-    return absl::InvalidArgumentError(absl::StrCat(path, " holds no token"));
-  return tenants;
+std::shared_ptr<grpc::ServerCredentials> Access::MakeCredentials() const {
+  if (options_.tls_cert.empty()) return grpc::InsecureServerCredentials();
+  return std::make_shared<TlsCredentials>(*this);
 }
 
-}  // namespace
-
-absl::StatusOr<Access> Access::Load(const AccessOptions& options) {
-  Access access;
-  KILN_ASSIGN_OR_RETURN(access.credentials_, LoadCredentials(options));
-  access.takes_certificates_ = !options.tls_client_ca.empty();
-  if (options.tokens.empty()) return access;
-  KILN_ASSIGN_OR_RETURN(access.tenants_, LoadTokens(options.tokens));
-  return access;
+std::shared_ptr<const Access::Secrets> Access::secrets() const {
+  MutexLock lock(mutex_);
+  return secrets_;
 }
 
 absl::StatusOr<std::string> Access::Authenticate(
     const grpc::ServerContext& call) const {
-  if (tenants_.empty() && !takes_certificates_) return "";
+  if (!options_.authenticates()) return "";
+  const std::shared_ptr<const Secrets> now = secrets();
+  const TenantsByToken& tenants = now->tenants;
   const auto header = call.client_metadata().find("authorization");
-  if (!tenants_.empty() && header != call.client_metadata().end()) {
+  if (!tenants.empty() && header != call.client_metadata().end()) {
     constexpr absl::string_view kScheme = "bearer ";
     const absl::string_view value(header->second.data(), header->second.size());
-    const auto tenant =
-        absl::StartsWithIgnoreCase(value, kScheme)
-            ? tenants_.find(HashOf(value.substr(kScheme.size())))
-            : tenants_.end();
-    if (tenant == tenants_.end())
+    const auto tenant = absl::StartsWithIgnoreCase(value, kScheme)
+                            ? tenants.find(HashOf(value.substr(kScheme.size())))
+                            : tenants.end();
+    if (tenant == tenants.end())
       return absl::UnauthenticatedError("the server does not know this token");
     return tenant->second;
   }
-  if (takes_certificates_) {
+  if (!options_.tls_client_ca.empty()) {
     for (const char* property :
          {GRPC_X509_CN_PROPERTY_NAME, GRPC_X509_SAN_PROPERTY_NAME}) {
       for (const grpc::string_ref& name :
@@ -103,8 +119,8 @@ absl::StatusOr<std::string> Access::Authenticate(
     }
   }
   return absl::UnauthenticatedError(
-      tenants_.empty() ? "the client's certificate has no name"
-                       : "the server needs a token (--token-file)");
+      tenants.empty() ? "the client's certificate has no name"
+                      : "the server needs a token (--token-file)");
 }
 
 }  // namespace kiln

@@ -3,10 +3,12 @@
 
 #include <memory>
 #include <string>
+#include <utility>
 
-#include "absl/container/flat_hash_map.h"
 #include "absl/status/statusor.h"
-#include "services/base/digest.h"
+#include "services/base/mutex.h"
+#include "services/base/secrets.h"
+#include "services/server/tokens.h"
 
 namespace grpc {
 class ServerContext;
@@ -24,19 +26,22 @@ struct AccessOptions {
   std::string tls_cert;
   std::string tls_key;
   std::string tls_client_ca;
-  // A line for each token: TOKEN, or TENANT TOKEN.
+  // See ParseTokens.
   std::string tokens;
 };
 
 // Who may call the server, and as which tenant. Thread-safe.
 class Access {
  public:
-  // INVALID_ARGUMENT if a file cannot be read, or does not hold what it should.
-  static absl::StatusOr<Access> Load(const AccessOptions& options);
+  explicit Access(AccessOptions options) : options_(std::move(options)) {}
 
-  const std::shared_ptr<grpc::ServerCredentials>& credentials() const {
-    return credentials_;
-  }
+  // Reads the files, for later calls and connections. It has to succeed once
+  // before the others are used. INVALID_ARGUMENT if a file cannot be read, or
+  // does not hold what it should, and then nothing changes.
+  absl::Status Load();
+
+  // They refer to this.
+  std::shared_ptr<grpc::ServerCredentials> MakeCredentials() const;
 
   // The tenant of the call's token, or else the common name of its certificate.
   // Empty exactly if the server is open to all. Else UNAUTHENTICATED.
@@ -44,10 +49,19 @@ class Access {
       const grpc::ServerContext& call) const;
 
  private:
-  std::shared_ptr<grpc::ServerCredentials> credentials_;
-  bool takes_certificates_ = false;
-  // By the token's hash, so that the time of a lookup tells nothing of a token.
-  absl::flat_hash_map<Sha256, std::string> tenants_;
+  class TlsCredentials;
+
+  struct Secrets {
+    Identity identity;
+    std::string client_authorities;
+    TenantsByToken tenants;
+  };
+
+  std::shared_ptr<const Secrets> secrets() const;
+
+  const AccessOptions options_;
+  mutable Mutex mutex_;
+  std::shared_ptr<const Secrets> secrets_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace kiln

@@ -2,9 +2,12 @@
 
 #include <atomic>
 #include <random>
+#include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "core/status_macros.h"
 #include "grpcpp/server_context.h"
+#include "services/async/threads.h"
 #include "services/base/constants.h"
 #include "services/base/secrets.h"
 
@@ -35,35 +38,65 @@ absl::Status ServerIsStopping() {
   return absl::UnavailableError("the server is stopping");
 }
 
-Call::Call(const char* rpc, grpc::ServerContext& call,
+Task<> ReadyToRead(const absl::Cord& bytes) {
+  constexpr size_t kMostQuickBytes = 256 << 10;
+  if (bytes.size() > kMostQuickBytes) co_await ReadyToBlock();
+}
+
+Call::Call(const char* rpc, std::shared_ptr<Exchange> exchange,
            const Facilities& facilities)
     : rpc_(rpc),
+      exchange_(std::move(exchange)),
       facilities_(facilities),
-      peer_(call.peer()),
-      id_(Header(call, kRequestIdKey)) {
+      peer_(exchange_->grpc_context().peer()) {
+  grpc::ServerContext& call = exchange_->grpc_context();
+  id_ = Header(call, kRequestIdKey);
   if (id_.empty()) id_ = NewId();
   call.AddTrailingMetadata(kRequestIdKey, id_);
 
-  const absl::StatusOr<std::string> tenant =
-      facilities.access.Authenticate(call);
-  refusal_ = tenant.status();
-  context_.tenant = tenant.value_or("");
+  context_.stop = exchange_->stop_token();
+  context_.tenant = facilities.access.Authenticate(call).value_or("");
   // Behind a proxy, the peer is the proxy.
   context_.client = Header(call, kClientKey);
   if (context_.client.empty()) context_.client = peer_;
+}
 
-  // A call with no deadline has the clock's maximum, which cannot be moved to
-  // another clock. gRPC cancels a call at a deadline beyond this as well.
-  constexpr std::chrono::hours kHorizon(24 * 365);
-  const auto left = call.deadline() - std::chrono::system_clock::now();
-  if (left < kHorizon) context_.deadline = CallContext::Clock::now() + left;
-  context_.interruption = [this, &call] {
-    if (facilities_.drain.is_over()) return ServerIsStopping();
-    // IsCancelled polls the call's queue, which admits only six threads.
-    MutexLock lock(mutex_);
-    return call.IsCancelled() ? absl::CancelledError("the call was cancelled")
-                              : absl::OkStatus();
-  };
+absl::Status Call::Authorize() const {
+  KILN_ASSIGN_OR_RETURN(
+      const std::string tenant,
+      facilities_.access.Authenticate(exchange_->grpc_context()));
+  if (tenant == context_.tenant) return absl::OkStatus();
+  return absl::UnavailableError("the token has been given to another tenant");
+}
+
+absl::Status Call::Explain(const absl::Status& status) const {
+  if (!absl::IsCancelled(status)) return status;
+  if (facilities_.drain.is_over()) return ServerIsStopping();
+  // The client, whose clock started first, cancels a moment before the
+  // deadline.
+  constexpr std::chrono::milliseconds kMoment(20);
+  return std::chrono::system_clock::now() + kMoment >=
+                 exchange_->grpc_context().deadline()
+             ? absl::DeadlineExceededError("the deadline has passed")
+             : status;
+}
+
+Task<absl::StatusOr<v1::CompileResponse>> Call::Compile(
+    absl::Cord request, std::string id_suffix,
+    CallContext::Clock::time_point start) const {
+  co_await ReadyToRead(request);
+  const absl::StatusOr<HeldRequest> held = HeldRequest::Parse(request);
+  request.Clear();
+  if (!held.ok()) {
+    Record(id_suffix, start, held.status());
+    co_return held.status();
+  }
+  absl::StatusOr<v1::CompileResponse> response =
+      co_await facilities_.coordinator.Compile(*held, context_);
+  if (!response.ok()) response = Explain(response.status());
+  Record(id_suffix, start, response.status(), &held->head,
+         response.ok() ? &*response : nullptr);
+  co_return response;
 }
 
 void Call::Record(absl::string_view id_suffix,

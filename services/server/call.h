@@ -1,15 +1,17 @@
 #ifndef KILN_SERVICES_SERVER_CALL_H_
 #define KILN_SERVICES_SERVER_CALL_H_
 
+#include <memory>
 #include <string>
 
 #include "absl/status/statusor.h"
-#include "services/base/mutex.h"
 #include "services/coordinator/coordinator.h"
 #include "services/server/access.h"
 #include "services/server/drain.h"
+#include "services/server/exchange.h"
 #include "services/server/metrics.h"
 #include "services/server/request_log.h"
+#include "services/server/transfer_guard.h"
 
 namespace kiln {
 
@@ -18,6 +20,7 @@ struct Facilities {
   const Coordinator& coordinator;
   const Access& access;
   Drain& drain;
+  const TransferGuard& guard;
   // Either may be null.
   RequestLog* log;
   Metrics* metrics;
@@ -27,14 +30,25 @@ struct Facilities {
 // each of its requests. Thread-safe.
 class Call {
  public:
-  // Sends the call's id to the client. All three outlive this.
-  Call(const char* rpc, grpc::ServerContext& call,
+  // Sends the call's id to the client. `facilities` outlive this.
+  Call(const char* rpc, std::shared_ptr<Exchange> exchange,
        const Facilities& facilities);
 
-  // Why none of its requests is served, or OK.
-  const absl::Status& refusal() const { return refusal_; }
-
+  Exchange& exchange() const { return *exchange_; }
+  const Facilities& facilities() const { return facilities_; }
   const CallContext& context() const { return context_; }
+
+  // OK if a request may be read now. A stream asks for each, since its token
+  // may have been withdrawn.
+  absl::Status Authorize() const;
+
+  // Says why work was cancelled, if that was not the client's wish.
+  absl::Status Explain(const absl::Status& status) const;
+
+  // Answers one request of Compile or CompileStream, and records it.
+  Task<absl::StatusOr<v1::CompileResponse>> Compile(
+      absl::Cord request, std::string id_suffix,
+      CallContext::Clock::time_point start) const;
 
   // `id_suffix` tells the requests of a stream apart.
   void Record(absl::string_view id_suffix, CallContext::Clock::time_point start,
@@ -44,15 +58,18 @@ class Call {
 
  private:
   const char* const rpc_;
+  const std::shared_ptr<Exchange> exchange_;
   const Facilities& facilities_;
   const std::string peer_;
   std::string id_;
-  absl::Status refusal_;
-  Mutex mutex_;  // Held while asking gRPC whether the call is cancelled.
   CallContext context_;
 };
 
 absl::Status ServerIsStopping();
+
+// To be awaited before reading `bytes`: many would hold up the network's
+// thread.
+Task<> ReadyToRead(const absl::Cord& bytes);
 
 }  // namespace kiln
 

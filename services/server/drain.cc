@@ -18,8 +18,13 @@ void Drain::Leave() {
 void Drain::Run(const std::function<bool()>& is_impatient) {
   MutexLock lock(mutex_);
   has_begun_ = true;
-  while (requests_ != 0 && !is_impatient())
-    changed_.wait_for(mutex_, CallContext::kCheckInterval);
+  for (bool gives_up = false; requests_ != 0 && !gives_up;) {
+    lock.Unlock();
+    gives_up = is_impatient();
+    lock.Lock();
+    if (requests_ != 0 && !gives_up)
+      changed_.wait_for(mutex_, CallContext::kCheckInterval);
+  }
   is_over_ = true;
 }
 

@@ -6,6 +6,7 @@
 #include "CLI/Config.hpp"
 #include "CLI/Formatter.hpp"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_split.h"
 #include "core/status_macros.h"
 #include "services/base/constants.h"
 #include "services/cache/cache_flags.h"
@@ -55,6 +56,21 @@ void AddAccessFlags(CLI::App& app, ServerFlags& flags,
            "Admit these tokens: TOKEN or TENANT TOKEN on each line");
   app.add_flag("--share-cache", flags.coordinator.share_cache,
                "Let tenants hit each other's results");
+  const auto add_readers = [&](const std::vector<std::string>& pairs) {
+    for (const std::string& text : pairs) {
+      std::pair<std::string, std::string> pair =
+          absl::StrSplit(text, absl::MaxSplits('=', 1));
+      if (pair.first.empty() || pair.second.empty())
+        throw CLI::ValidationError("--may-read",
+                                   "give two tenants, as in dev=ci");
+      flags.coordinator.may_read.insert(std::move(pair));
+    }
+  };
+  app.add_option_function<std::vector<std::string>>(
+         "--may-read", add_readers,
+         "Let a tenant hit another's results; repeatable")
+      ->type_name("READER=OWNER")
+      ->excludes("--share-cache");
   app.add_flag("--allow-unauthenticated", allow_unauthenticated,
                "Serve anyone, also beyond loopback");
   app.add_flag("--allow-no-sandbox", flags.allow_no_sandbox,
@@ -65,14 +81,18 @@ void AddLimitFlags(CLI::App& app, ServerFlags& flags) {
   app.option_defaults()->group("Limits");
   AddSizeFlag(app, "--max-request-size",
               "Of a request, after decompression (default 256M)",
-              flags.server.max_request_bytes);
+              flags.server.limits.max_request_bytes);
   AddCount(app, "--max-architectures", "In a request (default 128)",
            flags.coordinator.max_architectures, 1);
   AddCount(app, "--max-queue", "Requests that may wait (default 4096)",
            flags.coordinator.max_queued, 0);
   AddSizeFlag(app, "--max-queue-size",
-              "Of all requests that wait or run (default 2G)",
+              "Of all requests that arrive, wait or run (default 2G)",
               flags.coordinator.max_queued_bytes);
+  AddSecondsFlag(
+      app, "--stall-timeout",
+      "For a request to arrive, or an answer to be taken (default 120)",
+      flags.server.limits.stall_timeout);
   AddJobLimitFlags(app, flags.pool);
   AddSecondsFlag(app, "--drain-timeout",
                  "For requests to finish after SIGTERM (default 30)",
@@ -120,11 +140,19 @@ absl::StatusOr<std::optional<ServerFlags>> ParseServerFlags(
         absl::StrCat(error.what(), " (see kilnd --help)"));
   }
 
-  if (flags.server.max_request_bytes == 0 ||
-      flags.server.max_request_bytes > std::numeric_limits<int>::max()) {
+  if (flags.server.limits.max_request_bytes == 0 ||
+      flags.server.limits.max_request_bytes > std::numeric_limits<int>::max()) {
     return absl::InvalidArgumentError(
         "--max-request-size has to be above 0 and below 2G, protobuf's own "
         "limit");
+  }
+  flags.server.limits.max_held_bytes =
+      flags.coordinator.max_queued_bytes +
+      (flags.cache.disabled ? 0 : flags.cache.memory_bytes);
+  if (!flags.coordinator.may_read.empty() &&
+      !flags.server.access.authenticates()) {
+    return absl::InvalidArgumentError(
+        "--may-read needs tenants: name --tokens or --tls-client-ca");
   }
   if (!flags.listen.IsLocal() && !flags.server.access.authenticates() &&
       !allow_unauthenticated) {

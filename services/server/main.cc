@@ -3,23 +3,32 @@
 #include <malloc.h>
 #include <signal.h>
 
+#include <algorithm>
 #include <cstdio>
 #include <memory>
 #include <string>
+#include <utility>
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/synchronization/mutex.h"
+#include "absl/time/clock.h"
 #include "core/status_macros.h"
+#include "services/async/threads.h"
+#include "services/async/wait.h"
 #include "services/base/constants.h"
 #include "services/base/text.h"
+#include "services/cache/redis_client.h"
 #include "services/coordinator/coordinator.h"
 #include "services/pool/pool.h"
+#include "services/server/descriptors.h"
 #include "services/server/flags.h"
 #include "services/server/server.h"
 
 namespace kiln {
 namespace {
+
+constexpr absl::Duration kWatchInterval = absl::Milliseconds(500);
 
 void Say(absl::string_view text) {
   std::fprintf(stderr, "kilnd: %s\n", Printable(text).c_str());
@@ -62,19 +71,55 @@ absl::Status CheckSandbox(const v1::WorkerStatus& workers,
   return absl::OkStatus();
 }
 
-// A second signal to stop cuts the drain short.
-void ObeySignals(Server& server, RequestLog* log, sigset_t signals,
-                 std::chrono::duration<double> drain_timeout) {
-  for (int received = 0;
-       sigwait(&signals, &received) == 0 && received == SIGHUP;) {
-    if (log != nullptr) log->Reopen();
+// 0 if none comes in that time.
+int AwaitSignal(const sigset_t& signals, absl::Duration time) {
+  const timespec limit = absl::ToTimespec(time);
+  return std::max(sigtimedwait(&signals, nullptr, &limit), 0);
+}
+
+void Reload(Server& server, RequestLog* log, const AccessOptions& access) {
+  if (log != nullptr) log->Reopen();
+  if (access.tokens.empty() && access.tls_cert.empty()) return;
+  const absl::Status status = server.Reload();
+  Say(status.ok()
+          ? "reloaded the tokens and certificates"
+          : absl::StrCat("warning: keeping the old tokens and certificates: ",
+                         status.message()));
+}
+
+// Until a signal says to stop, or the pool has failed.
+void Supervise(Server& server, Pool& pool, const sigset_t& signals,
+               const ServerFlags& flags) {
+  for (bool was_serving = true; pool.failure().ok();) {
+    const absl::Status trouble = pool.Watch();
+    if (std::exchange(was_serving, trouble.ok()) != trouble.ok()) {
+      server.SetServing(trouble.ok());
+      Say(trouble.ok()
+              ? "compiling again"
+              : absl::StrCat("warning: cannot compile: ", trouble.message()));
+    }
+    const int received = AwaitSignal(signals, kWatchInterval);
+    if (received == SIGHUP) {
+      Reload(server, flags.server.log, flags.server.access);
+    } else if (received != 0) {
+      return;
+    }
   }
+}
+
+// A second signal to stop cuts it short.
+void StopServing(Server& server, Pool& pool, sigset_t signals,
+                 std::chrono::duration<double> timeout) {
   sigdelset(&signals, SIGHUP);
-  const auto end = CallContext::Clock::now() + drain_timeout;
+  const auto end = CallContext::Clock::now() + timeout;
+  absl::Time next_watch = absl::Now() + kWatchInterval;
   server.Stop([&] {
-    const timespec at_once = {};
+    if (absl::Now() >= next_watch) {
+      pool.Watch().IgnoreError();
+      next_watch = absl::Now() + kWatchInterval;
+    }
     return CallContext::Clock::now() >= end ||
-           sigtimedwait(&signals, nullptr, &at_once) > 0;
+           AwaitSignal(signals, absl::ZeroDuration()) != 0;
   });
 }
 
@@ -82,7 +127,11 @@ absl::Status Serve(ServerFlags flags) {
   const sigset_t signals = BlockSignals();
   KILN_ASSIGN_OR_RETURN(const auto pool, Pool::Create(flags.pool));
   // A refused plugin or assembler should stop the server, not each request.
-  KILN_RETURN_IF_ERROR(pool->Targets({}).status());
+  KILN_RETURN_IF_ERROR(Wait(pool->Targets({})).status());
+  // For the cache's folder and Redis, and for large requests.
+  AllowThreads(RedisClient::kMostConnections);
+  // Up to three workers for each job at once, with three descriptors each.
+  ManageDescriptors(64 + 9 * pool->parallelism());
   KILN_RETURN_IF_ERROR(CheckSandbox(pool->Status(), flags));
   KILN_ASSIGN_OR_RETURN(const auto cache, OpenCache(flags.cache));
   const Coordinator coordinator(*pool, *cache, flags.coordinator);
@@ -103,8 +152,10 @@ absl::Status Serve(ServerFlags flags) {
                         Server::Start(flags.listen, coordinator, flags.server));
   if (metrics != nullptr) Say(absl::StrCat("metrics on ", metrics->address()));
   Say(absl::StrCat("listening on ", server->address()));
-  ObeySignals(*server, log.get(), signals, flags.drain_timeout);
-  return absl::OkStatus();
+  Supervise(*server, *pool, signals, flags);
+  absl::Status failure = pool->failure();
+  StopServing(*server, *pool, signals, flags.drain_timeout);
+  return failure;
 }
 
 ExitStatus Main(int argc, char** argv) {

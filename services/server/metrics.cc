@@ -12,6 +12,7 @@
 #include "prometheus/registry.h"
 #include "services/base/constants.h"
 #include "services/base/enum_names.h"
+#include "services/base/text.h"
 
 namespace kiln {
 namespace {
@@ -99,21 +100,25 @@ class PrometheusMetrics final : public Metrics {
   }
 
   void Count(const RequestRecord& record) override {
+    const auto with = [&](prometheus::Labels labels) {
+      if (!record.tenant.empty()) labels["tenant"] = Printable(record.tenant);
+      return labels;
+    };
     const std::string rpc(record.rpc);
     requests_
-        .Add({{"rpc", rpc},
-              {"code", absl::StatusCodeToString(record.status.code())}})
+        .Add(with({{"rpc", rpc},
+                   {"code", absl::StatusCodeToString(record.status.code())}}))
         .Increment();
-    Observe(request_seconds_, {{"rpc", rpc}}, record.time.count());
+    Observe(request_seconds_, with({{"rpc", rpc}}), record.time.count());
     if (record.response == nullptr) return;
     for (const v1::CompileResult& result : record.response->results()) {
       results_
-          .Add({{"outcome", NameOf(result.outcome())},
-                {"cache", NameOf(result.cache_outcome())}})
+          .Add(with({{"outcome", NameOf(result.outcome())},
+                     {"cache", NameOf(result.cache_outcome())}}))
           .Increment();
       if (result.cache_outcome() == v1::CACHE_OUTCOME_MISS ||
           result.cache_outcome() == v1::CACHE_OUTCOME_PARTIAL) {
-        CountWork(result);
+        CountWork(result, with({}));
       }
     }
   }
@@ -121,7 +126,8 @@ class PrometheusMetrics final : public Metrics {
   std::string address() const override { return address_.ToString(); }
 
  private:
-  void CountWork(const v1::CompileResult& result) {
+  void CountWork(const v1::CompileResult& result,
+                 const prometheus::Labels& tenant) {
     double queued = 0;
     for (const v1::StageTiming& timing : result.timings()) {
       const double seconds =
@@ -132,7 +138,7 @@ class PrometheusMetrics final : public Metrics {
         Observe(stage_seconds_, {{"stage", timing.stage()}}, seconds);
       }
     }
-    Observe(queue_seconds_, {}, queued);
+    Observe(queue_seconds_, tenant, queued);
   }
 
   Address address_;

@@ -13,7 +13,7 @@
 namespace kiln {
 
 // Serves /metrics to Prometheus. No label holds anything that a client has
-// sent.
+// chosen: a tenant's name comes from the operator.
 //
 // Thread-safe.
 class Metrics {

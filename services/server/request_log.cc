@@ -39,6 +39,8 @@ void AppendResult(std::string* line, const v1::CompileResult& result) {
   absl::StrAppend(line, R"({"architecture":)", Quoted(result.architecture()),
                   R"(,"outcome":")", NameOf(result.outcome()), R"(","cache":")",
                   NameOf(result.cache_outcome()), "\"");
+  if (!result.kernels().empty())
+    absl::StrAppend(line, R"(,"kernel":)", Quoted(result.kernels(0).name()));
   const auto error = std::ranges::find(result.diagnostics(), v1::SEVERITY_ERROR,
                                        &v1::Diagnostic::severity);
   if (error != result.diagnostics().end())

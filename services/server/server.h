@@ -1,30 +1,23 @@
 #ifndef KILN_SERVICES_SERVER_SERVER_H_
 #define KILN_SERVICES_SERVER_SERVER_H_
 
-#include <cstdint>
 #include <functional>
 #include <memory>
 #include <string>
 
 #include "absl/status/statusor.h"
 #include "services/base/address.h"
-#include "services/base/constants.h"
 #include "services/coordinator/coordinator.h"
 #include "services/server/access.h"
-#include "services/server/drain.h"
 #include "services/server/metrics.h"
 #include "services/server/request_log.h"
-
-namespace grpc {
-class Server;
-class Service;
-}  // namespace grpc
+#include "services/server/transfer_guard.h"
 
 namespace kiln {
 
 struct ServerOptions {
   AccessOptions access;
-  uint64_t max_request_bytes = kMaxRequestBytes;
+  TransferLimits limits;
   // Either may be null, and else outlives the server.
   RequestLog* log = nullptr;
   Metrics* metrics = nullptr;
@@ -47,17 +40,23 @@ class Server {
   // which is polled, they end with UNAVAILABLE.
   void Stop(const std::function<bool()>& is_impatient);
 
+  // What health checks answer, until Stop.
+  void SetServing(bool is_serving);
+
+  // Reads the tokens and the certificates again, as Access::Load does.
+  absl::Status Reload();
+
   // Where clients reach it, with the real port.
   const std::string& address() const { return address_; }
 
  private:
-  explicit Server(Access access);
+  struct Parts;
 
-  const Access access_;
-  Drain drain_;
+  Server();
+
+  // Null once it has stopped.
+  std::unique_ptr<Parts> parts_;
   std::string address_;
-  std::unique_ptr<grpc::Service> service_;
-  std::unique_ptr<grpc::Server> server_;
 };
 
 }  // namespace kiln

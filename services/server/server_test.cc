@@ -49,7 +49,7 @@ class ServerTest : public ::testing::Test {
 
 TEST_F(ServerTest, GivesWhatTheCoordinatorGives) {
   const v1::CompileResponse local =
-      coordinator_.Compile(QuickRequest(), {}).value();
+      CompileOn(coordinator_, QuickRequest()).value();
   const v1::CompileResponse remote = client_.Compile(QuickRequest()).value();
   ASSERT_THAT(remote.results(0).artifacts(), SizeIs(1));
   EXPECT_EQ(remote.results(0).artifacts(0).data(),
@@ -154,11 +154,7 @@ TEST_F(ServerTest, StreamRetriesWhatAnOverloadedServerRefuses) {
 
   std::stop_source stop;
   const auto block = [&] {
-    return narrow.Compile(EndlessRequest(), {.interruption = [&] {
-                            return stop.stop_requested()
-                                       ? absl::CancelledError("")
-                                       : absl::OkStatus();
-                          }});
+    return CompileOn(narrow, EndlessRequest(), {.stop = stop.get_token()});
   };
   auto first = std::async(std::launch::async, block);
   auto second = std::async(std::launch::async, block);

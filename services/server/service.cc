@@ -1,130 +1,136 @@
 #include "services/server/service.h"
 
-#include <string>
-#include <type_traits>
+#include <iterator>
+#include <memory>
+#include <optional>
 #include <utility>
 
-#include "kiln/v1/compiler.grpc.pb.h"
-#include "services/base/retry_hint.h"
+#include "absl/strings/str_cat.h"
+#include "services/base/wire.h"
 #include "services/server/stream_session.h"
 
 namespace kiln {
 namespace {
 
-grpc::Status ToGrpc(const absl::Status& status, grpc::ServerContext& call) {
-  if (const auto wait = RetryHintOf(status))
-    call.AddTrailingMetadata(kRetryHintKey, std::to_string(wait->count()));
-  return {static_cast<grpc::StatusCode>(status.code()),
-          std::string(status.message())};
+using Clock = CallContext::Clock;
+
+Task<absl::StatusOr<absl::Cord>> ReadRequest(const Call& call) {
+  KILN_CO_ASSIGN_OR_RETURN(
+      std::optional<absl::Cord> bytes,
+      co_await call.exchange().Read(/*may_be_idle=*/false));
+  if (bytes) co_return *std::move(bytes);
+  // If it is too large, gRPC has told the client so.
+  co_return absl::InvalidArgumentError("the request is cut off or too large");
 }
 
 template <typename Request, typename Response>
-using Unary = grpc::ServerUnaryStreamer<Request, Response>;
-
-// The unary calls are served as streams too, so that a caller is authenticated
-// before its request is received and parsed.
-class CompilerService final : public v1::Compiler::StreamedUnaryService {
- public:
-  explicit CompilerService(const Facilities& facilities)
-      : facilities_(facilities) {}
-
-  grpc::Status StreamedCompile(
-      grpc::ServerContext* call,
-      Unary<v1::CompileRequest, v1::CompileResponse>* stream) override {
-    return Serve("Compile", &Coordinator::Compile, *call, *stream);
+Task<absl::StatusOr<Response>> Answer(
+    Coordinator::Reply<Response> (Coordinator::*method)(Request,
+                                                        const CallContext&)
+        const,
+    const Call& call, absl::Cord bytes, Clock::time_point start) {
+  co_await ReadyToRead(bytes);
+  Request request;
+  const absl::Status parsed =
+      TakeFields(std::exchange(bytes, {}), {}, request).status();
+  absl::StatusOr<Response> response;
+  if (parsed.ok()) {
+    response = co_await (call.facilities().coordinator.*method)(
+        std::move(request), call.context());
   }
+  if (!response.ok())
+    response = parsed.ok() ? call.Explain(response.status()) : parsed;
+  call.Record("", start, response.status());
+  co_return response;
+}
 
-  grpc::Status CompileStream(grpc::ServerContext* context,
-                             kiln::CompileStream* stream) override {
-    const Call call("CompileStream", *context, facilities_);
-    if (!call.refusal().ok()) {
-      call.Record("", CallContext::Clock::now(), call.refusal());
-      return ToGrpc(call.refusal(), *context);
-    }
-    ServeStream(*stream, call, facilities_);
-    return ToGrpc(call.context().Check(), *context);
+Task<absl::StatusOr<v1::CompileResponse>> Answer(
+    decltype(&Coordinator::Compile), const Call& call, absl::Cord bytes,
+    Clock::time_point start) {
+  return call.Compile(std::move(bytes), "", start);
+}
+
+template <auto kMethod>
+Task<> ServeUnary(const Call& call) {
+  const auto start = Clock::now();
+  Drain& drain = call.facilities().drain;
+  const bool has_entered = drain.Enter();
+  const auto leave = [&drain, has_entered] {
+    if (has_entered) drain.Leave();
+  };
+  absl::StatusOr<absl::Cord> bytes = ServerIsStopping();
+  if (has_entered) bytes = co_await ReadRequest(call);
+  if (!bytes.ok()) {
+    call.Record("", start, bytes.status());
+    call.exchange().End(bytes.status(), nullptr, leave);
+    co_return;
   }
+  const auto response =
+      co_await Answer(kMethod, call, *std::move(bytes), start);
+  call.exchange().End(response.status(), response.ok() ? &*response : nullptr,
+                      leave);
+}
 
-  grpc::Status StreamedPack(
-      grpc::ServerContext* call,
-      Unary<v1::PackRequest, v1::PackResponse>* stream) override {
-    return Serve("Pack", &Coordinator::Pack, *call, *stream);
-  }
-
-  grpc::Status StreamedInspect(
-      grpc::ServerContext* call,
-      Unary<v1::InspectRequest, v1::InspectResponse>* stream) override {
-    return Serve("Inspect", &Coordinator::Inspect, *call, *stream);
-  }
-
-  grpc::Status StreamedListTargets(
-      grpc::ServerContext* call,
-      Unary<v1::ListTargetsRequest, v1::ListTargetsResponse>* stream) override {
-    return Serve("ListTargets", &Coordinator::ListTargets, *call, *stream);
-  }
-
-  grpc::Status StreamedListBuiltins(
-      grpc::ServerContext* call,
-      Unary<v1::ListBuiltinsRequest, v1::ListBuiltinsResponse>* stream)
-      override {
-    return Serve("ListBuiltins", &Coordinator::ListBuiltins, *call, *stream);
-  }
-
-  grpc::Status StreamedGetStatus(
-      grpc::ServerContext* call,
-      Unary<v1::GetStatusRequest, v1::GetStatusResponse>* stream) override {
-    return Serve("GetStatus", &Coordinator::GetStatus, *call, *stream);
-  }
-
-  grpc::Status StreamedClearCache(
-      grpc::ServerContext* call,
-      Unary<v1::ClearCacheRequest, v1::ClearCacheResponse>* stream) override {
-    return Serve("ClearCache", &Coordinator::ClearCache, *call, *stream);
-  }
-
- private:
-  template <typename Request, typename Response>
-  grpc::Status Serve(const char* rpc,
-                     absl::StatusOr<Response> (Coordinator::*method)(
-                         const Request&, const CallContext&) const,
-                     grpc::ServerContext& context,
-                     Unary<Request, Response>& stream) const {
-    const auto start = CallContext::Clock::now();
-    const Call call(rpc, context, facilities_);
-    absl::Status status = call.refusal();
-    if (status.ok() && !facilities_.drain.Enter()) status = ServerIsStopping();
-    if (!status.ok()) {
-      call.Record("", start, status);
-      return ToGrpc(status, context);
-    }
-    Request request;
-    // If it is too large, gRPC has told the client so.
-    const absl::StatusOr<Response> response =
-        stream.Read(&request)
-            ? (facilities_.coordinator.*method)(request, call.context())
-            : absl::InvalidArgumentError(
-                  "the request is cut off, too large, nested too deeply or not "
-                  "valid protobuf");
-    if constexpr (std::is_same_v<Request, v1::CompileRequest>) {
-      call.Record("", start, response.status(), &request,
-                  response.ok() ? &*response : nullptr);
-    } else {
-      call.Record("", start, response.status());
-    }
-    if (response.ok())
-      stream.Write(*response, grpc::WriteOptions().set_last_message());
-    facilities_.drain.Leave();
-    return ToGrpc(response.status(), context);
-  }
-
-  const Facilities facilities_;
+struct Method {
+  const char* name;
+  Task<> (*serve)(const Call&);
 };
+
+constexpr Method kMethods[] = {
+    {"Compile", ServeUnary<&Coordinator::Compile>},
+    {"CompileStream", ServeStream},
+    {"Pack", ServeUnary<&Coordinator::Pack>},
+    {"Inspect", ServeUnary<&Coordinator::Inspect>},
+    {"ListTargets", ServeUnary<&Coordinator::ListTargets>},
+    {"ListBuiltins", ServeUnary<&Coordinator::ListBuiltins>},
+    {"GetStatus", ServeUnary<&Coordinator::GetStatus>},
+    {"ClearCache", ServeUnary<&Coordinator::ClearCache>},
+};
+
+Detached Serve(const Method& method, std::shared_ptr<Exchange> exchange,
+               const Facilities& facilities) {
+  const Call call(method.name, std::move(exchange), facilities);
+  absl::Status refusal = call.Authorize();
+  refusal.Update(facilities.guard.Admit());
+  if (refusal.ok()) {
+    co_await method.serve(call);
+  } else {
+    call.Record("", Clock::now(), refusal);
+    call.exchange().End(refusal);
+  }
+}
 
 }  // namespace
 
-std::unique_ptr<grpc::Service> MakeCompilerService(
-    const Facilities& facilities) {
-  return std::make_unique<CompilerService>(facilities);
+CompilerService::CompilerService(const Facilities& facilities)
+    : facilities_(facilities) {
+  for (const Method& method : kMethods) {
+    AddMethod(new grpc::internal::RpcServiceMethod(
+        paths_.emplace_back(absl::StrCat("/kiln.v1.Compiler/", method.name))
+            .c_str(),
+        grpc::internal::RpcMethod::BIDI_STREAMING, /*handler=*/nullptr));
+    MarkMethodRaw(static_cast<int>(paths_.size()) - 1);
+  }
+}
+
+void CompilerService::Accept(Exchanges& exchanges,
+                             grpc::ServerCompletionQueue& queue) {
+  for (int method = 0; method < std::ssize(kMethods); ++method)
+    Accept(method, exchanges, queue);
+}
+
+// Asks for the next call before it serves this one.
+Detached CompilerService::Accept(int method, Exchanges& exchanges,
+                                 grpc::ServerCompletionQueue& queue) {
+  const Exchange::Request request = [&](grpc::ServerContext* context,
+                                        Exchange::Stream* stream, void* tag) {
+    RequestAsyncBidiStreaming(method, context, stream, &queue, &queue, tag);
+  };
+  std::shared_ptr<Exchange> exchange =
+      co_await Exchange::Accept(exchanges, request);
+  if (exchange == nullptr) co_return;
+  Accept(method, exchanges, queue);
+  Serve(kMethods[method], std::move(exchange), facilities_);
 }
 
 }  // namespace kiln

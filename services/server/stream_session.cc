@@ -1,131 +1,124 @@
 #include "services/server/stream_session.h"
 
 #include <algorithm>
-#include <atomic>
-#include <thread>
+#include <string>
 #include <utility>
 #include <vector>
 
 #include "absl/strings/str_cat.h"
+#include "services/async/notice.h"
 #include "services/base/mutex.h"
 #include "services/base/retry_hint.h"
 #include "services/base/text.h"
+#include "services/base/wire.h"
 #include "services/coordinator/validate.h"
 
 namespace kiln {
 namespace {
 
-// Of one stream, and of all together.
-constexpr size_t kMostThreads = 256;
-constexpr size_t kMostHelpers = 1024;
+void SetError(const absl::Status& status, v1::RequestError& error) {
+  error.set_code(static_cast<int>(status.code()));
+  error.set_message(ValidUtf8(status.message()));
+  if (const auto wait = RetryHintOf(status))
+    error.set_retry_after_milliseconds(wait->count());
+}
 
-std::atomic<size_t> all_helpers = 0;
-
-// Each thread in turn reads a request, compiles it and writes the answer. While
-// all are busy nothing is read, and HTTP/2's flow control holds the client
-// back.
+// While too many requests lack their answers nothing is read, and HTTP/2's flow
+// control holds the client back.
 class StreamSession {
  public:
-  StreamSession(CompileStream& stream, const Call& call,
-                const Facilities& facilities)
-      : stream_(stream), call_(call), facilities_(facilities) {}
+  explicit StreamSession(const Call& call) : call_(call) {}
 
-  void Run() {
-    Serve();
-    // The end of the requests has been read, so no helper starts another. Each
-    // needs the lock once more to learn of that end.
-    MutexLock lock(read_mutex_);
-    std::vector<std::thread> helpers = std::exchange(helpers_, {});
-    lock.Unlock();
-    for (std::thread& helper : helpers) helper.join();
-    all_helpers -= helpers.size();
+  Task<> Run() {
+    absl::Status status = co_await ReadAll();
+    co_await AwaitFewerThan(1);
+    status.Update(call_.context().Check());
+    call_.exchange().End(call_.Explain(status));
   }
 
  private:
-  void Serve() {
+  // The first keep the workers busy, and the others reach the hits behind many
+  // misses.
+  uint64_t MostUnanswered() const {
+    const Coordinator& coordinator = call_.facilities().coordinator;
+    return std::max<uint64_t>(
+        2 * coordinator.parallelism() + 2,
+        std::min<uint64_t>(256, coordinator.options().max_queued / 2));
+  }
+
+  Task<absl::Status> ReadAll() {
     while (true) {
-      v1::CompileStreamRequest request;
-      if (!Read(request)) return;
-      const bool has_entered = facilities_.drain.Enter();
-      const v1::CompileStreamResponse answer =
-          Answer(request, has_entered ? RefuseUnknownFields(request)
-                                      : ServerIsStopping());
-      ++writers_;
-      {
-        MutexLock lock(write_mutex_);
-        // This fails only if the call is over, which the next Read finds too.
-        stream_.Write(answer);
-      }
-      --writers_;
-      if (has_entered) facilities_.drain.Leave();
+      co_await AwaitFewerThan(MostUnanswered());
+      KILN_CO_ASSIGN_OR_RETURN(
+          const std::optional<absl::Cord> bytes,
+          co_await call_.exchange().Read(/*may_be_idle=*/true));
+      if (!bytes) co_return absl::OkStatus();
+      KILN_CO_RETURN_IF_ERROR(call_.Authorize());
+      v1::CompileStreamRequest envelope;
+      KILN_CO_ASSIGN_OR_RETURN(
+          const std::vector<WireField> fields,
+          TakeFields(*bytes, {v1::CompileStreamRequest::kRequestFieldNumber},
+                     envelope));
+      absl::Cord request;
+      for (const WireField& field : fields) request.Append(field.bytes);
+      Count(1);
+      Answer(envelope.id(), RefuseUnknownFields(envelope), std::move(request));
     }
   }
 
-  // Not for a client that does not read its answers, since each would hold one.
-  bool MayAddHelper() const ABSL_EXCLUSIVE_LOCKS_REQUIRED(read_mutex_) {
-    const size_t workers = facilities_.coordinator.parallelism();
-    const size_t threads = helpers_.size() + 1;
-    // The first keep the workers busy, and the others reach the hits behind
-    // many misses.
-    return threads < 2 * workers + 2 ||
-           (writers_ == 0 && all_helpers < kMostHelpers &&
-            threads < std::min<uint64_t>(
-                          kMostThreads,
-                          facilities_.coordinator.options().max_queued / 2));
-  }
-
-  bool Read(v1::CompileStreamRequest& request) {
-    ++readers_;
-    MutexLock lock(read_mutex_);
-    ended_ = ended_ || !call_.context().Check().ok() || !stream_.Read(&request);
-    if (--readers_ == 0 && !ended_ && MayAddHelper()) {
-      ++all_helpers;
-      helpers_.emplace_back(&StreamSession::Serve, this);
-    }
-    return !ended_;
-  }
-
-  v1::CompileStreamResponse Answer(const v1::CompileStreamRequest& request,
-                                   const absl::Status& refusal) const {
+  Detached Answer(uint64_t id, absl::Status refusal, absl::Cord request) {
     const auto start = CallContext::Clock::now();
-    absl::StatusOr<v1::CompileResponse> response =
-        refusal.ok() ? facilities_.coordinator.Compile(request.request(),
-                                                       call_.context())
-                     : refusal;
-    call_.Record(absl::StrCat("/", request.id()), start, response.status(),
-                 &request.request(), response.ok() ? &*response : nullptr);
+    Drain& drain = call_.facilities().drain;
+    const bool has_entered = drain.Enter();
+    refusal.Update(has_entered ? call_.facilities().guard.Admit()
+                               : ServerIsStopping());
+    absl::StatusOr<v1::CompileResponse> response;
+    if (refusal.ok()) {
+      response = co_await call_.Compile(std::move(request),
+                                        absl::StrCat("/", id), start);
+    } else {
+      call_.Record(absl::StrCat("/", id), start, refusal);
+      response = refusal;
+    }
     v1::CompileStreamResponse answer;
-    answer.set_id(request.id());
+    answer.set_id(id);
     if (response.ok()) {
       *answer.mutable_response() = *std::move(response);
-      return answer;
+    } else {
+      SetError(response.status(), *answer.mutable_error());
     }
-    v1::RequestError& error = *answer.mutable_error();
-    error.set_code(static_cast<int>(response.status().code()));
-    error.set_message(ValidUtf8(response.status().message()));
-    if (const auto wait = RetryHintOf(response.status()))
-      error.set_retry_after_milliseconds(wait->count());
-    return answer;
+    call_.exchange().Write(answer, [this, &drain, has_entered] {
+      if (has_entered) drain.Leave();
+      Count(-1);
+    });
   }
 
-  CompileStream& stream_;
-  const Call& call_;
-  const Facilities& facilities_;
+  void Count(int change) {
+    MutexLock lock(mutex_);
+    unanswered_ += change;
+    if (on_change_ != nullptr) on_change_->Give();
+  }
 
-  std::atomic<int> readers_ = 0;  // Threads that are reading or waiting to.
-  std::atomic<int> writers_ = 0;  // The same for writing.
-  // gRPC allows one write and one read of a stream at a time.
-  Mutex write_mutex_;
-  Mutex read_mutex_;
-  bool ended_ ABSL_GUARDED_BY(read_mutex_) = false;
-  std::vector<std::thread> helpers_ ABSL_GUARDED_BY(read_mutex_);
+  Task<> AwaitFewerThan(uint64_t limit) {
+    MutexLock lock(mutex_);
+    while (unanswered_ >= limit) {
+      Notice changed;
+      on_change_ = &changed;
+      lock.Unlock();
+      co_await changed.Await();
+      lock.Lock();
+      on_change_ = nullptr;
+    }
+  }
+
+  const Call& call_;
+  Mutex mutex_;
+  uint64_t unanswered_ ABSL_GUARDED_BY(mutex_) = 0;
+  Notice* on_change_ ABSL_GUARDED_BY(mutex_) = nullptr;
 };
 
 }  // namespace
 
-void ServeStream(CompileStream& stream, const Call& call,
-                 const Facilities& facilities) {
-  StreamSession(stream, call, facilities).Run();
-}
+Task<> ServeStream(const Call& call) { co_await StreamSession(call).Run(); }
 
 }  // namespace kiln

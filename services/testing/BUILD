@@ -10,6 +10,9 @@ cc_library(
     data = ["//:install"],
     deps = [
         "//protos:compiler",
+        "//services/async:wait",
+        "//services/base:wire",
+        "//services/coordinator",
         "//services/pool",
         "//services/worker:protocol",
         "@system//:absl",

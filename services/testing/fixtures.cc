@@ -13,6 +13,8 @@
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
+#include "services/async/wait.h"
+#include "services/base/wire.h"
 #include "services/worker/protocol.h"
 
 namespace kiln {
@@ -64,6 +66,14 @@ v1::CompileRequest EndlessRequest() {
   // The stray byte leaves the code misaligned, which padding can never mend.
   request.mutable_module()->mutable_data()->append("module asm \".byte 1\"\n");
   return request;
+}
+
+absl::StatusOr<v1::CompileResponse> CompileOn(const Coordinator& coordinator,
+                                              const v1::CompileRequest& request,
+                                              const CallContext& context) {
+  return Wait(coordinator.Compile(
+      HeldRequest::Parse(CordOf(request.SerializeAsString())).value(),
+      context));
 }
 
 std::unique_ptr<Pool> StartPool(PoolOptions options) {

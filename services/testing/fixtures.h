@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "kiln/v1/compiler.pb.h"
+#include "services/coordinator/coordinator.h"
 #include "services/pool/pool.h"
 
 namespace kiln {
@@ -19,6 +20,11 @@ v1::CompileRequest QuickRequest(const std::string& name = "probe");
 
 // A module on which LLVM never finishes, for gfx942.
 v1::CompileRequest EndlessRequest();
+
+// Through its binary form, as from a client. Blocks.
+absl::StatusOr<v1::CompileResponse> CompileOn(const Coordinator& coordinator,
+                                              const v1::CompileRequest& request,
+                                              const CallContext& context = {});
 
 // Of the installed worker, unless the options name another. Aborts on failure.
 std::unique_ptr<Pool> StartPool(PoolOptions options);

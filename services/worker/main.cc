@@ -103,8 +103,7 @@ absl::Status Start(const Arguments& arguments, TargetRegistry& registry,
   const fs::path inputs_folder = BesideThisProgram("inputs");
   allowance.folders.push_back(inputs_folder);
   inputs.emplace(CreateInputs(inputs_folder, registry.targets()));
-  KILN_ASSIGN_OR_RETURN(*hello.mutable_targets(),
-                        registry.Describe(inputs->Identity()));
+  KILN_ASSIGN_OR_RETURN(*hello.mutable_offer(), registry.Describe(*inputs));
 
   LimitMemory(arguments.job_memory_bytes);
   KILN_ASSIGN_OR_RETURN(const std::vector<std::string> missing,
@@ -115,7 +114,25 @@ absl::Status Start(const Arguments& arguments, TargetRegistry& registry,
   return absl::OkStatus();
 }
 
-bool Serve(const Toolchain& toolchain, const worker::v1::Order& order) {
+void UnpackModules(worker::v1::Order& order) {
+  for (worker::v1::PackedModule& packed : *order.mutable_modules()) {
+    v1::Module& module =
+        *(order.has_locate()    ? order.mutable_locate()->add_modules()
+          : order.has_explain() ? order.mutable_explain()->add_modules()
+                                : order.mutable_compile()->add_modules());
+    module.set_name(packed.name());
+    if (packed.has_data()) {
+      module.set_data(std::move(*packed.mutable_data()));
+    } else if (!module.mutable_kiln_ir()->ParseFromString(packed.kiln_ir())) {
+      // As a file, it gets a diagnostic that says what is wrong.
+      module.set_data(std::move(*packed.mutable_kiln_ir()));
+    }
+  }
+  order.clear_modules();
+}
+
+bool Serve(const Toolchain& toolchain, worker::v1::Order& order) {
+  UnpackModules(order);
   struct Running {
     worker::v1::Answer answer;
     Execution* execution;

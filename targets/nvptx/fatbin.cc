@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "absl/cleanup/cleanup.h"
+#include "core/identity.h"
 #include "core/status_macros.h"
 #include "core/text.h"
 #include "nvFatbin.h"
@@ -75,6 +76,11 @@ class FatbinPacker final : public Packer {
 
   v1::Container container() const override { return v1::CONTAINER_FATBIN; }
   std::string_view extension() const override { return "fatbin"; }
+
+  // Its absence is an error only for who wants a fatbin.
+  std::string Identity() const override {
+    return IdentifyFile(library_).value_or("");
+  }
 
   absl::StatusOr<std::string> Pack(std::span<const v1::Image> images,
                                    Diagnostics& diagnostics) const override {

@@ -46,8 +46,7 @@ class NvptxTarget final : public Target, private AssemblyInput {
   NvptxTarget(const std::filesystem::path& data_folder, Assemblers assemblers,
               std::string default_assembler)
       : libdevice_(data_folder / "libdevice.10.bc"),
-        fatbin_library_(data_folder / "libnvfatbin.so.13"),
-        packer_(CreateFatbinPacker(fatbin_library_)),
+        packer_(CreateFatbinPacker(data_folder / "libnvfatbin.so.13")),
         assemblers_(std::move(assemblers)),
         default_(std::move(default_assembler)) {}
 
@@ -95,8 +94,6 @@ class NvptxTarget final : public Target, private AssemblyInput {
   absl::StatusOr<std::string> Identity() const override {
     KILN_ASSIGN_OR_RETURN(std::string identity,
                           IdentifyFile(libdevice_.path()));
-    // Its absence is an error only for who wants a fatbin.
-    identity += IdentifyFile(fatbin_library_).value_or("");
     for (const auto& [name, assembler] : assemblers_) {
       identity += Format(" {0}={1}", name, assembler->identity());
     }
@@ -190,7 +187,6 @@ class NvptxTarget final : public Target, private AssemblyInput {
       .withheld_intrinsics = kNvvmAtomics,
   };
   DeviceLibrary libdevice_;
-  std::filesystem::path fatbin_library_;
   std::unique_ptr<Packer> packer_;
   Assemblers assemblers_;
   std::string default_;

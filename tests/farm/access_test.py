@@ -1,15 +1,18 @@
 """TLS, tokens and tenants."""
 
 import hashlib
+import os
+import queue
+import signal
 
 import grpc
 from kiln.v1 import compiler_pb2
 
 from tests.e2e.harness import COMMAND_LINE_AT_FAULT, SERVICE_AT_FAULT, KilnTest, request, responses
 from tests.e2e.modules import AMD
-from tests.farm.certificates import Authority
+from tests.farm.certificates import Authority, Identity
 from tests.support import junit, process
-from tests.support.server import Server
+from tests.support.server import Server, bearer, token, tokens
 
 HIT = compiler_pb2.CACHE_OUTCOME_HIT
 MISS = compiler_pb2.CACHE_OUTCOME_MISS
@@ -19,7 +22,9 @@ class AccessTest(KilnTest):
     def setUp(self) -> None:
         super().setUp()
         self.write("k.ll", AMD.simple())
-        self.tokens = self.write("tokens", "# Two teams.\nred r1\nred r2\r\nblue b1\n\nalone\n")
+        r1, r2, b1, alone = map(token, ["r1", "r2", "b1", "alone"])
+        text = f"# Two teams.\nred {r1}\nred {r2}\r\nblue {b1} # More to come.\r\r{alone} #ci\n"
+        self.tokens = self.write("tokens", text)
 
     def start(self, *flags: process.Argument) -> Server:
         return self.enterContext(Server(*flags, cache=True))
@@ -32,8 +37,8 @@ class AccessTest(KilnTest):
     def outcome(self, server: Server, *flags: process.Argument) -> int:
         return responses(self.run_on(server.address, *flags).check())[0].results[0].cache_outcome
 
-    def token(self, token: str) -> list[process.Argument]:
-        return ["--token-file", self.write("token", token + "\n")]
+    def token(self, name: str) -> list[process.Argument]:
+        return ["--token-file", self.write("token", token(name) + "\n")]
 
     def refusal_of_kilnd(self, *flags: process.Argument) -> str:
         command = [self.install.program("kilnd"), "--workers", 1, "--listen", "127.0.0.1:0", *flags]
@@ -123,24 +128,26 @@ class TokenTest(AccessTest):
             calls, compiler_pb2.DESCRIPTOR.services_by_name["Compiler"].methods_by_name
         )
         for name, call in calls.items():
-            for header in [None, "Bearer r", "Bearer ", "r1", "Bearer red"]:
+            for header in [None, "Bearer #ci", "Bearer ", token("r1"), "Bearer red"]:
                 with self.subTest(name, header=header), self.assertRaises(grpc.RpcError) as refused:
                     call(metadata=[("authorization", header)] if header else [])
                 self.assertEqual(refused.exception.code(), grpc.StatusCode.UNAUTHENTICATED)
             if name != "ClearCache":
-                self.assertTrue(call(metadata=[("authorization", "Bearer r1")]))
+                self.assertTrue(call(metadata=[bearer("r1")]))
 
     def test_tenants_have_their_own_entries_unless_joined(self) -> None:
         for flags, expected in [
             ([], [MISS, HIT, MISS, MISS]),
             (["--share-cache"], [MISS, HIT, HIT, HIT]),
+            (["--may-read", "blue=red"], [MISS, HIT, HIT, MISS]),
+            (["--may-read", "red=blue"], [MISS, HIT, MISS, MISS]),
         ]:
             server = self.start("--tokens", self.tokens, *flags)
             outcomes = [
                 self.outcome(server, *self.token(each)) for each in ["r1", "r2", "b1", "alone"]
             ]
             self.assertEqual(outcomes, expected)
-            self.assertNotRegex(server.log(), 'r1|b1"|alone')
+            self.assertNotRegex(server.log(), "|".join(map(token, ["r1", "b1", "alone"])))
 
     def test_a_digest_tells_nothing_of_another_tenant(self) -> None:
         server = self.start("--tokens", self.tokens)
@@ -150,10 +157,8 @@ class TokenTest(AccessTest):
         abridged.module.digest.algorithm = compiler_pb2.DIGEST_ALGORITHM_SHA256
         abridged.module.digest.hash = hashlib.sha256(data).digest()
         abridged.module.digest.size_bytes = len(data)
-        for token, missing in [("r2", 0), ("b1", 1)]:
-            response = server.stub.Compile(
-                abridged, metadata=[("authorization", f"Bearer {token}")]
-            )
+        for name, missing in [("r2", 0), ("b1", 1)]:
+            response = server.stub.Compile(abridged, metadata=[bearer(name)])
             self.assertEqual(len(response.missing_digests), missing)
 
     def test_a_tenant_cannot_clear_the_cache(self) -> None:
@@ -168,11 +173,18 @@ class TokenTest(AccessTest):
         for text, words in [
             ("# None.\n", "no token"),
             ("a b c\n", "bad:1:"),
-            ("a s3cret\nb s3cret", "bad:2:"),
+            (f"a {token('a')}\nb {token('a')}", "bad:2:"),
+            (f"a {token('a')}\ngreen \n", "bad:2: the token is missing"),
         ]:
             stderr = self.refusal_of_kilnd("--tokens", self.write("bad", text))
             self.assertIn(words, stderr)
-            self.assertNotIn("s3cret", stderr)
+            self.assertNotIn(token("a"), stderr)
+
+    def test_what_a_reader_compiles_stays_its_own(self) -> None:
+        server = self.start("--tokens", self.tokens, "--may-read", "blue=red")
+        self.assertEqual(
+            [self.outcome(server, *self.token(each)) for each in ["b1", "r1"]], [MISS, MISS]
+        )
 
     def test_a_token_does_not_leave_the_machine_in_the_clear(self) -> None:
         # Refused before anything is resolved or sent.
@@ -182,6 +194,52 @@ class TokenTest(AccessTest):
     def test_a_log_that_cannot_be_opened_stops_the_server(self) -> None:
         stderr = self.refusal_of_kilnd("--log", self.folder / "missing/log")
         self.assertIn("cannot open the log", stderr)
+
+
+class ReloadTest(AccessTest):
+    def reload(self, server: Server, answer: str = "kilnd: reloaded") -> None:
+        before = server.log().count(answer)
+        os.kill(server.pid, signal.SIGHUP)
+        process.wait_for("the reload", lambda: server.log().count(answer) > before)
+
+    def test_tokens_also_for_an_open_stream(self) -> None:
+        server = self.start("--tokens", self.write("tokens", tokens("old")))
+        outbox = queue.Queue()
+        self.addCleanup(outbox.put, None)
+        stream = server.stub.CompileStream(iter(outbox.get, None), metadata=[bearer("old")])
+        streamed = compiler_pb2.CompileStreamRequest(request=request(AMD.simple(), AMD.arch))
+        outbox.put(streamed)
+        self.binary_of(next(stream).response.results[0])
+
+        self.write("tokens", tokens("new") + "half")
+        self.reload(server, "keeping the old tokens and certificates")
+        self.assertEqual(self.outcome(server, *self.token("old")), HIT)
+
+        self.write("tokens", tokens("new"))
+        self.reload(server)
+        self.assertEqual(self.outcome(server, *self.token("new")), MISS)
+        self.run_on(server.address, *self.token("old")).check(SERVICE_AT_FAULT)
+        outbox.put(streamed)
+        self.assertEqual(stream.exception().code(), grpc.StatusCode.UNAUTHENTICATED)
+
+    def test_certificates_and_the_clients_authority(self) -> None:
+        def renew() -> list[process.Argument]:
+            """In the same files. Returns a client's flags, whose files stay."""
+            authority = Authority(self.folder)
+            authority.issue("server")
+            name = f"client{len(self.listing())}"
+            trust = self.write(f"{name}.ca", authority.certificate.read_bytes())
+            return ["--tls-ca", trust, *authority.issue(name).flags]
+
+        old = renew()
+        own = Identity(self.folder / "server.crt", self.folder / "server.key")
+        server = self.start(*own.flags, "--tls-client-ca", self.folder / "authority.crt")
+        new = renew()
+        self.run_on(server.address, *old).check()
+        self.run_on(server.address, *new).check(SERVICE_AT_FAULT)
+        self.reload(server)
+        self.run_on(server.address, *new).check()
+        self.run_on(server.address, *new[:2], *old[2:]).check(SERVICE_AT_FAULT)
 
 
 if __name__ == "__main__":

@@ -1,7 +1,7 @@
-"""10,000 mixed requests through nginx, while workers, a replica and Redis fail.
+"""10,000 mixed requests through nginx, while workers, replicas, their files and Redis fail.
 
 They come in rounds, each with one fault in its midst. So no job loses its worker twice, which the
-pool would report as the compiler's failure.
+pool would report as the compiler's failure. CHAOS_REQUESTS asks for a multiple of that number.
 """
 
 import collections
@@ -11,20 +11,23 @@ import hashlib
 import itertools
 import os
 import random
-import re
+import resource
+import shutil
 import signal
+import socket
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import grpc
 from kiln.v1 import compiler_pb2, compiler_pb2_grpc
 
+from tests.e2e import modules
 from tests.e2e.harness import request
 from tests.e2e.modules import AMD
 from tests.farm.replicas import ReplicasTest, redis_tier, simple, status
-from tests.support import junit, process
+from tests.farm.stalling import StalledUpload
+from tests.support import daemon, junit, process
 from tests.support.redis import Redis
 from tests.support.server import Server
 
@@ -32,7 +35,8 @@ Stub = compiler_pb2_grpc.CompilerStub
 Errand = Callable[[Stub], None]
 
 CLIENTS = 16
-ROUNDS = 20
+CYCLE = 20
+ROUNDS = CYCLE * int(os.environ.get("CHAOS_REQUESTS", "10000")) // 10_000
 POPULAR = 32
 STREAM_LENGTH = 10
 # The requests of a round.
@@ -68,9 +72,8 @@ def call(stub: Stub, asked: compiler_pb2.CompileRequest) -> compiler_pb2.Compile
 
 
 def usage(server: Server) -> collections.Counter[str]:
-    text = Path(f"/proc/{server.pid}/status").read_text()
     return collections.Counter(
-        kibibytes=int(re.findall(r"RssAnon:\s*(\d+)", text)[0]),
+        kibibytes=server.figure("RssAnon"),
         descriptors=len(os.listdir(f"/proc/{server.pid}/fd")),
     )
 
@@ -83,10 +86,16 @@ class ChaosTest(ReplicasTest):
         self.unseen = itertools.count(POPULAR)
         self.unwanted = itertools.count(len(self.expected))
         self.redis = self.enterContext(Redis())
-        # Too little memory for the popular results, so that Redis stays in use.
-        self.replicas = [self.replica(self.redis.url, "--cache-memory", "100K") for _ in range(3)]
-        address = self.nginx(self.replicas).address
+        self.own_install = self.install.copy(self.folder / "kiln")
+        # The first two stay. The last is killed, or ends by itself, and is started again.
+        self.replicas = [self.start(), self.start(), self.start(install=self.own_install)]
+        address = self.address = self.nginx(self.replicas).address
         self.stubs = [self.client(address) for _ in range(CLIENTS)]
+
+    def start(self, **more) -> Server:
+        # Too little memory for the popular results, so that Redis stays in use.
+        flags = ["--cache-memory", "100K", "--max-queue", 8, "--stall-timeout", 5, "--log", ""]
+        return self.replica(self.redis.url, *flags, tls=True, **more)
 
     def check(self, value: int, response: compiler_pb2.CompileResponse) -> None:
         self.assertTrue(self.binary_of(response.results[0]) == self.expected[value], value)
@@ -148,7 +157,7 @@ class ChaosTest(ReplicasTest):
         self.random.shuffle(errands)
         return errands
 
-    def run_round(self, fault: Callable[[], None]) -> None:
+    def run_round(self, fault: Callable[[], object]) -> None:
         errands = self.errands()
         errands.insert(len(errands) // 3, lambda _: fault())
         with ThreadPoolExecutor(CLIENTS) as clients:
@@ -161,32 +170,91 @@ class ChaosTest(ReplicasTest):
             with contextlib.suppress(ProcessLookupError):
                 os.kill(worker, signal.SIGKILL)
 
+    def restart(self) -> None:
+        self.replicas[2].await_exit()
+        self.replicas[2] = self.start(install=self.own_install, listen=self.replicas[2].address)
+
+    def kill_replica(self) -> None:
+        os.kill(self.replicas[2].pid, signal.SIGKILL)
+        self.restart()
+
+    def freeze_replica(self) -> None:
+        os.kill(self.replicas[1].pid, signal.SIGSTOP)
+        time.sleep(1)
+        os.kill(self.replicas[1].pid, signal.SIGCONT)
+
+    def reinstall(self) -> None:
+        inputs = self.own_install.root / "lib/kiln/inputs"
+        inputs.rename(self.folder / "inputs")
+        shutil.copytree(self.folder / "inputs", inputs)
+        shutil.rmtree(self.folder / "inputs")
+
+    def lose_worker_program(self) -> None:
+        program = self.own_install.root / "lib/kiln/kiln-worker"
+        program.rename(self.folder / "worker")
+        self.replicas[2].await_exit()
+        (self.folder / "worker").rename(program)
+        self.restart()
+
+    def use_up_descriptors(self) -> None:
+        resource.prlimit(self.replicas[0].pid, resource.RLIMIT_NOFILE, (256, 256))
+        host, _, port = self.replicas[0].address.rpartition(":")
+        for each in [socket.create_connection((host, int(port))) for _ in range(300)]:
+            each.close()
+
+    def stall_uploads(self) -> None:
+        asked = request(";" * (2 << 20), AMD.arch)
+        for _ in range(4):
+            self.addCleanup(StalledUpload(self.address, asked, 1 << 20).close)
+
+    def flood(self) -> None:
+        calls = [
+            self.stubs[0].Compile.future(request(modules.HANGS, AMD.arch, no_cache=True))
+            for _ in range(60)
+        ]
+        process.wait_for("a refusal", lambda: any(call.done() for call in calls))
+        for each in calls:
+            each.cancel()
+
+    def reload(self) -> None:
+        for replica in self.replicas:
+            os.kill(replica.pid, signal.SIGHUP)
+
     def settled_usage(self) -> list[collections.Counter[str]]:
         def is_idle(server: Server) -> bool:
             workers = status(server).workers
             return bool(workers.busy == workers.queued_jobs == 0)
 
         process.wait_for("idle replicas", lambda: all(map(is_idle, self.replicas)))
-        return [usage(each) for each in self.replicas]
+        return [usage(each) for each in self.replicas[:2]]
 
     def test_every_valid_request_ends_with_the_right_bytes(self) -> None:
-        self.assertEqual(ROUNDS * sum(MIX), 10_000)
-        faults: dict[int, Callable[[], None]] = {
-            2: self.redis.kill,
-            3: self.redis.start,
-            5: lambda: self.kill(self.replicas.pop()),
-            9: lambda: os.kill(self.redis.pid, signal.SIGSTOP),
-            11: lambda: os.kill(self.redis.pid, signal.SIGCONT),
-            14: self.redis.kill,
-            16: self.redis.start,
+        self.assertEqual(CYCLE * sum(MIX), 10_000)
+        nowhere = daemon.Port()
+        self.addCleanup(nowhere.close)
+        faults: dict[int, Callable[[], object]] = {
+            1: self.redis.kill,
+            2: self.redis.start,
+            3: self.flood,
+            4: self.stall_uploads,
+            5: self.kill_replica,
+            6: self.use_up_descriptors,
+            8: lambda: os.kill(self.redis.pid, signal.SIGSTOP),
+            9: lambda: os.kill(self.redis.pid, signal.SIGCONT),
+            10: self.reinstall,
+            11: self.freeze_replica,
+            12: self.lose_worker_program,
+            14: lambda: self.redis.run("REPLICAOF", "127.0.0.1", nowhere.number),
+            15: lambda: self.redis.run("REPLICAOF", "NO", "ONE"),
+            16: self.reload,
         }
         history = []
         for number in range(ROUNDS):
-            self.run_round(faults.get(number, self.kill_workers))
+            self.run_round(faults.get(number % CYCLE, self.kill_workers))
             history.append(self.settled_usage())
 
-        # From when the survivors have taken the whole load.
-        for replica, before, after in zip(self.replicas, history[6], history[-1], strict=True):
+        # From when the two have taken the whole load.
+        for replica, before, after in zip(self.replicas[:2], history[12], history[-1], strict=True):
             print(f"{replica.address}: from {dict(before)} to {dict(after)}")
             # Idle connections, from nginx and to Redis, come and go.
             self.assertLessEqual(after["descriptors"], before["descriptors"] + CLIENTS + 8)

@@ -12,7 +12,7 @@ from tests.e2e import modules
 from tests.e2e.harness import KilnTest, request
 from tests.e2e.modules import AMD
 from tests.support import junit, process
-from tests.support.server import Server
+from tests.support.server import Server, bearer, tokens
 
 SOUND = request(AMD.simple(), AMD.arch)
 HOSTILE = 'a"\\\n\x1b[31m\t} x{y="\u2028'
@@ -63,6 +63,24 @@ class ObservingTest(KilnTest):
         status = self.kiln("status", "--server", server.address).check().stdout
         self.assertRegex(status, r"(?s)1 restarts.*sandbox +on.*1 hits")
 
+    def test_metrics_tell_the_tenants_apart(self) -> None:
+        server = self.start("--tokens", self.write("tokens", tokens("red", 'b"lue')))
+        for tenant in ["red", "red", 'b"lue']:
+            server.stub.Compile(SOUND, metadata=[bearer(tenant)])
+        found = scrape(server)
+        self.assertEqual(found['kiln_requests_total{code="OK",rpc="Compile",tenant="red"}'], 2)
+        self.assertEqual(found[r'kiln_queue_seconds_count{tenant="b\"lue"}'], 1)
+
+    def test_kiln_ptxas_is_logged_with_its_file_and_kernel(self) -> None:
+        server = self.start()
+        self.write(
+            "my.ptx", ".version 8.0\n.target sm_90\n.address_size 64\n.entry mine() { ret; }"
+        )
+        command = [self.install.program("kiln-ptxas"), "-arch=sm_90", "my.ptx"]
+        process.run(command, cwd=self.folder, env={"KILN_SERVER": server.address}).check()
+        [line] = log_lines(server, 1)
+        self.assertEqual((line["module"], line["results"][0]["kernel"]), ("my.ptx", "mine"))
+
     def test_a_line_for_each_request_with_its_id(self) -> None:
         server = self.start()
         _, call = server.stub.Compile.with_call(SOUND)
@@ -72,7 +90,15 @@ class ObservingTest(KilnTest):
         self.assertEqual(first["id"], dict(call.trailing_metadata())["x-request-id"])
         self.assertEqual((first["rpc"], first["code"], first["module"]), ("Compile", "OK", "k.ll"))
         self.assertEqual(
-            first["results"], [{"architecture": AMD.arch, "outcome": "succeeded", "cache": "miss"}]
+            first["results"],
+            [
+                {
+                    "architecture": AMD.arch,
+                    "outcome": "succeeded",
+                    "cache": "miss",
+                    "kernel": "probe",
+                }
+            ],
         )
         self.assertEqual(
             (second["id"], second["results"][0]["outcome"]), ("build-12/7", "invalid_input")
@@ -89,9 +115,11 @@ class ObservingTest(KilnTest):
         self.assertEqual(json.loads(log.read_text())["code"], "OK")
 
     def test_a_symbol_adds_no_line_to_the_terminal(self) -> None:
-        source = AMD.calling('"u\\1B[31m\\0Ax"')
+        source = AMD.calling('"u\\1B[31m\\0Ax\u202e\u2067"')
         stderr = self.assert_refused(source, AMD.arch, code="undefined-symbol").stderr
         self.assertRegex(stderr, r"\A[ -~]*\n\Z")
+        finished = self.kiln("compile", self.write("k.ll", source), "--arch", AMD.arch, "--json")
+        self.assertRegex(finished.stdout, r"\A[ -~]*\n\Z")
 
     def test_names_stay_text(self) -> None:
         server = self.start()

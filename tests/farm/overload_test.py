@@ -1,64 +1,18 @@
-"""Limits, fairness, retries, failover and the drain."""
+"""Limits, fairness and the drain."""
 
 import os
 import queue
 import signal
-from concurrent.futures import ThreadPoolExecutor
 
 import grpc
 from kiln.v1 import compiler_pb2, compiler_pb2_grpc
 
-from tests.e2e import modules
-from tests.e2e.harness import SERVICE_AT_FAULT, KilnTest, request
+from tests.e2e.harness import SERVICE_AT_FAULT, request
 from tests.e2e.modules import AMD
+from tests.farm.one_server import HANGS, HINT, FarmTest, await_jobs, sound
+from tests.farm.replicas import status
 from tests.support import junit, process
-from tests.support.server import Server
-
-HANGS = request(modules.HANGS, AMD.arch, no_cache=True)
-HINT = "grpc-retry-pushback-ms"
-
-
-def sound(number: int = 0, padding: int = 0) -> compiler_pb2.CompileRequest:
-    return request(AMD.simple(number) + ";" * padding, AMD.arch)
-
-
-def status(server: Server):
-    return server.stub.GetStatus(compiler_pb2.GetStatusRequest())
-
-
-def figure(server: Server, name: str) -> int:
-    with open(f"/proc/{server.pid}/status") as file:
-        return next(int(line.split()[1]) for line in file if line.startswith(name))
-
-
-def await_jobs(server: Server, busy: int, queued: int = 0) -> None:
-    def has_them() -> bool:
-        workers = status(server).workers
-        return (workers.busy, workers.queued_jobs) == (busy, queued)
-
-    process.wait_for("the jobs to arrive", has_them)
-
-
-class FarmTest(KilnTest):
-    def start(self, *flags: process.Argument) -> Server:
-        return self.enterContext(Server(*flags, cache=True))
-
-    def block(self, server: Server) -> grpc.Future:
-        """Keeps the server's one worker busy, until the result is cancelled."""
-        call = server.stub.Compile.future(HANGS)
-        self.addCleanup(call.cancel)
-        await_jobs(server, busy=1)
-        return call
-
-    def assert_fails(self, call, code: grpc.StatusCode, words: str) -> grpc.Call:
-        error = call.exception()
-        self.assertEqual(error.code(), code)
-        self.assertIn(words, error.details())
-        return error
-
-    def compile_command(self, *flags: process.Argument) -> process.Finished:
-        self.write("k.ll", AMD.simple())
-        return self.kiln("compile", "k.ll", "--arch", AMD.arch, *flags)
+from tests.support.server import Server, bearer, tokens
 
 
 class LimitTest(FarmTest):
@@ -78,7 +32,7 @@ class LimitTest(FarmTest):
             sound(padding=200 << 20), compression=grpc.Compression.Gzip
         )
         self.assert_fails(call, grpc.StatusCode.RESOURCE_EXHAUSTED, "1048576")
-        self.assertLess(figure(server, "VmHWM"), 100_000)
+        self.assertLess(server.figure("VmHWM"), 100_000)
 
     def test_the_command_names_the_size_limit(self) -> None:
         finished = self.compile_command("--server", self.start("--max-request-size", "50").address)
@@ -93,13 +47,13 @@ class LimitTest(FarmTest):
         )
 
     def test_a_full_queue_refuses_misses_with_a_hint_and_serves_hits(self) -> None:
-        for flags in [["--max-queue", 1], ["--max-queue-size", "14K"]]:
+        for flags in [["--max-queue", 1], ["--max-queue-size", "200K"]]:
             server = self.start(*flags)
             server.stub.Compile(sound())
             blocker = self.block(server)
-            waiting = server.stub.Compile.future(sound(1, padding=8000))
+            waiting = server.stub.Compile.future(sound(1, padding=40_000))
             await_jobs(server, busy=1, queued=1)
-            extra = sound(2, padding=8000)
+            extra = sound(2, padding=40_000)
             error = self.assert_fails(
                 server.stub.Compile.future(extra),
                 grpc.StatusCode.RESOURCE_EXHAUSTED,
@@ -122,35 +76,71 @@ class LimitTest(FarmTest):
             self.binary_of(result)
 
     def test_a_stranger_is_refused_before_the_request_is_parsed(self) -> None:
-        server = self.start("--tokens", self.write("tokens", "secret"))
+        server = self.start("--tokens", self.write("tokens", tokens("red")))
         raw = server.channel.unary_unary("/kiln.v1.Compiler/Compile")
         # Each pair of bytes would become a message.
         call = raw.future(b"\x12\x00" * 5_000_000, compression=grpc.Compression.Gzip)
         self.assert_fails(call, grpc.StatusCode.UNAUTHENTICATED, "token")
-        self.assertLess(figure(server, "VmHWM"), 100_000)
-        call = raw.future(b"\xff", metadata=[("authorization", "Bearer secret")])
+        self.assertLess(server.figure("VmHWM"), 100_000)
+        call = raw.future(b"\xff", metadata=[bearer("red")])
         self.assert_fails(call, grpc.StatusCode.INVALID_ARGUMENT, "not valid protobuf")
         process.wait_for("its line in the log", lambda: "not valid protobuf" in server.log())
 
 
 class FairnessTest(FarmTest):
     def test_a_tenants_many_clients_leave_room_for_another_tenant(self) -> None:
-        server = self.start("--max-queue", 16, "--tokens", self.write("tokens", "a\nb"))
-        tokens = {name: ("authorization", f"Bearer {name}") for name in "ab"}
+        server = self.start("--max-queue", 16, "--tokens", self.write("tokens", tokens("a", "b")))
         calls = [
-            server.stub.Compile.future(HANGS, metadata=[tokens["a"], ("kiln-client", str(i))])
+            server.stub.Compile.future(HANGS, metadata=[bearer("a"), ("kiln-client", str(i))])
             for i in range(30)
         ]
         process.wait_for("the refusals", lambda: sum(call.done() for call in calls) == 15)
-        calls.append(server.stub.Compile.future(HANGS, metadata=[tokens["b"]]))
+        calls.append(server.stub.Compile.future(HANGS, metadata=[bearer("b")]))
         ask = compiler_pb2.GetStatusRequest()
         process.wait_for(
-            "it to be queued",
-            lambda: server.stub.GetStatus(ask, metadata=[tokens["b"]]).workers.queued_jobs == 15,
+            "it to run",
+            lambda: server.stub.GetStatus(ask, metadata=[bearer("b")]).workers.busy == 2,
         )
         self.assertFalse(calls[-1].done())
         for call in calls:
             call.cancel()
+
+    def test_a_tenants_long_jobs_do_not_hold_up_another_tenant(self) -> None:
+        file = self.write("tokens", tokens("a", "b"))
+        server = self.start("--tokens", file, workers=2)
+        calls = [server.stub.Compile.future(HANGS, metadata=[bearer("a")]) for _ in range(3)]
+        ask = compiler_pb2.GetStatusRequest()
+        process.wait_for(
+            "the workers to be taken",
+            lambda: server.stub.GetStatus(ask, metadata=[bearer("b")]).workers.queued_jobs,
+        )
+        for number in range(3):
+            response = server.stub.Compile(sound(number), process.PATIENCE_SECONDS, [bearer("b")])
+            self.binary_of(response.results[0])
+        self.assertTrue(all(call.cancel() for call in calls))
+
+    def test_a_worker_serves_one_tenant_unless_they_share_a_cache(self) -> None:
+        def worker_of(server: Server, tenant: str) -> int:
+            """The one that is ended when its job is cancelled."""
+            before = set(server.workers())
+            call = server.stub.Compile.future(HANGS, metadata=[bearer(tenant)])
+            ask = compiler_pb2.GetStatusRequest()
+            process.wait_for(
+                "the job",
+                lambda: server.stub.GetStatus(ask, metadata=[bearer(tenant)]).workers.busy,
+            )
+            call.cancel()
+            [worker] = process.wait_for("its end", lambda: before - set(server.workers()))
+            return worker
+
+        file = self.write("tokens", tokens("a", "b"))
+        for flags in [[], ["--may-read", "b=a"], ["--share-cache"]]:
+            server = self.start("--tokens", file, *flags)
+            [first] = server.workers()
+            self.binary_of(server.stub.Compile(sound(), metadata=[bearer("a")]).results[0])
+            self.assertEqual(worker_of(server, "b") == first, flags == ["--share-cache"])
+            if flags != ["--share-cache"]:
+                self.assertEqual(worker_of(server, "a"), first)
 
     def test_a_header_tells_the_clients_of_one_connection_apart(self) -> None:
         server = self.start("--max-queue", 16)
@@ -181,62 +171,6 @@ class FairnessTest(FarmTest):
         )
         self.assertEqual(next(stream).id, 49)
         stream.cancel()
-
-
-class ClientTest(FarmTest):
-    def gone(self) -> str:
-        return f"unix:{self.folder}/gone"
-
-    def test_overload_is_retried(self) -> None:
-        server = self.start("--max-queue", 0)
-        blocker = self.block(server)
-        with ThreadPoolExecutor() as threads:
-            command = threads.submit(self.compile_command, "--server", server.address)
-            process.wait_for("two refusals", lambda: server.log().count("RESOURCE_EXHAUSTED") >= 2)
-            blocker.cancel()
-            self.assertEqual(command.result().check().stderr, "")
-
-    def test_dead_and_full_replicas_are_passed_over(self) -> None:
-        full, free = self.start("--max-queue", 0), self.start()
-        self.block(full)
-        names = [self.write(f"k{i}.ll", AMD.simple(i)).name for i in range(6)]
-        addresses = ",".join([self.gone(), full.address, free.address])
-        self.kiln("compile", *names, "--arch", AMD.arch, "--server", addresses).check()
-        self.assertEqual(status(free).results.misses, 6)
-
-    def test_a_call_moves_on_when_its_replica_dies(self) -> None:
-        dying, living = self.start(), self.start()
-        self.block(dying)
-        names = [self.write(f"k{i}.ll", AMD.simple(i)).name for i in range(2)]
-        flags = ["--arch", AMD.arch, "--server", f"{dying.address},{living.address}"]
-        with ThreadPoolExecutor() as threads:
-            command = threads.submit(self.kiln, "compile", *names, *flags)
-            await_jobs(dying, busy=1, queued=1)
-            os.kill(dying.pid, signal.SIGKILL)
-            command.result().check()
-        self.assertEqual(status(living).results.misses, 2)
-
-    def test_falling_back_only_when_asked_and_only_for_an_outage(self) -> None:
-        self.compile_command("--server", self.gone()).check(SERVICE_AT_FAULT)
-        finished = self.compile_command("--server", self.gone(), "--fallback-local").check()
-        self.assertRegex(finished.stderr, "warning: compiling here: cannot connect")
-        self.assertIn("k.gfx942.hsaco", self.listing())
-        locked = self.start("--tokens", self.write("tokens", "secret"))
-        self.compile_command("--server", locked.address, "--fallback-local").check(SERVICE_AT_FAULT)
-
-    def test_falling_back_from_one_full_and_one_dead_replica(self) -> None:
-        full = self.start("--max-queue", 0)
-        self.block(full)
-        # Each starts with another replica.
-        names = [self.write(f"k{i}.ll", AMD.simple(i)).name for i in range(2)]
-        flags = [
-            "--arch",
-            AMD.arch,
-            "--server",
-            f"{full.address},{self.gone()}",
-            "--fallback-local",
-        ]
-        self.assertIn("overloaded", self.kiln("compile", *names, *flags).check().stderr)
 
 
 class DrainTest(FarmTest):

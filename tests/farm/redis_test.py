@@ -24,7 +24,7 @@ from tests.farm.replicas import (
 )
 from tests.support import daemon, junit, process
 from tests.support.redis import Redis
-from tests.support.server import Server
+from tests.support.server import Server, bearer, tokens
 
 RESULTS = "kiln:v1:result:*"
 LEASES = "kiln:v1:lease:*"
@@ -32,7 +32,7 @@ LEASES = "kiln:v1:lease:*"
 
 class RedisTest(ReplicasTest):
     def result(self, server: Server, value: int = 0, token: str = "") -> compiler_pb2.CompileResult:
-        metadata = [("authorization", f"Bearer {token}")] if token else []
+        metadata = [bearer(token)] if token else []
         response = server.stub.Compile(
             simple(value), timeout=process.PATIENCE_SECONDS, metadata=metadata
         )
@@ -113,11 +113,11 @@ class TierTest(RedisTest):
                 self.assertEqual(self.outcome(server), HIT)
 
     def test_tenants_stay_apart_unless_joined(self) -> None:
-        tokens = ["--tokens", self.write("tokens", "red r\nblue b\n")]
-        first, second = self.pair(*tokens)
+        access = ["--tokens", self.write("tokens", tokens("r", "b"))]
+        first, second = self.pair(*access)
         self.assertEqual(self.outcome(first, token="r"), MISS)
         self.assertEqual([self.outcome(second, token=each) for each in "br"], [MISS, HIT])
-        first, second = self.pair(*tokens, "--share-cache")
+        first, second = self.pair(*access, "--share-cache")
         self.assertEqual([self.outcome(first, 1, "r"), self.outcome(second, 1, "b")], [MISS, HIT])
 
     def test_a_slow_redis_costs_no_compile(self) -> None:
@@ -143,12 +143,24 @@ class TierTest(RedisTest):
         late = self.replica(self.redis.url, *PATIENT)
         for server in [early, late]:
             self.assertEqual([self.outcome(server), self.outcome(server)], [MISS, HIT])
-        self.assertNotIn("cannot use", early.log())
-        self.assertEqual(late.log().count(f"warning: cannot use {self.redis.url}"), 1)
         self.redis.start()
         for server in [early, late]:
             self.redis.run("FLUSHALL")
             self.assert_uses_redis_again(server)
+            self.assertEqual(server.log().count(f"warning: cannot use {self.redis.url}"), 1)
+            self.assertEqual(server.log().count(f"{self.redis.url}/0 works again"), 1)
+
+    def test_a_redis_that_has_become_a_replica_is_left(self) -> None:
+        server = self.replica(self.redis.url, *PATIENT)
+        nowhere = daemon.Port()
+        self.addCleanup(nowhere.close)
+        self.redis.run("REPLICAOF", "127.0.0.1", nowhere.number)
+        self.assertEqual(self.outcome(server), MISS)
+        self.assertIn("it is a replica", server.log())
+        # A new connection may lead elsewhere.
+        self.assertEqual(self.redis.run("CLIENT", "KILL", "TYPE", "normal"), [b"0"])
+        self.redis.run("REPLICAOF", "NO", "ONE")
+        self.assert_uses_redis_again(server)
 
     def test_a_connection_that_redis_has_closed_is_no_error(self) -> None:
         first, second = self.pair()
@@ -216,6 +228,45 @@ class LeaseTest(RedisTest):
         alone = self.binary_of(calls[1].result().results[0])
         os.kill(self.worker, signal.SIGCONT)
         self.assertEqual(self.binary_of(calls[0].result().results[0]), alone)
+
+
+class TopologyTest(RedisTest):
+    def refusal(self, url: str) -> str:
+        kilnd = [self.install.program("kilnd"), "--workers", 1, "--listen", "127.0.0.1:0"]
+        finished = process.run([*kilnd, "--cache-dir", "", "--redis", url, *PATIENT])
+        return finished.check(COMMAND_LINE_AT_FAULT).stderr
+
+    def test_a_cluster_is_refused_by_name(self) -> None:
+        bus = daemon.Port()
+        self.addCleanup(bus.close)
+        node = self.enterContext(Redis("--cluster-enabled", "yes", "--cluster-port", bus.number))
+        self.assertIn("Redis Cluster", self.refusal(node.url))
+
+    def test_the_sentinels_are_followed_to_a_new_primary(self) -> None:
+        first = self.enterContext(Redis("--repl-diskless-sync-delay", 0, password="secret"))
+        following = ["--replicaof", "127.0.0.1", first.port, "--masterauth", "secret"]
+        second = self.enterContext(Redis(*following, password="secret"))
+        process.wait_for("the replica", lambda: b"connected" in second.run("ROLE"))
+        settings = (
+            f"sentinel monitor main 127.0.0.1 {first.port} 1\nsentinel auth-pass main secret\n"
+        )
+        settings += "sentinel down-after-milliseconds main 500\n"
+        sentinel = self.enterContext(Redis("--sentinel", settings=settings))
+        self.assertIn("redis+sentinel://", self.refusal(sentinel.url))
+        lost = daemon.Port()
+        self.addCleanup(lost.close)
+
+        url = f"redis+sentinel://:secret@{lost.address},{sentinel.address}/main"
+        server = self.replica(url, *PATIENT, "--cache-memory", 0)
+        self.assertEqual([self.outcome(server), self.outcome(server)], [MISS, HIT])
+        process.wait_for("the copy", lambda: second.run("KEYS", RESULTS))
+        process.wait_for(
+            "the sentinel to see it", lambda: b"ok" in sentinel.run("SENTINEL", "REPLICAS", "main")
+        )
+        first.kill()
+        process.wait_for("a hit", lambda: self.outcome(server) == HIT)
+        self.assertEqual(second.run("ROLE")[0], b"master")
+        self.assertIn("knows no primary", self.replica(url.replace("main", "other")).log())
 
 
 class LoginTest(RedisTest):

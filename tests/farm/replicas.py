@@ -1,7 +1,9 @@
 """The base of the tests of several servers that share a Redis."""
 
+import functools
 import os
 import signal
+from typing import Any
 
 import grpc
 from kiln.v1 import compiler_pb2, compiler_pb2_grpc, status_pb2
@@ -36,9 +38,18 @@ def redis_tier(server: Server) -> status_pb2.CacheTier:
 
 
 class ReplicasTest(KilnTest):
-    def replica(self, url: str, *flags: process.Argument) -> Server:
-        """With one worker and no disk tier."""
-        return self.enterContext(Server("--cache-dir", "", "--redis", url, *flags, cache=True))
+    @functools.cached_property
+    def authority(self) -> Authority:
+        return Authority(self.folder, "farm")
+
+    def replica(self, url: str, *flags: process.Argument, tls: bool = False, **more: Any) -> Server:
+        """With one worker and no disk tier. nginx needs `tls`."""
+        if tls:
+            flags = (*flags, *self.authority.issue("kilnd").flags)
+            more["trust"] = self.authority.certificate
+        return self.enterContext(
+            Server("--cache-dir", "", "--redis", url, *flags, cache=True, **more)
+        )
 
     def kill(self, replica: Server) -> None:
         os.kill(replica.pid, signal.SIGKILL)
@@ -47,10 +58,11 @@ class ReplicasTest(KilnTest):
         self.addCleanup(daemon.Port(int(replica.address.rpartition(":")[2])).close)
 
     def nginx(self, replicas: list[Server]) -> Nginx:
-        self.authority = Authority(self.folder)
         identity = self.authority.issue("nginx")
         addresses = [each.address for each in replicas]
-        return self.enterContext(Nginx(addresses, identity.certificate, identity.key))
+        return self.enterContext(
+            Nginx(addresses, identity.certificate, identity.key, self.authority.certificate)
+        )
 
     def client(self, target: str, balancing: str = "pick_first") -> compiler_pb2_grpc.CompilerStub:
         """With connections of its own."""

@@ -9,18 +9,22 @@ from kiln.v1 import compiler_pb2, compiler_pb2_grpc
 
 from tests.e2e.harness import request
 from tests.e2e.modules import AMD
+from tests.farm.certificates import Authority
 from tests.farm.replicas import LONG_LEASE, PATIENT, ReplicasTest, redis_tier, simple, status
 from tests.support import junit, process
 from tests.support.redis import Redis
+from tests.support.server import token
 
 CLIENTS = 64
 MODULES = 24
 
 
 class FarmTest(ReplicasTest):
-    def start(self, *flags: process.Argument) -> None:
+    def start(self, *flags: process.Argument, tls: bool = True) -> None:
         redis = self.enterContext(Redis())
-        self.replicas = [self.replica(redis.url, *PATIENT, *LONG_LEASE, *flags) for _ in range(3)]
+        self.replicas = [
+            self.replica(redis.url, *PATIENT, *LONG_LEASE, *flags, tls=tls) for _ in range(3)
+        ]
 
     def assert_each_module_is_compiled_once(self, target: str, balancing: str) -> None:
         expected = self.reference(MODULES)
@@ -50,9 +54,16 @@ class FarmTest(ReplicasTest):
         self.assert_each_module_is_compiled_once(self.nginx(self.replicas).address, "pick_first")
 
     def test_each_module_is_compiled_once_with_round_robin(self) -> None:
-        self.start()
+        self.start(tls=False)
         target = "ipv4:" + ",".join(each.address for each in self.replicas)
         self.assert_each_module_is_compiled_once(target, "round_robin")
+
+    def test_nginx_sends_nothing_to_a_replica_that_it_cannot_verify(self) -> None:
+        self.start()
+        self.authority = Authority(self.folder, "another")
+        refused = self.client(self.nginx(self.replicas).address).Compile.future(simple(0))
+        self.assertEqual(refused.code(), grpc.StatusCode.UNAVAILABLE)
+        self.assertEqual([status(each).workers.jobs for each in self.replicas], [0, 0, 0])
 
     def test_nginx_passes_over_dead_replicas(self) -> None:
         self.start()
@@ -86,13 +97,13 @@ class FarmTest(ReplicasTest):
             self.assertRegex(name, f"^{pattern}$")
 
     def test_the_command_reaches_nginx_with_tls_and_a_token(self) -> None:
-        token = self.write("token", "abc\n")
-        self.start("--tokens", token)
+        file = self.write("token", token("red") + "\n")
+        self.start("--tokens", file)
         address = self.nginx(self.replicas).tls_address
         command = ["compile", str(self.write("k.ll", AMD.simple(0))), "--arch", AMD.arch, "-o", "-"]
         command += ["--server", address, "--tls-ca", str(self.authority.certificate)]
         self.assertIn("token", self.kiln(*command).stderr)
-        binary = self.kiln(*command, "--token-file", token).check().output
+        binary = self.kiln(*command, "--token-file", file).check().output
         self.assertEqual([binary], self.reference(1))
 
 

@@ -87,6 +87,7 @@ class PtxTest(KilnTest):
         expected = self.cubin(SCALE).binary
         for data in [
             SCALE.replace("\n", "\r\n").encode(),
+            SCALE.replace("\n", "\r").encode(),
             SCALE.encode("utf-8-sig"),
             SCALE.encode("utf-16"),
             SCALE.encode() + b"\0",

@@ -47,6 +47,7 @@ class FilesTest(KilnTest):
             f"!t=i32\n{text}",
             f"{{-# dialect_resources: {{}} #-}}\n{text}",
             "\ufeff" + text.replace("\n", "\r\n"),
+            f"// A comment ends with its line.\n{text}".replace("\n", "\r"),
             text.encode("utf-16"),
             function,
             f'module attributes {{"ttg.num-warps" = 4 : i32}} {{ module {{ {function} }} }}',

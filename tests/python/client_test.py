@@ -14,7 +14,7 @@ from tests.e2e.harness import KilnTest, warm_server
 from tests.e2e.modules import AMD, NVIDIA, VENDORS
 from tests.farm.certificates import Authority
 from tests.support import binaries, daemon, junit, process, tools
-from tests.support.server import Server
+from tests.support.server import Server, token, tokens
 
 HANGS = kiln.Request(modules.HANGS, AMD.arch)
 
@@ -199,8 +199,9 @@ class ServerTest(KilnTest):
                     kiln.Client(server.address, **settings).targets()
 
     def test_tokens(self):
-        with Server("--tokens", self.write("tokens", "red secret\n")) as server:
-            for settings in [{"token": "secret"}, {"token_file": self.write("own", "secret\r\n")}]:
+        with Server("--tokens", self.write("tokens", tokens("red"))) as server:
+            own = self.write("own", token("red") + "\r\n")
+            for settings in [{"token": token("red")}, {"token_file": own}]:
                 self.assertTrue(kiln.Client(server.address, **settings).targets().targets)
             for settings in [{}, {"token": "wrong"}]:
                 with self.assertRaisesRegex(kiln.ServiceError, "UNAUTHENTICATED"):

@@ -2,7 +2,9 @@ load("//build:instrument.bzl", "instrumented_test")
 
 # The services' own tests, with the real worker, which is not instrumented.
 _WITHOUT_GRPC = [
+    "//services/async:async_test",
     "//services/cache:cache_test",
+    "//services/coordinator:admission_test",
     "//services/cache:entry_test",
     "//services/cache:flights_test",
     "//services/cache:store_test",

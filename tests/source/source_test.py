@@ -1,5 +1,6 @@
 """CUDA, HIP and OpenCL C, through clang on the caller's machine."""
 
+import os
 import re
 import signal
 import subprocess
@@ -226,6 +227,31 @@ class CudaTest(SourceTest):
         words = (self.folder / "rule").read_text().split()
         for name in ["k.cu", "my\\"]:
             self.assertIn(f"{self.folder}/{name}", words)
+
+    def test_make_reads_a_rule_with_any_name(self) -> None:
+        def is_stale() -> bool:
+            finished = process.run(["make", "-r", "-f", "rule", "-f", "recipe"], cwd=self.folder)
+            return "stale" in finished.check().stdout
+
+        self.write("recipe", "%.ptx:\n\t@echo stale\n")
+        self.write("a1.h", "")
+        for odd in [":", ";", "=", "\\", "%", "[1]", "|", "$", "#", " ", "&", "\\:", "\\;", "*"]:
+            with self.subTest(odd):
+                header = self.write(f"a{odd}.h", "")
+                source = f'#include "{header.name}"\nkernel void k() {{}}'
+                flags = ["--emit", "asm", "-MD", "-MF", "rule", "-o", f"k{odd}1.ptx"]
+                self.run_on(f"k{odd}1.cl", source, "sm_90", *flags).check()
+                self.assertFalse(is_stale())
+                os.utime(header, (2**31, 2**31))
+                self.assertTrue(is_stale())
+                header.unlink()
+
+    def test_a_name_that_make_cannot_read_leaves_no_output(self) -> None:
+        self.write("a(b)", "")
+        source = '#include "a(b)"\nkernel void k() {}'
+        finished = self.run_on("k.cl", source, "sm_90", "-MD").check(COMMAND_LINE_AT_FAULT)
+        self.assertIn("cannot name 'a(b)'", finished.stderr.replace("./", ""))
+        self.assertEqual(self.listing(), ["a(b)", "k.cl"])
 
     def test_a_changed_header_misses_the_cache(self) -> None:
         outcomes = []

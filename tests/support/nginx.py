@@ -12,7 +12,10 @@ from tests.support.install import REPOSITORY
 class Nginx:
     """Listens once constructed, in front of three replicas. Use it in a `with` statement."""
 
-    def __init__(self, replicas: Sequence[str], certificate: Path, key: Path) -> None:
+    def __init__(
+        self, replicas: Sequence[str], certificate: Path, key: Path, authority: Path
+    ) -> None:
+        """`authority` has signed the replicas' certificates, for "localhost"."""
         self._folder = tempfile.TemporaryDirectory()
         folder = Path(self._folder.name)
         self._ports = plain, tls = daemon.Port(), daemon.Port()
@@ -30,6 +33,8 @@ class Nginx:
             "/var/log/nginx/error.log": folder / "error.log",
             "/etc/kiln/nginx.crt": certificate,
             "/etc/kiln/nginx.key": key,
+            "/etc/kiln/ca.crt": authority,
+            "kilnd.example.com": "localhost",
         }.items():
             assert text.count(shipped) == 1, shipped
             text = text.replace(shipped, str(own))

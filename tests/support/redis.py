@@ -23,13 +23,16 @@ def _read_reply(stream: BinaryIO) -> list[bytes]:
 class Redis:
     """Listens once constructed, and keeps nothing on disk. Use it in a `with` statement."""
 
-    def __init__(self, *flags: process.Argument, password: str = "") -> None:
+    def __init__(self, *flags: process.Argument, password: str = "", settings: str = "") -> None:
         self._folder = tempfile.TemporaryDirectory()
         self._port = daemon.Port()
         self._password = password
-        self._flags: list[process.Argument] = ["--bind", "127.0.0.1", "--save", ""]
+        file = Path(self._folder.name, "redis.conf")
+        file.write_text(settings)
+        self._flags: list[process.Argument] = [file, "--bind", "127.0.0.1", "--save", ""]
         self._flags += ["--port", self._port.number]
         self._flags += ["--dir", self._folder.name, "--requirepass", password, *flags]
+        self.port = self._port.number
         self.address = self._port.address
         self.url = f"redis://{self.address}"
         self.start()
@@ -62,7 +65,7 @@ class Redis:
         address = ("127.0.0.1", self._port.number)
         with socket.create_connection(address, process.PATIENCE_SECONDS) as connection:
             stream = connection.makefile("rb")
-            for each in [*commands, ("SELECT", database), command]:
+            for each in [*commands, *[("SELECT", database)] * (database != 0), command]:
                 words = [word if isinstance(word, bytes) else str(word).encode() for word in each]
                 strings = b"".join(b"$%d\r\n%s\r\n" % (len(word), word) for word in words)
                 connection.sendall(b"*%d\r\n%s" % (len(words), strings))

@@ -1,8 +1,10 @@
 """A kilnd of one's own, on a free port of the loopback interface."""
 
+import hashlib
 import re
 import subprocess
 import tempfile
+from collections.abc import Sequence
 from pathlib import Path
 
 import grpc
@@ -18,6 +20,20 @@ _CHANNEL_OPTIONS = [
 ]
 
 
+def token(name: str) -> str:
+    """One that a server takes, and that the test knows by `name`."""
+    return hashlib.sha256(name.encode()).hexdigest()[:32]
+
+
+def tokens(*tenants: str) -> str:
+    """A file of tokens, in which each tenant has the token of its name."""
+    return "".join(f"{tenant} {token(tenant)}\n" for tenant in tenants)
+
+
+def bearer(name: str) -> tuple[str, str]:
+    return "authorization", f"Bearer {token(name)}"
+
+
 class Server:
     """Listens once constructed. Use it in a `with` statement, or call stop().
 
@@ -31,9 +47,12 @@ class Server:
         install: Install | None = None,
         cache: bool = False,
         listen: str = "127.0.0.1:0",
+        trust: Path | None = None,
+        launcher: Sequence[process.Argument] = (),
     ) -> None:
+        """With `trust`, the authority of its certificate, `stub` speaks TLS."""
         kilnd = (install or Install()).program("kilnd")
-        command = [kilnd, "--listen", listen, "--workers", workers, *arguments]
+        command = [*launcher, kilnd, "--listen", listen, "--workers", workers, *arguments]
         command += [] if cache else ["--no-cache"]
         # A file, not a pipe: nobody has to drain it.
         self._folder = tempfile.TemporaryDirectory()
@@ -52,6 +71,9 @@ class Server:
             self._end()
             raise
         self.channel = grpc.insecure_channel(self.address, _CHANNEL_OPTIONS)
+        if trust is not None:
+            credentials = grpc.ssl_channel_credentials(trust.read_bytes())
+            self.channel = grpc.secure_channel(self.address, credentials, _CHANNEL_OPTIONS)
         self.stub = compiler_pb2_grpc.CompilerStub(self.channel)
 
     def __enter__(self) -> "Server":
@@ -71,6 +93,13 @@ class Server:
     def workers(self) -> list[int]:
         """The process ids of the living workers."""
         return process.children(self.pid)
+
+    def figure(self, name: str) -> int:
+        """From the kernel's account of the process, such as "Threads", or "VmHWM" in KiB."""
+        return int(re.findall(rf"{name}:\s*(\d+)", Path(f"/proc/{self.pid}/status").read_text())[0])
+
+    def await_exit(self) -> int:
+        return self._process.wait(process.PATIENCE_SECONDS)
 
     def stop(self) -> int:
         """Sends SIGTERM and returns the exit status. May be called again."""

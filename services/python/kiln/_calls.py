@@ -11,7 +11,7 @@ import warnings
 from collections.abc import Iterable
 from pathlib import Path
 
-from kiln import _process, _request
+from kiln import _process, _request, _silence
 from kiln._errors import CompileError, ServiceError
 from kiln._result import KINDS, Result
 from kiln._servers import Server, Settings, switch
@@ -46,8 +46,15 @@ class Replicas:
 
     def named(self) -> list[Server]:
         if self._named is None:
-            self._named = self.settings.servers()
+            servers = self.settings.servers()
+            has_another_way = len(servers) > 1 or self.may_fall_back(servers)
+            self._named = [
+                dataclasses.replace(each, is_dispensable=has_another_way) for each in servers
+            ]
         return self._named
+
+    def may_fall_back(self, named: list[Server]) -> bool:
+        return bool(named) and switch("KILN_FALLBACK_LOCAL", self.fallback_local)
 
 
 class Calls:
@@ -122,10 +129,12 @@ class Calls:
     async def _call(self, method: str, payload: bytes) -> bytes:
         replicas = self._replicas
         named, patience = replicas.named(), replicas.overload_patience_seconds
-        may_fall_back = named and switch("KILN_FALLBACK_LOCAL", replicas.fallback_local)
-        if may_fall_back and method != "GetStatus":
+        if replicas.may_fall_back(named) and method != "GetStatus":
             if time.monotonic() >= replicas.avoided_until:
-                reply = await self._retry(named, method, payload, replicas.outage_patience_seconds)
+                reply = Reply("UNAVAILABLE", "no server has answered a moment ago", reached=False)
+                if not all(map(_silence.is_silent, named)):
+                    patience_seconds = replicas.outage_patience_seconds
+                    reply = await self._retry(named, method, payload, patience_seconds)
                 if reply.code == "OK":
                     return reply.payload
                 # So that the next attempt does not wait out the outage again.
@@ -147,11 +156,14 @@ class Calls:
         last_overload = None
         lost = None
         for round_ in itertools.count(1):
-            servers = _random.sample(named, len(named)) or [await self._private_server(lost)]
+            servers = sorted(_random.sample(named, len(named)), key=_silence.is_silent)
+            servers = servers or [await self._private_server(lost)]
             failures = []
             for server in servers:
                 reply = await self._attempt(Attempt(server, method, payload, self._time_left()))
                 replicas.have_been_reached |= reply.reached and server in named
+                if named and (reply.code == "OK" or reply.is_silent):
+                    _silence.note(server, has_answered=not reply.is_silent)
                 if reply.code == "OK":
                     return reply
                 lost = None if reply.reached else server
@@ -166,6 +178,7 @@ class Calls:
             else:
                 last_overload = last_overload or now
                 is_over = now - last_overload >= replicas.outage_patience_seconds
+            is_over |= replicas.may_fall_back(named) and all(each.is_silent for each in failures)
             # At random, so that clients which were refused together do not return together.
             pause = max(cause.retry_after_seconds or 0, 0.025 * 2 ** min(round_, 6))
             pause *= _random.uniform(1, 2)

@@ -14,11 +14,6 @@ _OPTIONS = [
     ("grpc.max_send_message_length", -1),
     ("grpc.use_local_subchannel_pool", 1),
     ("grpc.initial_reconnect_backoff_ms", 100),
-    # Despite its name, this is how long one attempt to connect may take.
-    ("grpc.min_reconnect_backoff_ms", 5_000),
-    ("grpc.max_reconnect_backoff_ms", 5_000),
-    # A compile can be silent for minutes, and so can a server that has vanished.
-    ("grpc.keepalive_time_ms", 30_000),
     ("grpc.http2.max_pings_without_data", 0),
 ]
 
@@ -61,8 +56,19 @@ class Channels:
 
 
 def _open(server: Server) -> grpc.Channel:
+    # A compile can be silent for minutes, and so can a server that has vanished, so a client pings.
+    to_connect_ms, between_pings_ms, for_ping_ms = (
+        (3_000, 2_000, 4_000) if server.is_dispensable else (5_000, 30_000, 20_000)
+    )
     options = [
         *_OPTIONS,
+        # Despite its name, this is how long one attempt to connect may take.
+        ("grpc.min_reconnect_backoff_ms", to_connect_ms),
+        ("grpc.max_reconnect_backoff_ms", to_connect_ms),
+        ("grpc.keepalive_time_ms", between_pings_ms),
+        ("grpc.keepalive_timeout_ms", for_ping_ms),
+        # What later releases of gRPC go by.
+        ("grpc.http2.ping_timeout_ms", for_ping_ms),
         ("grpc.enable_http_proxy", int(not server.is_local)),
         ("grpc.default_authority", "localhost" if server.target[:5] == "unix:" else server.address),
     ]
@@ -85,12 +91,16 @@ def _reply_of(call: grpc.Future, server: Server) -> Reply:
         advice = "is kilnd running there"
         if "refused" not in cause and "No such" not in cause:
             advice += ", and do both ends agree on TLS and certificates"
-        return Reply(code, f"cannot connect to {server.address}: {cause}; {advice}?", reached=False)
+        is_silent = any(words in message.lower() for words in ("timed out", "timeout"))
+        message = f"cannot connect to {server.address}: {cause}; {advice}?"
+        return Reply(code, message, reached=False, is_silent=is_silent)
     is_reset = code in ("INTERNAL", "UNKNOWN") and any(
         words in message for words in ("RST_STREAM", "Stream removed")
     )
     if is_reset or code in ("UNAVAILABLE", "CANCELLED"):
-        return Reply("UNAVAILABLE", f"the server at {server.address} is unavailable: {message}")
+        is_silent = any(words in message for words in ("keepalive", "ping timeout"))
+        message = f"the server at {server.address} is unavailable: {message}"
+        return Reply("UNAVAILABLE", message, is_silent=is_silent)
     hint = dict(call.trailing_metadata() or ()).get("grpc-retry-pushback-ms", "")
     if code == "RESOURCE_EXHAUSTED" and hint.isdecimal():
         return Reply(code, message, retry_after_seconds=int(hint) / 1000)

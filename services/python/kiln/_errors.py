@@ -19,7 +19,7 @@ class ServiceError(KilnError):
         self.message = message
 
     def __str__(self) -> str:
-        return f"{self.message} [{self.status}]"
+        return _printable(f"{self.message} [{self.status}]")
 
 
 class CompileError(KilnError):
@@ -53,4 +53,11 @@ def _format(diagnostic: Diagnostic, architecture: str) -> str:
         text += f", in function '{diagnostic.function}'"
     if architecture:
         text += f", for {architecture}"
-    return f"{text} [{diagnostic.code}]"
+    return _printable(f"{text} [{diagnostic.code}]")
+
+
+def _printable(text: str) -> str:
+    """Escapes what would command a terminal, or turn the direction of the text."""
+    return "".join(
+        each if each.isprintable() or each in "\n\t" else ascii(each)[1:-1] for each in text
+    )

@@ -31,6 +31,8 @@ class Server:
     is_local: bool
     tls: Tls | None = None
     token: str = dataclasses.field(default="", repr=False)
+    # Whether the client has another way, and so gives it up soon when it goes silent.
+    is_dispensable: bool = False
 
 
 @dataclasses.dataclass(frozen=True)

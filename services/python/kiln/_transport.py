@@ -24,6 +24,8 @@ class Reply:
     payload: bytes = b""
     # Whether there was a connection.
     reached: bool = True
+    # Whether it has cost a wait, as a frozen or unplugged server does.
+    is_silent: bool = False
     # Set if the server is overloaded.
     retry_after_seconds: float | None = None
 

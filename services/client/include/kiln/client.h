@@ -76,6 +76,10 @@ class Client {
 
   absl::Status ClearCache(const CallOptions& options = {}) const;
 
+  // Whether each server has gone silent within the last minute, as a frozen or
+  // unplugged one does. A call would probably only wait for them.
+  bool AreAllSilent() const;
+
  private:
   explicit Client(std::shared_ptr<const Servers> servers)
       : servers_(std::move(servers)) {}

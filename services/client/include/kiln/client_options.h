@@ -24,6 +24,14 @@ struct ClientOptions {
   // that has been reached is lost. Zero: each server is tried once.
   absl::Duration overload_patience = absl::Minutes(10);
   absl::Duration outage_patience = absl::Seconds(3);
+
+  // Says that the caller can do without the servers. One that goes silent is
+  // then given up within seconds, as it is when there are several.
+  bool has_fallback = false;
+
+  // A server that has gone silent is tried last for a minute. Through this
+  // folder, if it is set, that also holds for other processes.
+  std::string notes_folder;
 };
 
 // Either of these also stops the work on the server.

@@ -1,6 +1,7 @@
 """Kiln's stand-ins for the stages ptx and cubin, and amdgcn and hsaco."""
 
 import os
+import re
 import warnings
 from collections.abc import Callable
 from typing import Any
@@ -119,8 +120,11 @@ class Compiler:
     def _compile(
         self, llvm_ir: str, architecture: str, options: options_pb2.CompileOptions, emit: list[str]
     ) -> Result:
+        # For diagnostics and the server's log.
+        kernel = re.search(r"^define .*_kernel .*?@([\w.$]+)", llvm_ir, re.MULTILINE)
+        name = f"{kernel[1] if kernel else 'kernel'}.llir"
         try:
-            result = self._client.compile(llvm_ir, architecture, options, emit=emit, name="<llir>")
+            result = self._client.compile(llvm_ir, architecture, options, emit=emit, name=name)
         except CompileError as error:
             # The autotuner skips a configuration that raises this.
             if self._is_nvidia and error.code == "assembler-error":

@@ -1,0 +1,47 @@
+"""Which servers have lately failed to answer at all. It shares its notes with `kiln`."""
+
+import contextlib
+import hashlib
+import os
+import time
+from pathlib import Path
+
+from kiln._servers import Server
+
+_MEMORY_SECONDS = 60
+
+# By address. For when there is no folder.
+_noted: dict[str, float] = {}
+
+
+def _file(server: Server) -> Path | None:
+    """In the cache's folder, as docs/cache.md has it."""
+    folders = [Path(own) for own in [os.environ.get("KILN_CACHE_DIR")] if own]
+    for variable, rest in [("XDG_CACHE_HOME", "kiln"), ("HOME", ".cache/kiln")]:
+        if (base := Path(os.environ.get(variable, ""))).is_absolute():
+            folders.append(base / rest)
+    name = hashlib.sha256(server.address.encode()).hexdigest()
+    return folders[0] / "silent-servers" / name if folders else None
+
+
+def is_silent(server: Server) -> bool:
+    if not server.is_dispensable:
+        return False
+    if server.address not in _noted:
+        _noted[server.address] = 0
+        with contextlib.suppress(OSError):
+            if file := _file(server):
+                _noted[server.address] = file.stat().st_mtime
+    return abs(time.time() - _noted[server.address]) < _MEMORY_SECONDS
+
+
+def note(server: Server, has_answered: bool) -> None:
+    if has_answered and not _noted.get(server.address):
+        return
+    _noted[server.address] = 0 if has_answered else time.time()
+    with contextlib.suppress(OSError):
+        if file := _file(server):
+            file.unlink(missing_ok=True)
+            if not has_answered:
+                file.parent.mkdir(parents=True, exist_ok=True)
+                file.touch(exist_ok=False)

@@ -1,0 +1,106 @@
+#include "services/server/tokens.h"
+
+#include <algorithm>
+#include <vector>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/escaping.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_split.h"
+#include "services/base/secrets.h"
+
+namespace kiln {
+namespace {
+
+constexpr size_t kShortestToken = 16;
+
+// Such as "k8s", "nightly2", "RESEARCH" or "MachineLearning".
+bool IsWord(absl::string_view piece) {
+  constexpr size_t kShort = 4, kLongest = 24;
+  for (size_t i = 0;
+       i < kShort && piece.size() > kShort && absl::ascii_isdigit(piece.back());
+       ++i)
+    piece.remove_suffix(1);
+  if (piece.size() <= kShort) return true;
+  const auto capitals = std::ranges::count_if(piece, absl::ascii_isupper);
+  return piece.size() <= kLongest &&
+         std::ranges::all_of(piece, absl::ascii_isalpha) &&
+         (capitals == std::ssize(piece) || 4 * capitals <= std::ssize(piece));
+}
+
+// Rather than something drawn at random.
+bool LooksLikeName(absl::string_view word) {
+  const std::vector<absl::string_view> pieces =
+      absl::StrSplit(word, absl::ByAnyChar("-_.@:"));
+  return std::ranges::all_of(pieces, IsWord);
+}
+
+// Such as $CI_TOKEN or {{token}}, which a template has left behind.
+bool IsPlaceholder(absl::string_view word) {
+  constexpr absl::string_view kMarks = "${}()<>%";
+  const size_t start = word.find_first_not_of(kMarks);
+  return start != 0 && start != word.npos &&
+         LooksLikeName(
+             word.substr(start, word.find_last_not_of(kMarks) + 1 - start));
+}
+
+// Empty if `words` are sound.
+absl::string_view FindFault(const std::vector<absl::string_view>& words) {
+  const absl::string_view token = words.back();
+  if (words.size() > 2 || !IsToken(token))
+    return "a line is TOKEN or TENANT TOKEN, and a token is printable ASCII";
+  if (token.size() < kShortestToken) {
+    return "the token is missing, or has fewer than 16 characters; `openssl "
+           "rand "
+           "-hex 16` makes one";
+  }
+  if (IsPlaceholder(token))
+    return "the token looks like a variable that has not been replaced";
+  if (words.size() == 1 && LooksLikeName(token)) {
+    return "this may be a tenant whose token is missing; if it is a token, put "
+           "a "
+           "tenant's name before it";
+  }
+  if (words.size() == 2 && words[0].size() >= kShortestToken &&
+      !LooksLikeName(words[0])) {
+    return "the tenant's name, which is logged, looks like a secret; a line is "
+           "TENANT TOKEN, with a name made of words";
+  }
+  return "";
+}
+
+}  // namespace
+
+absl::StatusOr<TenantsByToken> ParseTokens(absl::string_view path,
+                                           absl::string_view text) {
+  TenantsByToken tenants;
+  int number = 0;
+  for (const absl::string_view line : absl::StrSplit(text, '\n')) {
+    const auto refuse = [&, at = ++number](absl::string_view why) {
+      return absl::InvalidArgumentError(absl::StrCat(path, ":", at, ": ", why));
+    };
+    std::vector<absl::string_view> words =
+        absl::StrSplit(line, absl::ByAnyChar(" \t"), absl::SkipEmpty());
+    words.erase(std::ranges::find_if(words,
+                                     [](absl::string_view word) {
+                                       return absl::StartsWith(word, "#");
+                                     }),
+                words.end());
+    if (words.empty()) continue;
+    if (const absl::string_view fault = FindFault(words); !fault.empty())
+      return refuse(fault);
+    const Sha256 hash = HashOf(words.back());
+    const std::string tenant =
+        words.size() == 2
+            ? std::string(words[0])
+            : "token-" + absl::BytesToHexString(BytesOf(hash).substr(0, 8));
+    if (!tenants.emplace(hash, tenant).second)
+      return refuse("the token is on an earlier line too");
+  }
+  if (tenants.empty())
+    return absl::InvalidArgumentError(absl::StrCat(path, " holds no token"));
+  return tenants;
+}
+
+}  // namespace kiln
