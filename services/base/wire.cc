@@ -104,6 +104,11 @@ absl::StatusOr<std::vector<WireField>> TakeFields(
       others.Append(message.Subcord(start, offset() - start));
     }
   }
+  constexpr size_t kMostOtherBytes = 128 << 10;
+  if (numbers.size() != 0 && others.size() > kMostOtherBytes) {
+    return absl::InvalidArgumentError(
+        "the request has more than 128 KiB of names, options and outputs");
+  }
   if (!rest.MergeFromString(std::string(others))) return malformed();
   return taken;
 }

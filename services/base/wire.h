@@ -27,7 +27,9 @@ struct WireField {
 // order, and merges the other fields into `rest`.
 //
 // INVALID_ARGUMENT if `message` is not protobuf, or has more than 65,536
-// fields, each of which would take far more memory than its two bytes.
+// fields, each of which would take far more memory than its two bytes. For the
+// same reason, the other fields may have 128 KiB in all, unless `numbers` is
+// empty.
 absl::StatusOr<std::vector<WireField>> TakeFields(
     const absl::Cord& message, std::initializer_list<int> numbers,
     google::protobuf::MessageLite& rest);

@@ -50,7 +50,11 @@ class Cache {
   Task<Result> GetOrCompile(const KeyList& keys, const CallContext& context,
                             Flights::Compile compile);
 
-  // These two may block.
+  // As Leases::SetAble. This and the next two may block.
+  void SetAbleToCompile(bool is_able) {
+    if (leases_ != nullptr) leases_->SetAble(is_able);
+  }
+
   absl::Status Clear();
 
   std::vector<v1::CacheTier> Describe(bool count_entries) const;

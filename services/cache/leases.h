@@ -30,6 +30,9 @@ class Leases {
 
   virtual ~Leases() = default;
 
+  // While this process cannot compile, it gives its leases up and claims none.
+  virtual void SetAble(bool is_able) {}
+
   // Does not wait for a rival.
   virtual Claim TryClaim(const CacheKey& key) = 0;
 };

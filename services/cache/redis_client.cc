@@ -12,6 +12,7 @@ namespace {
 
 using Reply = RedisClient::Reply;
 
+constexpr int kMostConnections = 16;
 constexpr std::chrono::milliseconds kShortestPause(250);
 constexpr std::chrono::seconds kLongestPause(4);
 

@@ -32,8 +32,6 @@ class RedisClient {
   // A string, a number in decimal, or nil.
   using Reply = absl::StatusOr<std::optional<std::string>>;
 
-  static constexpr int kMostConnections = 16;
-
   // INVALID_ARGUMENT for bad options, and for a server of a kind that will not
   // do. One that does not answer is no error.
   static absl::StatusOr<std::shared_ptr<RedisClient>> Create(

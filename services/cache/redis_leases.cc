@@ -38,7 +38,8 @@ class RedisLeases::Held final : public Lease {
   Held(RedisLeases& owner, std::string name, std::string token)
       : owner_(owner), name_(std::move(name)), token_(std::move(token)) {
     MutexLock lock(owner_.mutex_);
-    owner_.names_by_token_[token_] = name_;
+    // Otherwise it is left to run out.
+    if (owner_.is_able_) owner_.names_by_token_[token_] = name_;
   }
 
   ~Held() override {
@@ -68,7 +69,18 @@ RedisLeases::~RedisLeases() {
   renewer_.join();
 }
 
+void RedisLeases::SetAble(bool is_able) {
+  MutexLock lock(mutex_);
+  is_able_ = is_able;
+  if (is_able) return;
+  const auto held = std::exchange(names_by_token_, {});
+  lock.Unlock();
+  for (const auto& [token, name] : held)
+    redis_->Run({"EVAL", kRelease, "1", name, token}).IgnoreError();
+}
+
 Leases::Claim RedisLeases::TryClaim(const CacheKey& key) {
+  if (MutexLock lock(mutex_); !is_able_) return {};
   const std::string name =
       "kiln:v1:lease:" + absl::BytesToHexString(BytesOf(key));
   const std::string token = NewToken();

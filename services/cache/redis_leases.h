@@ -23,6 +23,7 @@ class RedisLeases final : public Leases {
               std::chrono::milliseconds term);
   ~RedisLeases() override;
 
+  void SetAble(bool is_able) override;
   Claim TryClaim(const CacheKey& key) override;
 
  private:
@@ -35,6 +36,7 @@ class RedisLeases final : public Leases {
 
   Mutex mutex_;
   std::condition_variable_any stopping_;
+  bool is_able_ ABSL_GUARDED_BY(mutex_) = true;
   bool is_stopping_ ABSL_GUARDED_BY(mutex_) = false;
   std::map<std::string, std::string> names_by_token_ ABSL_GUARDED_BY(mutex_);
 

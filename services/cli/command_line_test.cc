@@ -235,7 +235,7 @@ TEST_F(CommandLineTest, FlagsThatAServerCannotObeyAreRefused) {
   EXPECT_EQ(Compile("--server far").endpoint.server, "far");
   for (const std::string flag :
        {"--plugin", "--ptxas", "--default-assembler", "--job-timeout",
-        "--job-memory", "--max-nesting", "--cache-dir", "--cache-size"}) {
+        "--job-memory", "--max-nesting"}) {
     const std::string local = "compile k.ll --arch sm_90 " + flag + " 1";
     EXPECT_EQ(Parse(local).status(), absl::OkStatus());
     EXPECT_THAT(RefusalOf(local + " --server far"),

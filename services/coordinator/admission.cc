@@ -1,5 +1,7 @@
 #include "services/coordinator/admission.h"
 
+#include <algorithm>
+
 #include "absl/strings/str_cat.h"
 #include "services/base/retry_hint.h"
 #include "services/base/text.h"
@@ -76,30 +78,39 @@ Task<absl::StatusOr<Admission::Ticket>> Admission::ReserveForParts(
     Grant();
     co_return caller.Check();
   }
-  co_return Ticket(nullptr, [this, tenant = caller.tenant, bytes](void*) {
-    FreeParts(tenant, bytes);
+  co_return Ticket(nullptr, [this, tenant = caller.tenant, bytes,
+                             overdraft = reservation.overdraft](void*) {
+    FreeParts(tenant, bytes - overdraft, overdraft);
   });
 }
 
-void Admission::FreeParts(const std::string& tenant, uint64_t bytes) {
+void Admission::FreeParts(const std::string& tenant, uint64_t counted,
+                          uint64_t overdraft) {
   MutexLock lock(mutex_);
   --tenants_[tenant].plans;
-  total_.bytes -= bytes;
+  tenants_[tenant].load.bytes -= counted;
+  total_.bytes -= counted;
+  overdraft_ -= overdraft;
   Grant();
 }
 
 void Admission::Grant() {
   // So that a full queue still keeps the workers busy.
-  constexpr uint64_t kBeyondLimit = 16 << 20;
-  const auto fits = [&](uint64_t total) {
-    return total <= kBeyondLimit || total - kBeyondLimit <= max_bytes_;
-  };
+  constexpr uint64_t kMostOverdraft = 16 << 20;
+  const uint64_t share = max_bytes_ - max_bytes_ / 4;
   for (auto& [name, tenant] : tenants_) {
     for (; !tenant.waiting.empty(); tenant.waiting.pop_front()) {
       Reservation& next = *tenant.waiting.front();
-      if (tenant.plans != 0 && !fits(total_.bytes + next.bytes)) break;
+      const uint64_t counted =
+          std::min(next.bytes, share - std::min(share, total_.bytes));
+      next.overdraft = next.bytes - counted;
+      if (tenant.plans != 0 && next.overdraft != 0 &&
+          overdraft_ + next.overdraft > kMostOverdraft)
+        break;
       ++tenant.plans;
-      total_.bytes += next.bytes;
+      tenant.load.bytes += counted;
+      total_.bytes += counted;
+      overdraft_ += next.overdraft;
       next.is_granted = true;
       next.granted.Give();
     }

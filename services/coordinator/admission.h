@@ -60,6 +60,8 @@ class Admission {
   };
   struct Reservation {
     uint64_t bytes;
+    // How much of that lies beyond the limit.
+    uint64_t overdraft = 0;
     bool is_granted = false;
     Notice granted;
   };
@@ -70,7 +72,8 @@ class Admission {
   };
 
   void Leave(const Client& client, uint64_t bytes);
-  void FreeParts(const std::string& tenant, uint64_t bytes);
+  void FreeParts(const std::string& tenant, uint64_t counted,
+                 uint64_t overdraft);
   void Grant() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
 
   const uint64_t workers_;
@@ -79,6 +82,9 @@ class Admission {
 
   Mutex mutex_;
   Load total_ ABSL_GUARDED_BY(mutex_);
+  // Bytes of parts that are not in that, since they would fill what is kept for
+  // others.
+  uint64_t overdraft_ ABSL_GUARDED_BY(mutex_) = 0;
   absl::flat_hash_map<Client, Load> clients_ ABSL_GUARDED_BY(mutex_);
   // As few as the operator has admitted.
   std::map<std::string, Tenant> tenants_ ABSL_GUARDED_BY(mutex_);

@@ -38,12 +38,14 @@ class PartsTest : public ::testing::Test {
   std::stop_source stop_;
 };
 
-TEST_F(PartsTest, TheyCountAgainstTheLimit) {
-  const auto first = admission_.Admit({}, 1).value();
-  Admission::Ticket parts = ReserveAtOnce("", kLimit);
-  EXPECT_TRUE(absl::IsResourceExhausted(admission_.Admit({}, 1).status()));
+TEST_F(PartsTest, TheyCountButLeaveRoomForOtherTenants) {
+  const CallContext red = {.tenant = "red"};
+  const auto first = admission_.Admit(red, kLimit / 8).value();
+  Admission::Ticket parts = ReserveAtOnce("red", 10 * kLimit);
+  EXPECT_TRUE(absl::IsResourceExhausted(admission_.Admit(red, 1).status()));
+  EXPECT_TRUE(admission_.Admit({.tenant = "blue"}, kLimit / 8).ok());
   parts.reset();
-  EXPECT_TRUE(admission_.Admit({}, 1).ok());
+  EXPECT_TRUE(admission_.Admit(red, 1).ok());
 }
 
 TEST_F(PartsTest, OnlyATenantThatHoldsSomeWaits) {
@@ -56,7 +58,7 @@ TEST_F(PartsTest, OnlyATenantThatHoldsSomeWaits) {
 }
 
 TEST_F(PartsTest, AWaiterCanGiveUp) {
-  const Admission::Ticket first = ReserveAtOnce("red", kLimit);
+  const Admission::Ticket first = ReserveAtOnce("red", kLimit / 2);
   std::future<absl::Status> second = ReserveLater(kLimit);
   stop_.request_stop();
   EXPECT_TRUE(absl::IsCancelled(second.get()));

@@ -75,5 +75,11 @@ TEST(HeldRequestTest, RefusesAFloodOfFields) {
   EXPECT_FALSE(HeldRequest::Parse(CordOf(request.SerializeAsString())).ok());
 }
 
+TEST(HeldRequestTest, RefusesAFloodOfValues) {
+  v1::CompileRequest request;
+  request.mutable_outputs()->Resize(200'000, v1::ARTIFACT_KIND_BINARY);
+  EXPECT_FALSE(HeldRequest::Parse(CordOf(request.SerializeAsString())).ok());
+}
+
 }  // namespace
 }  // namespace kiln

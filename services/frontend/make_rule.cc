@@ -57,7 +57,8 @@ absl::StatusOr<std::string> Escape(const std::string& path, bool is_target,
     // a semicolon.
     if (absl::StrContains(special, each)) word.append(backslashes + 1, '\\');
     if (each == ';') word.append(3 * backslashes + 3, '\\');
-    if (each == '=' && (is_first || word.size() < 2)) {
+    if (each == '=' &&
+        (is_first || word.find_first_not_of("+?!") == word.npos)) {
       word += "$(strip =)";
     } else {
       word.append(each == '$' ? 2 : 1, each);

@@ -17,11 +17,10 @@ Installation::Installation(const std::vector<std::string>& command)
     : command_(command) {
   std::error_code ignored;
   Add(command[0]);
-  const fs::path folder = fs::canonical(command[0], ignored).parent_path();
-  if (!folder.empty()) {
-    Add(folder / "inputs");
-    Add(folder / "plugins");
-  }
+  const fs::path folder =
+      fs::weakly_canonical(command[0], ignored).parent_path();
+  Add(folder / "inputs");
+  Add(folder / "plugins");
   for (absl::string_view argument : command) {
     if (absl::ConsumePrefix(&argument, "--plugin=")) {
       fs::path plugin = std::string(argument);

@@ -24,6 +24,9 @@ int ThreadsFor(const PoolOptions& options) {
   return options.max_workers + (options.eager ? ExtraJobs(options) : 0);
 }
 
+// Having a worker is enough to know its offer.
+absl::Status DoNothing(Worker&) { return absl::OkStatus(); }
+
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<Pool>> Pool::Create(
@@ -94,8 +97,7 @@ Task<absl::StatusOr<std::shared_ptr<const worker::v1::Offer>>> Pool::Targets(
     const CallContext& context) {
   if (auto offer = workers_->offer()) co_return offer;
   KILN_CO_RETURN_IF_ERROR(co_await WithWorker(
-      std::nullopt, /*continues_request=*/false, context,
-      [&](Worker& worker) { return worker.AwaitHello(context); }));
+      std::nullopt, /*continues_request=*/false, context, DoNothing));
   co_return workers_->offer();
 }
 
@@ -116,7 +118,7 @@ v1::WorkerStatus Pool::Status() const {
 }
 
 absl::Status Pool::Watch() {
-  constexpr std::chrono::seconds kPatience(3), kLongestStart(30);
+  constexpr std::chrono::seconds kPatience(3), kLongestStart(10);
   const auto files = workers_->CurrentInstallation();
   MutexLock lock(mutex_);
   is_watched_ = true;
@@ -127,9 +129,8 @@ absl::Status Pool::Watch() {
       first_try_ == Clock::time_point())
     first_try_ = Clock::now();
   workers_->DropIdle();
-  const absl::Status status = workers_->Use(std::nullopt, [&](Worker& worker) {
-    return worker.AwaitHello({.deadline = Clock::now() + kLongestStart});
-  });
+  const absl::Status status = workers_->Use(
+      std::nullopt, {.deadline = Clock::now() + kLongestStart}, DoNothing);
 
   lock.Lock();
   trouble_ = status.ok() ? status : absl::UnavailableError(status.message());
@@ -152,7 +153,7 @@ Task<absl::Status> Pool::WithWorker(
     absl::Status status = co_await AwaitTurn(job);
     if (!job.has_started) co_return status;
     co_await ReadyToBlock();
-    if (status.ok()) status = workers_->Use(owner, use);
+    if (status.ok()) status = workers_->Use(owner, context, use);
 
     MutexLock lock(mutex_);
     const bool is_trouble = is_watched_ && absl::IsUnavailable(status);

@@ -47,10 +47,6 @@ absl::StatusOr<worker::v1::Answer> Worker::Run(const Work& work,
   owner_ = work.owner;
   absl::Status status = Connection(*process_, context, kResponseTimeout)
                             .Send(work.order, work.modules);
-  // A worker that has hung up may have left its reason in its Hello.
-  if (status.ok() || IsWorkersFault(status)) {
-    if (absl::Status hello = AwaitHello(context); !hello.ok()) return hello;
-  }
   worker::v1::Answer answer;
   if (status.ok()) {
     const auto limit =

@@ -35,7 +35,7 @@ class Worker {
   // cannot serve.
   absl::Status AwaitHello(const CallContext& context);
 
-  // As JobRunner::Run.
+  // As JobRunner::Run, once the Hello has come.
   absl::StatusOr<worker::v1::Answer> Run(const Work& work,
                                          const CallContext& context);
 

@@ -45,6 +45,7 @@ absl::Status Workers::Replenish() {
 }
 
 absl::Status Workers::Use(const std::optional<std::string>& owner,
+                          const CallContext& context,
                           absl::FunctionRef<absl::Status(Worker&)> use) {
   // Asking first whether it is alive would leave a gap in which it can die.
   std::unique_ptr<Worker> worker = Take(owner);
@@ -52,13 +53,20 @@ absl::Status Workers::Use(const std::optional<std::string>& owner,
     if (worker == nullptr) {
       KILN_ASSIGN_OR_RETURN(worker, Start());
     }
-    absl::Status status = use(*worker);
+    const auto check_files = [&] {
+      return worker->installation()->IsUnchanged()
+                 ? absl::OkStatus()
+                 : absl::UnavailableError(
+                       "the toolchain on disk is being changed");
+    };
+    if (worker->offer() == nullptr) {
+      KILN_RETURN_IF_ERROR(worker->AwaitHello(context));
+      KILN_RETURN_IF_ERROR(check_files());
+      KILN_RETURN_IF_ERROR(Adopt(*worker));
+    }
+    KILN_RETURN_IF_ERROR(use(*worker));
     // A worker reads some files only when a job needs them.
-    status.Update(
-        worker->installation()->IsUnchanged()
-            ? Adopt(*worker)
-            : absl::UnavailableError("the toolchain on disk is being changed"));
-    return status;
+    return check_files();
   };
   const bool was_warm = worker != nullptr;
   absl::Status status = attempt();
@@ -147,7 +155,6 @@ void Workers::Retire(std::unique_ptr<Worker>& worker) {
 }
 
 absl::Status Workers::Adopt(const Worker& worker) {
-  if (worker.offer() == nullptr) return absl::OkStatus();
   const auto fingerprint = [](const worker::v1::Offer& offer) {
     return offer.listing().toolchain().fingerprint();
   };

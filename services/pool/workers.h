@@ -36,6 +36,7 @@ class Workers {
   // that had died idle or if the files on disk have changed since its start.
   // UNAVAILABLE if no worker of this toolchain can be had.
   absl::Status Use(const std::optional<std::string>& owner,
+                   const CallContext& context,
                    absl::FunctionRef<absl::Status(Worker&)> use);
 
   // The files as they are now. It is the same object until they change.

@@ -89,7 +89,6 @@ cc_binary(
         "//services/async:wait",
         "//services/base:constants",
         "//services/base:text",
-        "//services/cache:redis_client",
         "//services/coordinator",
         "//services/pool",
         "@system//:absl",

@@ -150,7 +150,8 @@ void Exchange::End(const absl::Status& status,
 std::optional<Exchange::Transfer> Exchange::transfer() const {
   MutexLock lock(mutex_);
   if (outgoing_.empty()) return abandoned_.ok() ? reading_ : std::nullopt;
-  return Transfer{sending_since_, /*may_be_idle=*/false, /*is_upload=*/false};
+  return Transfer{sending_since_, /*may_be_idle=*/false, /*is_upload=*/false,
+                  outgoing_bytes_ - outgoing_.front().size()};
 }
 
 void Exchange::Abandon(const absl::Status& status) {
@@ -165,6 +166,7 @@ void Exchange::Abandon(const absl::Status& status) {
 }
 
 void Exchange::Send(Outgoing outgoing) {
+  outgoing_bytes_ += outgoing.size();
   outgoing_.push_back(std::move(outgoing));
   if (outgoing_.size() == 1) SendFirst();
 }
@@ -173,6 +175,7 @@ void Exchange::SendFirst() {
   auto* const tag = new Handler([this, own = shared_from_this()](bool) {
     MutexLock lock(mutex_);
     const std::function<void()> on_sent = std::move(outgoing_.front().on_sent);
+    outgoing_bytes_ -= outgoing_.front().size();
     outgoing_.pop_front();
     if (!outgoing_.empty()) SendFirst();
     lock.Unlock();

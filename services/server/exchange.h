@@ -58,6 +58,8 @@ class Exchange : public std::enable_shared_from_this<Exchange> {
     // likes.
     bool may_be_idle;
     bool is_upload;
+    // Of the answers that wait behind the one being sent.
+    uint64_t backlog_bytes = 0;
   };
 
   // Null once the server has shut down.
@@ -94,6 +96,8 @@ class Exchange : public std::enable_shared_from_this<Exchange> {
 
  private:
   struct Outgoing {
+    uint64_t size() const { return message ? message->Length() : 0; }
+
     std::optional<grpc::ByteBuffer> message;
     std::optional<grpc::Status> status;
     std::function<void()> on_sent;
@@ -114,6 +118,7 @@ class Exchange : public std::enable_shared_from_this<Exchange> {
   std::optional<Transfer> reading_ ABSL_GUARDED_BY(mutex_);
   // The first is with gRPC.
   std::list<Outgoing> outgoing_ ABSL_GUARDED_BY(mutex_);
+  uint64_t outgoing_bytes_ ABSL_GUARDED_BY(mutex_) = 0;
   Clock::time_point sending_since_ ABSL_GUARDED_BY(mutex_);
   bool has_ended_ ABSL_GUARDED_BY(mutex_) = false;
   absl::Status abandoned_ ABSL_GUARDED_BY(mutex_);

@@ -41,7 +41,7 @@ TEST(ServerFlagsTest, AnEmptyPathDoesNotTurnAuthenticationOff) {
 }
 
 TEST(ServerFlagsTest, RequestsAreLimitedToWhatProtobufCanRead) {
-  EXPECT_EQ(FlagsOf({"--max-request-size=1G"}).server.max_request_bytes,
+  EXPECT_EQ(FlagsOf({"--max-request-size=1G"}).server.limits.max_request_bytes,
             1u << 30);
   for (const char* size : {"0", "2G"})
     EXPECT_THAT(RefusalOf({"--max-request-size", size}), HasSubstr("below 2G"));

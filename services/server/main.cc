@@ -18,7 +18,6 @@
 #include "services/async/wait.h"
 #include "services/base/constants.h"
 #include "services/base/text.h"
-#include "services/cache/redis_client.h"
 #include "services/coordinator/coordinator.h"
 #include "services/pool/pool.h"
 #include "services/server/descriptors.h"
@@ -88,11 +87,12 @@ void Reload(Server& server, RequestLog* log, const AccessOptions& access) {
 }
 
 // Until a signal says to stop, or the pool has failed.
-void Supervise(Server& server, Pool& pool, const sigset_t& signals,
-               const ServerFlags& flags) {
+void Supervise(Server& server, Pool& pool, Cache& cache,
+               const sigset_t& signals, const ServerFlags& flags) {
   for (bool was_serving = true; pool.failure().ok();) {
     const absl::Status trouble = pool.Watch();
     if (std::exchange(was_serving, trouble.ok()) != trouble.ok()) {
+      cache.SetAbleToCompile(trouble.ok());
       server.SetServing(trouble.ok());
       Say(trouble.ok()
               ? "compiling again"
@@ -129,7 +129,8 @@ absl::Status Serve(ServerFlags flags) {
   // A refused plugin or assembler should stop the server, not each request.
   KILN_RETURN_IF_ERROR(Wait(pool->Targets({})).status());
   // For the cache's folder and Redis, and for large requests.
-  AllowThreads(RedisClient::kMostConnections);
+  constexpr int kThreadsBesideJobs = 16;
+  AllowThreads(kThreadsBesideJobs);
   // Up to three workers for each job at once, with three descriptors each.
   ManageDescriptors(64 + 9 * pool->parallelism());
   KILN_RETURN_IF_ERROR(CheckSandbox(pool->Status(), flags));
@@ -152,8 +153,12 @@ absl::Status Serve(ServerFlags flags) {
                         Server::Start(flags.listen, coordinator, flags.server));
   if (metrics != nullptr) Say(absl::StrCat("metrics on ", metrics->address()));
   Say(absl::StrCat("listening on ", server->address()));
-  Supervise(*server, *pool, signals, flags);
+  Supervise(*server, *pool, *cache, signals, flags);
   absl::Status failure = pool->failure();
+  // The results of jobs that are still running would not count.
+  if (!failure.ok())
+    flags.drain_timeout =
+        std::min(flags.drain_timeout, std::chrono::duration<double>(1));
   StopServing(*server, *pool, signals, flags.drain_timeout);
   return failure;
 }

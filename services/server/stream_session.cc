@@ -61,8 +61,10 @@ class StreamSession {
                      envelope));
       absl::Cord request;
       for (const WireField& field : fields) request.Append(field.bytes);
-      Count(1);
-      Answer(envelope.id(), RefuseUnknownFields(envelope), std::move(request));
+      absl::Status refusal = RefuseUnknownFields(envelope);
+      refusal.Update(
+          call_.facilities().guard.Admit(/*has_others=*/Count(1) > 1));
+      Answer(envelope.id(), refusal, std::move(request));
     }
   }
 
@@ -70,8 +72,7 @@ class StreamSession {
     const auto start = CallContext::Clock::now();
     Drain& drain = call_.facilities().drain;
     const bool has_entered = drain.Enter();
-    refusal.Update(has_entered ? call_.facilities().guard.Admit()
-                               : ServerIsStopping());
+    if (!has_entered) refusal = ServerIsStopping();
     absl::StatusOr<v1::CompileResponse> response;
     if (refusal.ok()) {
       response = co_await call_.Compile(std::move(request),
@@ -93,15 +94,23 @@ class StreamSession {
     });
   }
 
-  void Count(int change) {
+  // Returns the new count.
+  uint64_t Count(int change) {
     MutexLock lock(mutex_);
     unanswered_ += change;
     if (on_change_ != nullptr) on_change_->Give();
+    return unanswered_;
   }
 
+  bool HasBacklog() const {
+    const auto transfer = call_.exchange().transfer();
+    return transfer && transfer->backlog_bytes > kMostBacklogBytes;
+  }
+
+  // And for the backlog to shrink.
   Task<> AwaitFewerThan(uint64_t limit) {
     MutexLock lock(mutex_);
-    while (unanswered_ >= limit) {
+    while (unanswered_ >= limit || HasBacklog()) {
       Notice changed;
       on_change_ = &changed;
       lock.Unlock();

@@ -29,20 +29,11 @@ bool IsWord(absl::string_view piece) {
          (capitals == std::ssize(piece) || 4 * capitals <= std::ssize(piece));
 }
 
-// Rather than something drawn at random.
-bool LooksLikeName(absl::string_view word) {
-  const std::vector<absl::string_view> pieces =
-      absl::StrSplit(word, absl::ByAnyChar("-_.@:"));
+// Rather than drawn at random. So are $CI_TOKEN, {{token}} and a row of dashes.
+bool IsMadeOfWords(absl::string_view text) {
+  const std::vector<absl::string_view> pieces = absl::StrSplit(
+      text, absl::ByAnyChar(R"(!"#$%&'()*+,-./:;<=>?@[\]^_`{|}~)"));
   return std::ranges::all_of(pieces, IsWord);
-}
-
-// Such as $CI_TOKEN or {{token}}, which a template has left behind.
-bool IsPlaceholder(absl::string_view word) {
-  constexpr absl::string_view kMarks = "${}()<>%";
-  const size_t start = word.find_first_not_of(kMarks);
-  return start != 0 && start != word.npos &&
-         LooksLikeName(
-             word.substr(start, word.find_last_not_of(kMarks) + 1 - start));
 }
 
 // Empty if `words` are sound.
@@ -55,15 +46,15 @@ absl::string_view FindFault(const std::vector<absl::string_view>& words) {
            "rand "
            "-hex 16` makes one";
   }
-  if (IsPlaceholder(token))
-    return "the token looks like a variable that has not been replaced";
-  if (words.size() == 1 && LooksLikeName(token)) {
-    return "this may be a tenant whose token is missing; if it is a token, put "
-           "a "
-           "tenant's name before it";
+  if (IsMadeOfWords(token)) {
+    return "the token is made of words, as a name or a variable is; `openssl "
+           "rand -hex 16` makes one that is random";
   }
-  if (words.size() == 2 && words[0].size() >= kShortestToken &&
-      !LooksLikeName(words[0])) {
+  if (words.size() == 1) return "";
+  if (absl::ascii_ispunct(words[0].front()) && words[0].front() != '_')
+    return "a tenant's name starts with a letter or a digit, and a comment "
+           "with #";
+  if (words[0].size() >= kShortestToken && !IsMadeOfWords(words[0])) {
     return "the tenant's name, which is logged, looks like a secret; a line is "
            "TENANT TOKEN, with a name made of words";
   }

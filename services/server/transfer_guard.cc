@@ -25,6 +25,7 @@ using Clock = Exchange::Clock;
 constexpr uint64_t kOwnBytes = 100 << 20;
 constexpr uint64_t kLargeExcess = 24 << 20;
 constexpr std::chrono::milliseconds kInterval(10);
+constexpr std::chrono::seconds kSlow(5);
 
 // Memory that stays high for another reason must not shut everyone out.
 constexpr size_t kFewExchanges = 64;
@@ -58,13 +59,16 @@ TransferGuard::TransferGuard(const Exchanges& exchanges,
       memory_file_(open("/proc/self/statm", O_RDONLY | O_CLOEXEC)),
       thread_([this](const std::stop_token& stop) { Run(stop); }) {}
 
-absl::Status TransferGuard::Admit() const {
-  return is_full_ && exchanges_.size() > kFewExchanges ? Full()
-                                                       : absl::OkStatus();
+absl::Status TransferGuard::Admit(bool has_others) const {
+  return is_full_ && (has_others || exchanges_.size() > kFewExchanges)
+             ? Full()
+             : absl::OkStatus();
 }
 
 void TransferGuard::Run(const std::stop_token& stop) {
   constexpr int kLooksPerSweep = 50;
+  uint64_t first_excess = 0;
+  Clock::time_point full_since;
   for (uint64_t look = 0; !stop.stop_requested(); ++look) {
     std::this_thread::sleep_for(kInterval);
     if (look % kLooksPerSweep == 0) EndStalled();
@@ -74,8 +78,16 @@ void TransferGuard::Run(const std::stop_token& stop) {
       malloc_trim(0);
       excess = MeasureExcess();
     }
-    is_full_ = excess != 0;
-    if (excess != 0) Shed(excess);
+    if (!is_full_.exchange(excess != 0)) {
+      first_excess = excess;
+      full_since = Clock::now();
+    }
+    if (excess == 0) continue;
+    // A stream that waits for its client's next request may hold nothing, and
+    // would lose its running work. So it is spared until nothing else has
+    // helped.
+    Shed(excess, /*ends_streams=*/excess > first_excess + kLargeExcess ||
+                     Clock::now() - full_since > kSlow);
   }
 }
 
@@ -99,27 +111,36 @@ uint64_t TransferGuard::MeasureExcess() const {
   return std::max(resident_pages * getpagesize(), limit) - limit;
 }
 
-void TransferGuard::Shed(uint64_t excess) const {
+void TransferGuard::Shed(uint64_t excess, bool ends_streams) const {
   std::vector<Waiting> all = ListTransfers(exchanges_);
-  const Clock::time_point now = Clock::now();
-  const auto is_slow = [&](const Waiting& each) {
-    return now - each.transfer.start > std::chrono::seconds(5);
-  };
-  // An answer that is on its way frees its memory by itself.
-  std::erase_if(all, [&](const Waiting& each) {
-    return !each.transfer.is_upload && !is_slow(each);
-  });
   // An idle server takes one request of any size that is allowed.
   if (all.size() == 1 && all[0].transfer.is_upload && is_idle_()) {
     if (excess <= limits_.max_request_bytes) return;
-    return all[0].exchange->Abandon(absl::ResourceExhaustedError(
-        "the request is too large for the server's --max-request-size"));
+    if (!all[0].transfer.may_be_idle) {
+      return all[0].exchange->Abandon(absl::ResourceExhaustedError(
+          "the request is too large for the server's --max-request-size"));
+    }
   }
-  // First the slow ones, and then the newest, so that the oldest get through. A
-  // stream may hold nothing, and would lose the work that it waits for.
+  const Clock::time_point now = Clock::now();
+  const auto lags = [&](const Waiting& each) {
+    return now - each.transfer.start > kSlow ||
+           each.transfer.backlog_bytes > kMostBacklogBytes;
+  };
+  // First those that lag, and then the newest, so that the oldest get through.
   std::ranges::sort(all, std::greater(), [&](const Waiting& each) {
-    return std::tuple(!each.transfer.may_be_idle, is_slow(each),
+    return std::tuple(!each.transfer.may_be_idle, lags(each),
                       each.transfer.start);
+  });
+  // An answer that is on its way frees its memory by itself. One always may.
+  const auto is_leaving = [&](const Waiting& each) {
+    return !each.transfer.is_upload && !lags(each);
+  };
+  if (const auto oldest = std::find_if(all.rbegin(), all.rend(), is_leaving);
+      oldest != all.rend())
+    all.erase(std::next(oldest).base());
+  std::erase_if(all, [&](const Waiting& each) {
+    return (each.transfer.may_be_idle && !ends_streams) ||
+           (is_leaving(each) && excess < kLargeExcess);
   });
   if (excess < kLargeExcess) all.resize((all.size() + 1) / 2);
   for (const Waiting& each : all) each.exchange->Abandon(Full());

@@ -14,6 +14,9 @@
 
 namespace kiln {
 
+// A stream with more unsent answers than this reads no request.
+inline constexpr uint64_t kMostBacklogBytes = 4 << 20;
+
 struct TransferLimits {
   // Of one message, after decompression.
   uint64_t max_request_bytes = kMaxRequestBytes;
@@ -36,15 +39,16 @@ class TransferGuard {
   TransferGuard(const Exchanges& exchanges, const TransferLimits& limits,
                 std::function<bool()> is_idle);
 
-  // RESOURCE_EXHAUSTED, with a retry hint, while a new call is too much.
-  absl::Status Admit() const;
+  // RESOURCE_EXHAUSTED, with a retry hint, while one more request is too much.
+  // `has_others` says whether its stream has unanswered ones.
+  absl::Status Admit(bool has_others = false) const;
 
  private:
   void Run(const std::stop_token& stop);
   void EndStalled() const;
   // By how much the memory is over its limit.
   uint64_t MeasureExcess() const;
-  void Shed(uint64_t excess) const;
+  void Shed(uint64_t excess, bool ends_streams) const;
 
   const Exchanges& exchanges_;
   const TransferLimits limits_;

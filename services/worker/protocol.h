@@ -4,7 +4,7 @@
 //               [--job-memory=BYTES] [--max-nesting=DEPTH]
 //
 // The worker sends a Hello, then answers each Order with an Answer, and exits
-// when the socket closes. An Order may be sent before the Hello has arrived.
+// when the socket closes.
 
 #ifndef KILN_SERVICES_WORKER_PROTOCOL_H_
 #define KILN_SERVICES_WORKER_PROTOCOL_H_

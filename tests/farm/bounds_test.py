@@ -1,11 +1,13 @@
 """Threads, memory and descriptors stay bounded, whatever the load."""
 
+import hashlib
 import os
 import resource
 import shutil
 import signal
 import socket
 import tempfile
+import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -159,6 +161,21 @@ class MemoryTest(BoundsTest):
         self.addCleanup(upload.close)
         self.assert_fails(upload.call, grpc.StatusCode.UNAVAILABLE, "--stall-timeout")
 
+    def test_a_slow_reader_of_large_hits(self) -> None:
+        asked = request(many_kernels(0, padding=75_000), AMD.arch)
+        asked.outputs.append(compiler_pb2.ARTIFACT_KIND_LLVM_IR)
+        server = self.limited()
+        server.stub.Compile(asked)
+        data = asked.module.data
+        asked.module.digest.algorithm = compiler_pb2.DIGEST_ALGORITHM_SHA256
+        asked.module.digest.hash = hashlib.sha256(data).digest()
+        asked.module.digest.size_bytes = len(data)
+        stream = server.stub.CompileStream(
+            iter([compiler_pb2.CompileStreamRequest(request=asked)] * 256)
+        )
+        time.sleep(2)
+        self.assertEqual(sum(len(each.response.results) for each in stream), 256)
+
     def test_answers_that_nobody_takes_end_their_stream(self) -> None:
         server = self.start("--stall-timeout", 2, "--drain-timeout", 3600)
         asked = request(many_kernels(0, padding=50_000), AMD.arch)
@@ -166,9 +183,9 @@ class MemoryTest(BoundsTest):
         options = [("grpc.enable_http_proxy", 0), ("grpc.http2.bdp_probe", 0)]
         channel = self.enterContext(grpc.insecure_channel(server.address, options))
         message = compiler_pb2.CompileStreamRequest(request=asked).SerializeToString()
-        stream = channel.stream_stream("/kiln.v1.Compiler/CompileStream")(iter([message] * 5))
+        stream = channel.stream_stream("/kiln.v1.Compiler/CompileStream")(iter([message] * 3))
         self.addCleanup(stream.cancel)
-        process.wait_for("the answers", lambda: server.log().count("CompileStream") == 5)
+        process.wait_for("the answers", lambda: server.log().count("CompileStream") == 3)
         # They would hold the drain up for an hour.
         os.kill(server.pid, signal.SIGTERM)
         self.assertEqual(server.await_exit(), 0)

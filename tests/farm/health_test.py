@@ -3,12 +3,13 @@
 import os
 import shutil
 import signal
+import time
 from pathlib import Path
 
 import grpc
 
 from tests.e2e.harness import SERVICE_AT_FAULT, request
-from tests.e2e.modules import AMD, NVIDIA
+from tests.e2e.modules import AMD, HANGS, NVIDIA
 from tests.farm.one_server import sound
 from tests.farm.replicas import HIT, LONG_LEASE, MISS, PATIENT, ReplicasTest
 from tests.support import junit, process
@@ -52,6 +53,23 @@ class HealthTest(ReplicasTest):
         self.assertIn("toolchain on disk has changed", call.details())
         self.assertEqual(server.await_exit(), SERVICE_AT_FAULT)
         self.assertEqual(redis.run("KEYS", "*"), [])
+
+    def test_it_holds_no_lease_and_stays_while_files_are_still_changing(self) -> None:
+        redis = self.enterContext(Redis())
+        server = self.replica(redis.url, *PATIENT, *LONG_LEASE, install=self.install)
+        states = self.watch(server)
+        calls = [server.stub.Compile.future(request(HANGS, AMD.arch))]
+        process.wait_for("the lease", lambda: redis.run("KEYS", "*"))
+        (self.lib / "kiln-worker").rename(self.folder / "worker")
+        self.assertEqual(next(states), NOT_SERVING)
+        calls.append(server.stub.Compile.future(sound()))
+        for _ in range(10):
+            (self.lib / "plugins/new").write_text("more")
+            time.sleep(0.5)
+            self.assertEqual(redis.run("KEYS", "*"), [])
+        calls[0].cancel()
+        (self.folder / "worker").rename(self.lib / "kiln-worker")
+        self.binary_of(calls[1].result().results[0])
 
     def test_a_missing_worker_ends_it_even_with_no_request(self) -> None:
         server = self.start()
