@@ -77,6 +77,13 @@ kiln_proto_library(
     ],
 )
 
+kiln_proto_library(
+    name = "memory",
+    src = "kiln/local/v1/memory.proto",
+    visibility = ["//services:__subpackages__"],
+    deps = [":compiler"],
+)
+
 # What is installed for clients.
 filegroup(
     name = "public",

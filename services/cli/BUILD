@@ -99,6 +99,7 @@ cc_library(
     srcs = ["format.cc"],
     hdrs = ["format.h"],
     deps = [
+        ":excerpt",
         "//protos:compiler",
         "//services/base:enum_names",
         "//services/base:text",
@@ -163,6 +164,7 @@ cc_library(
         "//protos:defaults",
         "//services/base:chip",
         "//services/base:parallel",
+        "//services/cache:cache_options",
         "//services/frontend",
         "//services/frontend:language",
         "//services/frontend:make_rule",
@@ -296,6 +298,7 @@ cc_library(
         "//protos:compiler",
         "//services/base:environment",
         "//services/base:text",
+        "//services/frontend:language",
         "//services/frontend:options",
         "//services/pool:pool_flags",
         "@system//:absl",
@@ -405,5 +408,26 @@ cc_library(
         "//services/cache:key",
         "//services/cache:store",
         "@system//:absl",
+    ],
+)
+
+cc_library(
+    name = "excerpt",
+    srcs = ["excerpt.cc"],
+    hdrs = ["excerpt.h"],
+    deps = [
+        "//protos:diagnostic",
+        "//services/base:text",
+        "@system//:absl",
+    ],
+)
+
+cc_test(
+    name = "excerpt_test",
+    size = "small",
+    srcs = ["excerpt_test.cc"],
+    deps = [
+        ":excerpt",
+        "@system//:gtest_main",
     ],
 )

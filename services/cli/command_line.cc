@@ -1,6 +1,7 @@
 #include "services/cli/command_line.h"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
@@ -54,8 +55,14 @@ std::vector<std::string> Arguments(int argc, const char* const* argv) {
   std::vector<std::string> arguments(argv + std::min(argc, 1), argv + argc);
   for (std::string& word : arguments) {
     if (word == "--") break;
-    if (word == "-MD" || word == "-MF" || word == "-std" || word == "-arch" ||
-        word.starts_with("-std=") || word.starts_with("-arch="))
+    for (const std::string flag : {"-isystem", "-MT", "-MF"}) {
+      if (word.starts_with(flag) && word != flag && word[flag.size()] != '=')
+        word.insert(flag.size(), "=");
+    }
+    const std::string name = word.substr(0, word.find('='));
+    if (std::ranges::count(std::array{"-MD", "-MF", "-MT", "-arch", "-include",
+                                      "-isystem", "-std", "-use_fast_math"},
+                           name) != 0)
       word.insert(0, "-");
   }
   if (!arguments.empty() && arguments[0] == "help") {

@@ -117,7 +117,7 @@ FileReport CompileFile(const std::string& path, v1::CompileRequest request,
       !read.ok()) {
     return Unreadable(request, "the file", read);
   }
-  if (const std::optional<Language> language = LanguageOf(path)) {
+  if (const std::optional<Language> language = flags.LanguageOf(path)) {
     std::vector<Paths> prerequisites;
     auto response = CompileSource(path, *language, request, flags, endpoint,
                                   outputs, prerequisites);
@@ -169,8 +169,8 @@ class Reporter {
   void Print(const std::string& name, const FileReport& report)
       ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
     if (report.call.ok()) {
-      console_.Report(
-          FormatDiagnostics(name, report.response, console_.color()));
+      console_.Report(FormatDiagnostics(name, report.response, console_.color(),
+                                        flags_.LanguageOf(name).has_value()));
       if (!is_saved_ && HasCrash(report.response)) {
         console_.Report(
             "kiln: note: for a bug report, --save-request FILE writes all that "

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "services/base/environment.h"
 #include "services/base/text.h"
@@ -23,6 +24,24 @@ constexpr Choice kKinds[] = {{"binary", v1::ARTIFACT_KIND_BINARY},
                              {"fatbin", -v1::CONTAINER_FATBIN},
                              {"bundle", -v1::CONTAINER_BUNDLE}};
 
+constexpr Choice kLanguages[] = {{"cuda", static_cast<int>(Language::kCuda)},
+                                 // As nvcc spells it.
+                                 {"cu", static_cast<int>(Language::kCuda)},
+                                 {"hip", static_cast<int>(Language::kHip)},
+                                 {"cl", static_cast<int>(Language::kOpenCl)}};
+
+// What the other flags leave open.
+void UseNvccsFastMath(CompileFlags& flags) {
+  flags.frontend.approximates_functions = true;
+  v1::CompileOptions& options = *flags.request.mutable_options();
+  if (!options.has_flush_to_zero()) options.set_flush_to_zero(true);
+  if (!options.has_fma_contraction()) options.set_fma_contraction(true);
+  if (options.division_precision() == v1::PRECISION_UNSPECIFIED)
+    options.set_division_precision(v1::PRECISION_APPROXIMATE);
+  if (options.sqrt_precision() == v1::PRECISION_UNSPECIFIED)
+    options.set_sqrt_precision(v1::PRECISION_APPROXIMATE);
+}
+
 void AddSourceFlags(CLI::App& command, CompileFlags& flags) {
   command.option_defaults()->group("CUDA, HIP and OpenCL C");
   FrontendOptions& frontend = flags.frontend;
@@ -36,14 +55,52 @@ void AddSourceFlags(CLI::App& command, CompileFlags& flags) {
            [&](const std::string& text) {
              frontend.include_folders.push_back(text);
            });
+  AddValue(command, "--isystem", "DIR",
+           "The same, with no warnings; also -isystem",
+           [&](const std::string& text) {
+             frontend.system_folders.push_back(text);
+           });
+  AddValue(command, "--include", "FILE",
+           "Read this header first; also -include",
+           [&](const std::string& text) {
+             frontend.forced_headers.push_back(text);
+           });
+  // These two take effect in the order of the command line.
   AddValue(command, "-D", "NAME[=VALUE]", "Define a macro",
-           [&](const std::string& text) { frontend.macros.push_back(text); });
+           [&](const std::string& text) { frontend.macros.push_back(text); })
+      ->trigger_on_parse();
+  AddValue(command, "-U", "NAME", "Undefine a macro",
+           [&](const std::string& name) {
+             std::erase_if(frontend.macros, [&](const std::string& macro) {
+               return macro.substr(0, macro.find_first_of("=(")) == name;
+             });
+             frontend.undefined_macros.push_back(name);
+           })
+      ->trigger_on_parse();
+  AddChoice(
+      command, "-x", kLanguages, "The files' language, whatever their names",
+      [&](int language) { flags.language = static_cast<Language>(language); });
+  AddValue(command, "-W", "WARNING", "As for clang: -Wall, -Werror, -Wno-NAME",
+           [&](const std::string& text) {
+             // -Wp, and its like hand flags to other tools.
+             if (absl::StrContains(text, ','))
+               throw CLI::ValidationError(
+                   absl::StrCat("-W", text, " names no warning"));
+             frontend.warnings.push_back(text);
+           });
+  command.add_flag("-w", frontend.no_warnings, "Show none of clang's warnings");
   add_text("--std", "NAME", "Such as c++20 or CL2.0; also -std=NAME",
            frontend.standard);
   command.add_flag("--MD", flags.write_dependencies,
                    "Write a rule for Make beside each output; also -MD");
   add_text("--MF", "FILE", "Write that rule here; also -MF",
            flags.dependency_file)
+      ->needs("--MD");
+  AddValue(command, "--MT", "TARGET",
+           "The target of that rule, as it is; also -MT",
+           [&](const std::string& text) {
+             flags.dependency_targets.push_back(text);
+           })
       ->needs("--MD");
   add_text("--host-triple", "TRIPLE",
            "Of the program that launches the kernels", frontend.host_triple);
@@ -112,6 +169,9 @@ void ChooseOutputs(CompileFlags& flags) {
 void CheckCombinations(const CompileFlags& flags) {
   CheckStandardInput(std::ranges::count(flags.inputs, "-") +
                      std::ranges::count(flags.link_inputs, "-"));
+  if (flags.language && std::ranges::count(flags.inputs, "-") != 0)
+    throw CLI::ValidationError(
+        "source code has to be in a file, not on standard input");
   if (!flags.saved_request.empty() && flags.inputs.size() > 1) {
     throw CLI::ValidationError("--save-request takes one input");
   }
@@ -121,6 +181,10 @@ void CheckCombinations(const CompileFlags& flags) {
   if (!flags.dependency_file.empty() && flags.inputs.size() * rules > 1) {
     throw CLI::ValidationError(
         "-MF takes one input, and one architecture, fatbin or bundle");
+  }
+  if (!flags.dependency_targets.empty() && flags.inputs.size() * rules > 1) {
+    throw CLI::ValidationError(
+        "-MT takes one input, and one architecture, fatbin or bundle");
   }
   if (flags.with_ptx &&
       std::ranges::count(flags.containers, v1::CONTAINER_FATBIN) == 0) {
@@ -182,6 +246,11 @@ void DefineFlags(CLI::App& command, CompileFlags& flags) {
            "Also write the whole request, for `kiln replay`",
            [&](const std::string& text) { flags.saved_request = text; });
   AddOptionFlags(command, *request.mutable_options());
+  command.option_defaults()->group("Floating point");
+  // Its callback runs after those of the options.
+  command.add_flag_callback(
+      "--use-fast-math,--use_fast_math", [&] { UseNvccsFastMath(flags); },
+      "As for nvcc: approximate, but infinities and NaNs stay");
   AddSourceFlags(command, flags);
   AddEndpointFlags(command, flags.endpoint);
   AddJobLimitFlags(command, flags.endpoint.pool);

@@ -1,11 +1,13 @@
 #ifndef KILN_SERVICES_CLI_COMPILE_FLAGS_H_
 #define KILN_SERVICES_CLI_COMPILE_FLAGS_H_
 
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "kiln/v1/compiler.pb.h"
 #include "services/cli/endpoint_flags.h"
+#include "services/frontend/language.h"
 #include "services/frontend/options.h"
 
 namespace kiln {
@@ -24,10 +26,18 @@ void CheckResultFlags(const ResultFlags& flags);
 
 // The command line of `kiln compile`.
 struct CompileFlags {
+  // Nothing unless the input is source code.
+  std::optional<Language> LanguageOf(const std::string& input) const {
+    return language ? language : kiln::LanguageOf(input);
+  }
+
   std::vector<std::string> inputs;
   std::vector<std::string> link_inputs;
   ResultFlags result;
   std::string saved_request;
+  // Of all inputs. Nothing: each file's name tells.
+  std::optional<Language> language;
+  std::vector<std::string> dependency_targets;
   FrontendOptions frontend;
   bool write_dependencies = false;
   std::string dependency_file;  // Empty: beside each output.

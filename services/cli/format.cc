@@ -16,6 +16,7 @@
 #include "google/protobuf/util/json_util.h"
 #include "services/base/enum_names.h"
 #include "services/base/text.h"
+#include "services/cli/excerpt.h"
 
 namespace kiln {
 namespace {
@@ -136,7 +137,8 @@ std::string FormatDiagnostic(absl::string_view input,
 }
 
 std::string FormatDiagnostics(absl::string_view input,
-                              const v1::CompileResponse& response, bool color) {
+                              const v1::CompileResponse& response, bool color,
+                              bool shows_lines) {
   struct Distinct {
     const v1::Diagnostic* diagnostic;
     std::vector<absl::string_view> architectures;
@@ -161,6 +163,7 @@ std::string FormatDiagnostics(absl::string_view input,
     text +=
         FormatDiagnostic(input, *diagnostic,
                          all ? "" : absl::StrJoin(architectures, ", "), color);
+    if (shows_lines) text += ReadExcerpt(diagnostic->position());
   }
   return text;
 }

@@ -19,9 +19,11 @@ std::string FormatDiagnostic(absl::string_view input,
                              absl::string_view architectures, bool color);
 
 // The same for each distinct diagnostic of `response`. One that only some of
-// the architectures gave names them.
+// the architectures gave names them. With `shows_lines`, each is followed by
+// its line of the file.
 std::string FormatDiagnostics(absl::string_view input,
-                              const v1::CompileResponse& response, bool color);
+                              const v1::CompileResponse& response, bool color,
+                              bool shows_lines = false);
 
 // "kiln: error: message".
 std::string FormatError(absl::string_view message, bool color);

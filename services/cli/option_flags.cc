@@ -111,7 +111,8 @@ void AddOptionFlags(CLI::App& command, v1::CompileOptions& options) {
   command.option_defaults()->group("Floating point");
   command.add_flag_callback(
       "--fast-math", [&] { options.set_fast_math(true); },
-      "Allow every fast-math transformation");
+      "Assume that nothing is infinite or NaN, which removes tests for those, "
+      "as in a mask of -INFINITY; see --use-fast-math");
   AddSwitch(command, "ftz", "Flush f32 denormals to zero",
             [&](bool on) { options.set_flush_to_zero(on); });
   AddSwitch(command, "fma", "Contract multiplications and additions",

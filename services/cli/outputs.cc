@@ -145,6 +145,7 @@ absl::StatusOr<std::unique_ptr<Outputs>> Outputs::Plan(
   outputs->c_header_ = flags.c_header;
   outputs->symbol_ = flags.symbol;
   outputs->writes_rules_ = flags.write_dependencies;
+  outputs->rule_targets_ = flags.dependency_targets;
   outputs->rule_path_ = flags.dependency_file;
   if (flags.write_dependencies && kind == Kind::kStream) {
     status.Update(
@@ -221,7 +222,10 @@ absl::Status Outputs::WriteRule(const std::vector<std::string>& targets,
         "the rule would overwrite ", path, ": name another file with -MF"));
   }
   KILN_RETURN_IF_ERROR(Claim(path));
-  const absl::StatusOr<std::string> rule = FormatRule(targets, prerequisites);
+  const absl::StatusOr<std::string> rule =
+      rule_targets_.empty()
+          ? FormatRule(targets, prerequisites)
+          : FormatRule(rule_targets_, prerequisites, /*escapes_targets=*/false);
   if (!rule.ok()) {
     // With no rule, a build would take them to be up to date for ever.
     std::error_code ignored;

@@ -63,6 +63,7 @@ class Outputs {
   std::string symbol_;
   std::string saved_request_;
   bool writes_rules_ = false;
+  std::vector<std::string> rule_targets_;
   std::string rule_path_;
 
   Mutex mutex_;

@@ -10,6 +10,7 @@
 #include "protos/defaults.h"
 #include "services/base/chip.h"
 #include "services/base/parallel.h"
+#include "services/cache/cache_options.h"
 #include "services/frontend/frontend.h"
 
 namespace kiln {
@@ -28,7 +29,7 @@ absl::StatusOr<Translation> TranslateInTurn(const std::string& path,
   if (!chip) {
     // The service says why, and what may have been meant.
     Translation none;
-    none.result.set_outcome(v1::OUTCOME_INVALID_OPTIONS);
+    none.mutable_result()->set_outcome(v1::OUTCOME_INVALID_OPTIONS);
     return none;
   }
   static std::counting_semaphore<> cores(
@@ -37,7 +38,7 @@ absl::StatusOr<Translation> TranslateInTurn(const std::string& path,
   cores.acquire();
   const absl::Cleanup release = [] { cores.release(); };
   return Translate(path, language, *chip, OptionsOf(request), flags.frontend,
-                   context);
+                   MakeResultStore(flags.endpoint.cache).get(), context);
 }
 
 // Gives the file the name that the user gave it.
@@ -45,7 +46,7 @@ void RestoreName(const Translation& translation, const std::string& name,
                  v1::CompileResult& result) {
   for (v1::Diagnostic& diagnostic : *result.mutable_diagnostics()) {
     const std::string& file = diagnostic.position().file();
-    if (file == translation.file || file == "./" + translation.file)
+    if (file == translation.file() || file == "./" + translation.file())
       diagnostic.mutable_position()->set_file(name);
   }
 }
@@ -54,7 +55,7 @@ void RestoreName(const Translation& translation, const std::string& name,
 absl::StatusOr<v1::CompileResponse> Finish(const Translation& translation,
                                            const v1::CompileRequest& request,
                                            const Endpoint& endpoint) {
-  v1::CompileResult clangs = translation.result;
+  v1::CompileResult clangs = translation.result();
   v1::CompileResponse response;
   const bool is_translated = clangs.outcome() == v1::OUTCOME_SUCCEEDED;
   // If clang refuses its command line, the service may know which architecture
@@ -108,8 +109,10 @@ absl::StatusOr<v1::CompileResponse> CompileSource(
         absl::StatusOr<Translation> translation =
             TranslateInTurn(path, language, own, flags, endpoint, context);
         if (!translation.ok()) return translation.status();
-        own.mutable_module()->set_data(std::move(translation->bitcode));
-        prerequisites[i] = std::move(translation->prerequisites);
+        own.mutable_module()->set_data(
+            std::move(*translation->mutable_bitcode()));
+        prerequisites[i].assign(translation->prerequisites().begin(),
+                                translation->prerequisites().end());
         KILN_RETURN_IF_ERROR(outputs.SaveRequest(own));
         absl::StatusOr<v1::CompileResponse> response =
             Finish(*translation, own, endpoint);

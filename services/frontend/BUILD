@@ -17,6 +17,7 @@ cc_library(
     srcs = ["child.cc"],
     hdrs = ["child.h"],
     deps = [
+        ":lookups",
         "//services/base:call_context",
         "//services/base:text",
         "//services/base:unique_fd",
@@ -78,13 +79,16 @@ cc_library(
         ":language",
         ":make_rule",
         ":options",
+        ":translation_memory",
         "//core:diagnostic_codes",
         "//core:status_macros",
         "//protos:compiler",
+        "//protos:memory",
         "//services/base:call_context",
         "//services/base:chip",
         "//services/base:digest",
         "//services/base:text",
+        "//services/cache:store",
         "@system//:absl",
     ],
 )
@@ -121,4 +125,37 @@ cc_library(
 cc_library(
     name = "options",
     hdrs = ["options.h"],
+)
+
+cc_library(
+    name = "file_list",
+    srcs = ["file_list.cc"],
+    hdrs = ["file_list.h"],
+    deps = [
+        ":lookups",
+        "//protos:memory",
+        "//services/base:digest",
+        "//services/base:unique_fd",
+        "@system//:absl",
+    ],
+)
+
+cc_library(
+    name = "lookups",
+    srcs = ["lookups.cc"],
+    hdrs = ["lookups.h"],
+)
+
+cc_library(
+    name = "translation_memory",
+    srcs = ["translation_memory.cc"],
+    hdrs = ["translation_memory.h"],
+    deps = [
+        ":clang_command",
+        ":file_list",
+        "//protos:memory",
+        "//services/base:environment",
+        "//services/cache:store",
+        "@system//:absl",
+    ],
 )

@@ -7,6 +7,7 @@
 
 #include "absl/status/statusor.h"
 #include "services/base/call_context.h"
+#include "services/frontend/lookups.h"
 
 namespace kiln {
 
@@ -17,9 +18,10 @@ struct EndedChild {
 };
 
 // Runs a program, which is killed if `context` says so or this process dies.
-// UNAVAILABLE if it does not start.
+// UNAVAILABLE if it does not start. `observer` may be null.
 absl::StatusOr<EndedChild> RunChild(std::vector<std::string> command,
-                                    const CallContext& context);
+                                    const CallContext& context,
+                                    LookupObserver* observer = nullptr);
 
 }  // namespace kiln
 

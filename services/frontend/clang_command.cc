@@ -32,22 +32,29 @@ fs::path Portable(const fs::path& folder) {
   return there.lexically_relative(here);
 }
 
-void Rename(Words& words, const fs::path& folder, const fs::path& name) {
-  if (name != folder && !absl::StrContains(folder.string(), "=")) {
-    words.push_back(absl::StrCat("-ffile-prefix-map=", (folder / "").string(),
-                                 "=", (name / "").string()));
-  }
+void Rename(ClangCommand& command, const fs::path& folder,
+            const fs::path& name) {
+  if (name == folder || absl::StrContains(folder.string(), "=")) return;
+  const auto& [from, to] =
+      command.renamed_folders.emplace_back(folder / "", name / "");
+  command.words.push_back(absl::StrCat("-ffile-prefix-map=", from, "=", to));
 }
 
 // Keeps the places of the checkout and of Kiln out of the IR, which is the
 // cache's key. Returns the name for the file, which no flag of clang's changes.
-fs::path HidePlaces(Words& words, const fs::path& file, const fs::path& sdk,
+fs::path HidePlaces(ClangCommand& command, const fs::path& file,
                     const FrontendOptions& frontend) {
-  words.emplace_back("-fdebug-compilation-dir=.");
-  Rename(words, SharedFolder(), "<kiln>");
-  Rename(words, sdk, Portable(sdk));
-  for (const fs::path folder : frontend.include_folders)
-    Rename(words, folder, Portable(folder));
+  command.hides_places = true;
+  command.words.emplace_back("-fdebug-compilation-dir=.");
+  Rename(command, SharedFolder(), "<kiln>");
+  Rename(command, command.sdk, Portable(command.sdk));
+  for (const auto* folders :
+       {&frontend.include_folders, &frontend.system_folders}) {
+    for (const fs::path folder : *folders)
+      Rename(command, folder, Portable(folder));
+  }
+  for (const fs::path header : frontend.forced_headers)
+    Rename(command, header.parent_path(), Portable(header.parent_path()));
   const fs::path folder = Portable(file.parent_path());
   return folder == "." ? file.filename() : folder / file.filename();
 }
@@ -139,6 +146,35 @@ void AddSdk(Words& words, const fs::path& headers, Language language,
   }
 }
 
+// Those that nvcc's --use_fast_math replaces by intrinsics such as __expf.
+void AddApproximateFunctions(Words& words, bool as_cuda) {
+  words.emplace_back("-fgpu-approx-transcendentals");
+  if (!as_cuda) return;
+  // That flag leaves these out.
+  for (const char* name : {"expf", "exp10f", "log10f", "powf", "tanf"})
+    words.push_back(absl::StrCat("-D__nv_", name, "=__nv_fast_", name));
+}
+
+void AddUsersFlags(Words& words, const FrontendOptions& frontend,
+                   Language language, bool as_cuda) {
+  for (const std::string& folder : frontend.include_folders)
+    Add(words, {"-I", folder});
+  for (const std::string& name : frontend.undefined_macros)
+    Add(words, {"-U", name});
+  for (const std::string& macro : frontend.macros) {
+    // A value for the other dialect must not replace the chip's own.
+    if (!as_cuda || !IsCudaArch(macro)) Add(words, {"-D", macro});
+  }
+  for (const std::string& header : frontend.forced_headers)
+    Add(words, {"-include", header});
+  for (const std::string& warning : frontend.warnings)
+    words.push_back("-W" + warning);
+  if (frontend.no_warnings) words.emplace_back("-w");
+  if (!frontend.standard.empty())
+    words.push_back((language == Language::kOpenCl ? "-cl-std=" : "-std=") +
+                    frontend.standard);
+}
+
 }  // namespace
 
 absl::StatusOr<ClangCommand> MakeClangCommand(const std::string& path,
@@ -159,7 +195,9 @@ absl::StatusOr<ClangCommand> MakeClangCommand(const std::string& path,
   const auto sdk = FindSdkHeaders(language, as_cuda, frontend);
   if (!sdk.ok()) return sdk.status();
 
-  Words words = {*clang, "-c", "-emit-llvm", "-o", "-", "-nogpulib"};
+  ClangCommand command = {{*clang, "-c", "-emit-llvm", "-o", "-", "-nogpulib"},
+                          *sdk};
+  Words& words = command.words;
   Add(words, {absl::StrCat("-O", options.optimization_level()), "-Xclang",
               "-disable-llvm-passes"});
   Add(words, {"-fno-caret-diagnostics", "-fno-color-diagnostics",
@@ -181,6 +219,11 @@ absl::StatusOr<ClangCommand> MakeClangCommand(const std::string& path,
   } else {
     AddForHipDialect(words, language, chip, options.amdgpu());
   }
+  if (frontend.approximates_functions && !is_opencl)
+    AddApproximateFunctions(words, as_cuda);
+  // Before an SDK's, as with nvcc.
+  for (const std::string& folder : frontend.system_folders)
+    Add(words, {"-isystem", folder});
   if (is_opencl) {
     AddOpenCl(words, chip);
   } else {
@@ -191,24 +234,17 @@ absl::StatusOr<ClangCommand> MakeClangCommand(const std::string& path,
       AddSdk(words, *sdk, language, as_cuda);
     }
   }
-  for (const std::string& folder : frontend.include_folders)
-    Add(words, {"-I", folder});
-  for (const std::string& macro : frontend.macros) {
-    // A value for the other dialect must not replace the chip's own.
-    if (!as_cuda || !IsCudaArch(macro)) Add(words, {"-D", macro});
-  }
-  if (!frontend.standard.empty())
-    words.push_back((is_opencl ? "-cl-std=" : "-std=") + frontend.standard);
+  AddUsersFlags(words, frontend, language, as_cuda);
 
   std::string file = options.debug_info() <= v1::DEBUG_INFO_NONE
-                         ? HidePlaces(words, path, *sdk, frontend).string()
+                         ? HidePlaces(command, path, frontend).string()
                          : path;
   if (!is_opencl) words.emplace_back("-fuse-cuid=none");
   if (!is_opencl && options.relocatable()) words.emplace_back("-fgpu-rdc");
   // clang would read these as a flag, and as a file of flags.
   if (file.starts_with('-') || file.starts_with('@')) file.insert(0, "./");
   words.push_back(std::move(file));
-  return ClangCommand{std::move(words), *sdk};
+  return command;
 }
 
 ClangCommand ClangCommand::With(

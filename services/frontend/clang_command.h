@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <initializer_list>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "absl/status/statusor.h"
@@ -22,6 +23,10 @@ struct ClangCommand {
   std::vector<std::string> words;
   // The folder of the SDK's headers, or empty.
   std::filesystem::path sdk;
+  // Whether the bitcode is the same wherever the checkout lies, and the names
+  // that it has for folders on the command line. All end in a slash.
+  bool hides_places = false;
+  std::vector<std::pair<std::string, std::string>> renamed_folders;
 };
 
 // Or else as HIP.

@@ -6,10 +6,12 @@
 #include <array>
 #include <fstream>
 #include <iterator>
+#include <optional>
 #include <set>
 #include <utility>
 #include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "absl/strings/escaping.h"
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
@@ -25,6 +27,7 @@
 #include "services/frontend/cuda_arch.h"
 #include "services/frontend/installed.h"
 #include "services/frontend/make_rule.h"
+#include "services/frontend/translation_memory.h"
 
 namespace kiln {
 namespace {
@@ -123,6 +126,9 @@ absl::Status Failure(const ClangCommand& command, const EndedChild& clang) {
           : ": " + ValidUtf8(log.substr(0, log.find('\n')))));
 }
 
+using Clang =
+    absl::FunctionRef<absl::StatusOr<EndedChild>(const ClangCommand&)>;
+
 struct UsersFile {
   std::filesystem::path path;
   std::string content;
@@ -150,11 +156,12 @@ std::vector<UsersFile> UsersFiles(const ClangCommand& command,
 // the file's real path. Preprocessed text would give each architecture its own.
 absl::StatusOr<ClangCommand> WithUnitId(const ClangCommand& command,
                                         const FrontendOptions& frontend,
-                                        const CallContext& context) {
-  const absl::StatusOr<EndedChild> clang =
-      RunChild(command.With({"-E"}).words, context);
+                                        Clang run) {
+  const absl::StatusOr<EndedChild> clang = run(command.With({"-E"}));
   if (!clang.ok()) return clang.status();
   std::vector<std::string> parts = frontend.macros;
+  for (const std::string& name : frontend.undefined_macros)
+    parts.push_back("-U" + name);
   parts.push_back(command.words.back());
   for (UsersFile& file : UsersFiles(command, *clang))
     parts.push_back(std::move(file.content));
@@ -165,7 +172,7 @@ absl::StatusOr<ClangCommand> WithUnitId(const ClangCommand& command,
 // Adds an error for the first use of __CUDA_ARCH__ in each file that knows no
 // other vendor. Only clang can tell which uses are read at all.
 absl::Status CheckCudaArch(Language language, const ClangCommand& command,
-                           const EndedChild& clang, const CallContext& context,
+                           const EndedChild& clang, Clang run,
                            v1::CompileResult& result) {
   const std::vector<UsersFile> files = UsersFiles(command, clang);
   std::set<std::filesystem::path> suspects;
@@ -174,12 +181,9 @@ absl::Status CheckCudaArch(Language language, const ClangCommand& command,
   }
   if (suspects.empty()) return absl::OkStatus();
   const absl::StatusOr<EndedChild> search =
-      RunChild(command
-                   .With({"-E", "-w", "-ferror-limit=0", "-Xclang",
-                          "-fno-diagnostics-use-presumed-location", "-include",
-                          SharedFolder() / "include/kiln_no_cuda_arch.h"})
-                   .words,
-               context);
+      run(command.With({"-E", "-w", "-ferror-limit=0", "-Xclang",
+                        "-fno-diagnostics-use-presumed-location", "-include",
+                        SharedFolder() / "include/kiln_no_cuda_arch.h"}));
   if (!search.ok()) return search.status();
   if (!WIFEXITED(search->wait_status)) return Failure(command, *search);
   v1::CompileResult uses, errors;
@@ -211,28 +215,25 @@ bool MayLoseCudaArch(Language language, const Chip& chip,
          std::ranges::none_of(frontend.macros, IsCudaArch);
 }
 
-}  // namespace
-
-absl::StatusOr<Translation> Translate(const std::string& path,
-                                      Language language, const Chip& chip,
-                                      const v1::CompileOptions& options,
-                                      const FrontendOptions& frontend,
-                                      const CallContext& context) {
+absl::StatusOr<Translation> RunClang(Language language, const Chip& chip,
+                                     const ClangCommand& plain,
+                                     bool is_relocatable,
+                                     const FrontendOptions& frontend,
+                                     Clang run) {
   const auto start = CallContext::Clock::now();
   Translation translation;
-  v1::CompileResult& result = translation.result;
+  v1::CompileResult& result = *translation.mutable_result();
   result.set_architecture(chip.name);
-  absl::StatusOr<ClangCommand> command =
-      MakeClangCommand(path, language, chip, options, frontend);
-  if (command.ok() && options.relocatable() && language != Language::kOpenCl)
-    command = WithUnitId(*command, frontend, context);
+  absl::StatusOr<ClangCommand> command = plain;
+  if (is_relocatable && language != Language::kOpenCl)
+    command = WithUnitId(plain, frontend, run);
   if (!command.ok()) return command.status();
-  absl::StatusOr<EndedChild> clang = RunChild(command->words, context);
+  absl::StatusOr<EndedChild> clang = run(*command);
   if (!clang.ok()) return clang.status();
   std::string& bitcode = clang->outputs[0];
   const std::string& log = clang->outputs[1];
 
-  translation.file = ValidUtf8(command->words.back());
+  translation.set_file(ValidUtf8(command->words.back()));
   ReadDiagnostics(log, result);
   v1::StageTiming& timing = *result.add_timings();
   timing.set_stage("clang");
@@ -242,15 +243,11 @@ absl::StatusOr<Translation> Translate(const std::string& path,
     result.set_outcome(v1::OUTCOME_SUCCEEDED);
     if (MayLoseCudaArch(language, chip, frontend)) {
       KILN_RETURN_IF_ERROR(
-          CheckCudaArch(language, *command, *clang, context, result));
+          CheckCudaArch(language, *command, *clang, run, result));
     }
-    translation.bitcode = std::move(bitcode);
-    // clang knew the file by a relative name, which a build tool would resolve
-    // wrongly in a folder that is reached through a link.
-    translation.prerequisites =
-        RenameFolder(PrerequisitesOf(*clang),
-                     std::filesystem::path(command->words.back()).parent_path(),
-                     std::filesystem::path(path).parent_path());
+    translation.set_bitcode(std::move(bitcode));
+    for (std::string& path : PrerequisitesOf(*clang))
+      translation.add_prerequisites(std::move(path));
     return translation;
   }
   const auto error = std::ranges::find_if(result.diagnostics(), IsError);
@@ -263,6 +260,43 @@ absl::StatusOr<Translation> Translate(const std::string& path,
       std::ranges::any_of(result.diagnostics(), MayLackSdk))
     NoteMissingSdk(language, chip, result);
   return translation;
+}
+
+}  // namespace
+
+absl::StatusOr<Translation> Translate(const std::string& path,
+                                      Language language, const Chip& chip,
+                                      const v1::CompileOptions& options,
+                                      const FrontendOptions& frontend,
+                                      Store* store,
+                                      const CallContext& context) {
+  KILN_ASSIGN_OR_RETURN(
+      const ClangCommand command,
+      MakeClangCommand(path, language, chip, options, frontend));
+  std::optional<TranslationMemory> memory;
+  if (store != nullptr)
+    memory.emplace(*store, command, absl::StrCat(static_cast<int>(language)));
+  std::optional<Translation> translation =
+      memory ? memory->Recall() : std::nullopt;
+  if (!translation) {
+    const auto run = [&](const ClangCommand& each) {
+      return RunChild(each.words, context,
+                      memory ? &memory->Observe() : nullptr);
+    };
+    KILN_ASSIGN_OR_RETURN(
+        translation, RunClang(language, chip, command, options.relocatable(),
+                              frontend, run));
+    if (memory && translation->result().outcome() == v1::OUTCOME_SUCCEEDED)
+      memory->Remember(*translation);
+  }
+  // clang knew the file by a relative name, which a build tool would resolve
+  // wrongly in a folder that is reached through a link.
+  for (std::string& each : *translation->mutable_prerequisites()) {
+    each = RenameFolder(
+        each, std::filesystem::path(command.words.back()).parent_path(),
+        std::filesystem::path(path).parent_path());
+  }
+  return *std::move(translation);
 }
 
 }  // namespace kiln

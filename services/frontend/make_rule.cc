@@ -80,18 +80,17 @@ Paths ReadPrerequisites(absl::string_view text) {
   return paths;
 }
 
-Paths RenameFolder(Paths paths, const std::filesystem::path& folder,
-                   const std::filesystem::path& name) {
+std::string RenameFolder(std::string path, const std::filesystem::path& folder,
+                         const std::filesystem::path& name) {
   const std::string from = folder / "";
-  for (std::string& path : paths) {
-    if (!path.starts_with("/") && path.starts_with(from))
-      path.replace(0, from.size(), name / "");
-  }
-  return paths;
+  if (!path.starts_with("/") && path.starts_with(from))
+    path.replace(0, from.size(), name / "");
+  return path;
 }
 
 absl::StatusOr<std::string> FormatRule(const Paths& targets,
-                                       Paths prerequisites) {
+                                       Paths prerequisites,
+                                       bool escapes_targets) {
   // Ninja does not know the escape that only the first needs.
   const auto plain = std::ranges::find_if(
       prerequisites,
@@ -101,7 +100,9 @@ absl::StatusOr<std::string> FormatRule(const Paths& targets,
   std::string rule;
   for (const std::string& path : targets) {
     KILN_ASSIGN_OR_RETURN(const std::string word,
-                          Escape(path, /*is_target=*/true, rule.empty()));
+                          escapes_targets
+                              ? Escape(path, /*is_target=*/true, rule.empty())
+                              : path);
     absl::StrAppend(&rule, rule.empty() ? "" : " ", word);
   }
   // "&:" would group the targets.

@@ -16,15 +16,15 @@ using Paths = std::vector<std::string>;
 // backslash in a name as a slash, so this looks for the files.
 Paths ReadPrerequisites(absl::string_view text);
 
-// Writes `name` for the relative `folder`, in each of `paths` that lies in it.
+// Writes `name` for the relative `folder`, if `path` lies in it.
 // An empty `folder` is the current one.
-Paths RenameFolder(Paths paths, const std::filesystem::path& folder,
-                   const std::filesystem::path& name);
+std::string RenameFolder(std::string path, const std::filesystem::path& folder,
+                         const std::filesystem::path& name);
 
 // For GNU Make. Ninja and CMake read it alike, or else rebuild too often.
 // INVALID_ARGUMENT for a path that Make has no way to spell.
 absl::StatusOr<std::string> FormatRule(const Paths& targets,
-                                       Paths prerequisites);
+                                       Paths prerequisites, bool escapes_targets = true);
 
 }  // namespace kiln
 

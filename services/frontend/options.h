@@ -12,8 +12,18 @@ struct FrontendOptions {
   std::string clang;
 
   std::vector<std::string> include_folders;
-  // As NAME or NAME=VALUE.
+  std::vector<std::string> system_folders;
+  // Read before the source.
+  std::vector<std::string> forced_headers;
+  // The first are undefined, and then the second, as NAME or NAME=VALUE,
+  // defined.
+  std::vector<std::string> undefined_macros;
   std::vector<std::string> macros;
+  // What follows each -W.
+  std::vector<std::string> warnings;
+  bool no_warnings = false;
+  // Functions such as expf become the chip's approximate instructions.
+  bool approximates_functions = false;
   // Such as "c++20" or "CL2.0".
   std::string standard;
   // Of the program that launches a CUDA or HIP kernel, whose types it shares.
