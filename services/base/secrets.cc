@@ -80,9 +80,11 @@ absl::StatusOr<Identity> ReadIdentity(const std::string& certificate_path,
     return absl::InvalidArgumentError(absl::StrCat(
         key_path, " holds no private key in PEM without a password"));
   }
-  if (X509_check_private_key(
-          ParsePem(certificates, PEM_read_bio_X509, X509_free).get(),
-          key.get()) != 1) {
+  const std::shared_ptr<X509> certificate =
+      ParsePem(certificates, PEM_read_bio_X509, X509_free);
+  if (X509_cmp_current_time(X509_get0_notAfter(certificate.get())) < 0)
+    return absl::InvalidArgumentError(certificate_path + " has expired");
+  if (X509_check_private_key(certificate.get(), key.get()) != 1) {
     return absl::InvalidArgumentError(
         absl::StrCat(key_path, " is not the key of ", certificate_path));
   }

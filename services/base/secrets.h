@@ -22,7 +22,8 @@ struct Identity {
   std::string key;
 };
 
-// Checks that the two belong together, which gRPC would only hint at.
+// Checks that the two belong together and have not expired, which gRPC would
+// only hint at.
 absl::StatusOr<Identity> ReadIdentity(const std::string& certificate_path,
                                       const std::string& key_path);
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <filesystem>
+#include <system_error>
 
 #include "absl/strings/str_cat.h"
 #include "core/status_macros.h"
@@ -31,7 +33,7 @@ absl::StatusOr<std::shared_ptr<RedisClient>> RedisClient::Create(
     KILN_ASSIGN_OR_RETURN(tls, RedisConnection::MakeTls(address.authorities));
   }
   const auto redis = std::make_shared<RedisClient>(
-      std::move(address), std::move(tls), options.timeout);
+      options, std::move(address), std::move(tls));
   std::optional<RedisConnection> connection;
   const absl::Status status = redis->RunOn(connection, {"PING"}).status();
   if (absl::IsInvalidArgument(status)) {
@@ -54,7 +56,7 @@ Reply RedisClient::RunInTurn(Command command) {
   const auto has_turn = [&]() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
     return IsDown() || busy_ < kMostConnections;
   };
-  if (!changed_.wait_for(mutex_, timeout_, has_turn))
+  if (!changed_.wait_for(mutex_, options_.timeout, has_turn))
     return absl::DeadlineExceededError("no connection became free in time");
   const bool is_probe = IsDown();
   if (is_probe) {
@@ -120,8 +122,14 @@ Reply RedisClient::RunOn(std::optional<RedisConnection>& connection,
     // Redis may have closed it while it was idle, or have become a replica.
     if (!absl::IsUnavailable(reply.status())) return reply;
   }
+  // The password may have been changed. A pipe gives it only once.
+  std::error_code ignored;
+  const RedisAddress address =
+      std::filesystem::is_regular_file(options_.password_file, ignored)
+          ? RedisAddress::From(options_).value_or(address_)
+          : address_;
   KILN_ASSIGN_OR_RETURN(RedisConnection fresh,
-                        RedisConnection::Open(address_, tls_, timeout_));
+                        RedisConnection::Open(address, tls_, options_.timeout));
   return run(std::move(fresh));
 }
 

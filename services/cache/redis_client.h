@@ -37,9 +37,8 @@ class RedisClient {
   static absl::StatusOr<std::shared_ptr<RedisClient>> Create(
       const RedisOptions& options);
 
-  RedisClient(RedisAddress address, RedisConnection::Tls tls,
-              std::chrono::milliseconds timeout)
-      : address_(std::move(address)), tls_(std::move(tls)), timeout_(timeout) {}
+  RedisClient(RedisOptions options, RedisAddress address, RedisConnection::Tls tls)
+      : options_(std::move(options)), address_(std::move(address)), tls_(std::move(tls)) {}
 
   // `command` may arrive twice, and must not be answered with an array. If
   // Redis refuses it, the status is FAILED_PRECONDITION. No status holds the
@@ -66,9 +65,9 @@ class RedisClient {
                 std::optional<RedisConnection> connection, bool is_probe)
       ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
 
+  const RedisOptions options_;
   const RedisAddress address_;
   const RedisConnection::Tls tls_;
-  const std::chrono::milliseconds timeout_;
   std::atomic<uint64_t> errors_ = 0;
 
   Mutex mutex_;

@@ -141,7 +141,7 @@ class RemoteEndpoint final : public Endpoint {
     };
     if (has_given_up_ || client_.AreAllSilent()) {
       if (std::optional<Answer> answer = do_without(
-              absl::UnavailableError("no server has answered a moment ago")))
+              absl::UnavailableError("every server was silent within the last minute")))
         return *std::move(answer);
     }
     Answer response = std::invoke(remote, client_, request..., options_);

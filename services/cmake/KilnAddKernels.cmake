@@ -59,7 +59,11 @@ function(kiln_add_kernels name)
         list(APPEND own_flags --with-ptx)
       endif()
       if(source MATCHES "\\.(cu|hip|cl)$")
-        list(APPEND own_flags ${folder_flags} ${macro_flags} -MD -MF "${output}.d")
+        # CMake reads the rule itself, and knows only these of Make's escapes.
+        string(REGEX REPLACE "([ #])" "\\\\\\1" rule_target "${output}")
+        string(REPLACE "$" "$$" rule_target "${rule_target}")
+        list(APPEND own_flags ${folder_flags} ${macro_flags} -MD -MF "${output}.d"
+             -MT "${rule_target}")
         set(depfile DEPFILE "${output}.d")
       endif()
       add_custom_command(

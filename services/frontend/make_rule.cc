@@ -68,6 +68,10 @@ absl::StatusOr<std::string> Escape(const std::string& path, bool is_target,
   return word;
 }
 
+std::string EscapePlainly(absl::string_view path) {
+  return absl::StrReplaceAll(path, {{" ", "\\ "}, {"#", "\\#"}, {"$", "$$"}});
+}
+
 }  // namespace
 
 Paths ReadPrerequisites(absl::string_view text) {
@@ -113,7 +117,18 @@ absl::StatusOr<std::string> FormatRule(const Paths& targets,
                           Escape(path, /*is_target=*/false, is_first));
     absl::StrAppend(&rule, is_first ? " " : " \\\n  ", word);
   }
-  return rule + "\n";
+  rule += "\n";
+  if (!escapes_targets) return rule;
+  // CMake would find no rule for a target with an escape that it does not know,
+  // and never rebuild. It has no comments, so it reads one that Make skips.
+  for (const std::string& path : targets) {
+    if (path.find_first_of("%=") == std::string::npos) continue;
+    absl::StrAppend(&rule, "# ", EscapePlainly(path), ":");
+    for (const std::string& each : prerequisites)
+      absl::StrAppend(&rule, " ", EscapePlainly(each));
+    rule += "\n";
+  }
+  return rule;
 }
 
 }  // namespace kiln

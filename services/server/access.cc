@@ -79,6 +79,10 @@ absl::Status Access::Load() {
     KILN_ASSIGN_OR_RETURN(secrets->tenants, ParseTokens(options_.tokens, text));
   }
   MutexLock lock(mutex_);
+  // Later, that is how the last token is withdrawn.
+  if (secrets_ == nullptr && !options_.tokens.empty() &&
+      secrets->tenants.empty())
+    return absl::InvalidArgumentError(options_.tokens + " holds no token");
   secrets_ = std::move(secrets);
   return absl::OkStatus();
 }
@@ -99,7 +103,7 @@ absl::StatusOr<std::string> Access::Authenticate(
   const std::shared_ptr<const Secrets> now = secrets();
   const TenantsByToken& tenants = now->tenants;
   const auto header = call.client_metadata().find("authorization");
-  if (!tenants.empty() && header != call.client_metadata().end()) {
+  if (!options_.tokens.empty() && header != call.client_metadata().end()) {
     constexpr absl::string_view kScheme = "bearer ";
     const absl::string_view value(header->second.data(), header->second.size());
     const auto tenant = absl::StartsWithIgnoreCase(value, kScheme)
@@ -119,7 +123,7 @@ absl::StatusOr<std::string> Access::Authenticate(
     }
   }
   return absl::UnauthenticatedError(
-      tenants.empty() ? "the client's certificate has no name"
+      options_.tokens.empty() ? "the client's certificate has no name"
                       : "the server needs a token (--token-file)");
 }
 

@@ -5,6 +5,7 @@
 #include "CLI/App.hpp"
 #include "CLI/Config.hpp"
 #include "CLI/Formatter.hpp"
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "core/status_macros.h"
@@ -60,9 +61,9 @@ void AddAccessFlags(CLI::App& app, ServerFlags& flags,
     for (const std::string& text : pairs) {
       std::pair<std::string, std::string> pair =
           absl::StrSplit(text, absl::MaxSplits('=', 1));
-      if (pair.first.empty() || pair.second.empty())
+      if (pair.first.empty() || pair.second.empty() || absl::StrContains(text, ','))
         throw CLI::ValidationError("--may-read",
-                                   "give two tenants, as in dev=ci");
+                                   "give two tenants, as in dev=ci, and repeat the flag for more");
       flags.coordinator.may_read.insert(std::move(pair));
     }
   };

@@ -24,9 +24,14 @@ bool IsWord(absl::string_view piece) {
     piece.remove_suffix(1);
   if (piece.size() <= kShort) return true;
   const auto capitals = std::ranges::count_if(piece, absl::ascii_isupper);
+  const std::vector<absl::string_view> small_runs = absl::StrSplit(
+      piece, absl::ByAnyChar("ABCDEFGHIJKLMNOPQRSTUVWXYZ"), absl::SkipEmpty());
   return piece.size() <= kLongest &&
          std::ranges::all_of(piece, absl::ascii_isalpha) &&
-         (capitals == std::ssize(piece) || 4 * capitals <= std::ssize(piece));
+         (4 * capitals <= std::ssize(piece) ||
+          std::ranges::all_of(small_runs, [](absl::string_view run) {
+            return run.size() >= 3;
+          }));
 }
 
 // Rather than drawn at random. So are $CI_TOKEN, {{token}} and a row of dashes.
@@ -43,8 +48,7 @@ absl::string_view FindFault(const std::vector<absl::string_view>& words) {
     return "a line is TOKEN or TENANT TOKEN, and a token is printable ASCII";
   if (token.size() < kShortestToken) {
     return "the token is missing, or has fewer than 16 characters; `openssl "
-           "rand "
-           "-hex 16` makes one";
+           "rand -hex 16` makes one";
   }
   if (IsMadeOfWords(token)) {
     return "the token is made of words, as a name or a variable is; `openssl "
@@ -89,8 +93,6 @@ absl::StatusOr<TenantsByToken> ParseTokens(absl::string_view path,
     if (!tenants.emplace(hash, tenant).second)
       return refuse("the token is on an earlier line too");
   }
-  if (tenants.empty())
-    return absl::InvalidArgumentError(absl::StrCat(path, " holds no token"));
   return tenants;
 }
 

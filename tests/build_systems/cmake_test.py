@@ -51,6 +51,30 @@ class CMakeTest(ProjectTest):
     def test_make_rebuilds_after_a_header_changes(self):
         self.assert_follows_the_header("Unix Makefiles")
 
+    def test_a_build_folder_with_signs_that_make_needs_escaped(self):
+        for generator in ["Ninja", "Unix Makefiles"]:
+            self.set_marker(self.project, "0x1234")
+            self.output = self.folder / generator / "label=linux/a%2Fb"
+            self.assert_follows_the_header(generator)
+
+    def test_a_command_of_ones_own_in_such_a_folder(self):
+        self.output = self.folder / "label=linux"
+        (self.project / "CMakeLists.txt").write_text("""
+            cmake_minimum_required(VERSION 3.20)
+            project(test NONE)
+            find_package(Kiln REQUIRED)
+            set(made "${CMAKE_BINARY_DIR}/fill.s")
+            add_custom_command(OUTPUT "${made}" DEPFILE "${made}.d" VERBATIM
+              COMMAND Kiln::kiln compile "${CMAKE_SOURCE_DIR}/fill.cu" --arch gfx942 --emit asm
+                      -o "${made}" -MD -MF "${made}.d")
+            add_custom_target(own DEPENDS "${made}")
+        """)
+        self.configure("Unix Makefiles").check()
+        self.build("own").check()
+        self.set_marker(self.project, "0x5678")
+        self.build("own").check()
+        self.assertIn("0x5678", (self.output / "fill.s").read_text())
+
     def test_the_client_is_an_imported_target(self):
         self.configure().check()
         self.build("jit").check()

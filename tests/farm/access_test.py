@@ -222,6 +222,19 @@ class ReloadTest(AccessTest):
         outbox.put(streamed)
         self.assertEqual(stream.exception().code(), grpc.StatusCode.UNAUTHENTICATED)
 
+    def test_the_last_token_can_be_withdrawn(self) -> None:
+        server = self.start("--tokens", self.write("tokens", tokens("old")))
+        self.write("tokens", "# Nobody.\n")
+        self.reload(server)
+        self.run_on(server.address, *self.token("old")).check(SERVICE_AT_FAULT)
+        self.run_on(server.address).check(SERVICE_AT_FAULT)
+
+    def test_an_expired_certificate_replaces_none(self) -> None:
+        authority = Authority(self.folder)
+        server = self.start(*authority.issue("server").flags)
+        authority.issue_expired("server")
+        self.reload(server, "server.crt has expired")
+
     def test_certificates_and_the_clients_authority(self) -> None:
         def renew() -> list[process.Argument]:
             """In the same files. Returns a client's flags, whose files stay."""

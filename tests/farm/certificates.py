@@ -36,3 +36,10 @@ class Authority:
         flags: list[process.Argument] = ["-CA", self.certificate, "-CAkey", self._own.key]
         flags += ["-addext", f"subjectAltName={hosts}", "-addext", "basicConstraints=CA:FALSE"]
         return _make(self._folder, name, *flags)
+
+    def issue_expired(self, name: str) -> Identity:
+        made = self.issue(name)
+        command: list[process.Argument] = [tools.openssl(), "x509", "-in", made.certificate]
+        command += ["-not_before", "20200101000000Z", "-not_after", "20200102000000Z"]
+        made.certificate.write_bytes(process.run([*command, "-key", made.key]).check().output)
+        return made

@@ -133,7 +133,7 @@ class FrozenTest(FarmTest):
             self.freeze(server)
             # It has not tried to connect again.
             self.assertRegex(command.result().check().stderr, "compiling here: .*keepalive")
-        self.assertIn("has answered a moment ago", self.compile_command(*flags).check().stderr)
+        self.assertIn("was silent within", self.compile_command(*flags).check().stderr)
 
 
 class StatusTest(FarmTest):

@@ -293,6 +293,18 @@ class LoginTest(RedisTest):
         self.visit(f"{redis.url}/99", *file, outcome=MISS, warning="no such database")
         self.visit(redis.url, outcome=MISS, warning="NOAUTH")
 
+    def test_a_changed_password_needs_no_restart(self) -> None:
+        redis = self.enterContext(Redis(password="secret"))
+        redis.run("ACL", "SETUSER", "kiln", "on", ">old", "~*", "+@all")
+        file = ["--redis-password-file", self.write("password", "old")]
+        server = self.replica(f"redis://kiln:@{redis.address}", *PATIENT, *file)
+        self.write("password", "new")
+        redis.run("ACL", "SETUSER", "kiln", "resetpass", ">new")
+        redis.run("CLIENT", "KILL", "USER", "kiln")
+        self.assertEqual(self.outcome(server), MISS)
+        process.wait_for("the entry alone", lambda: len(redis.run("KEYS", "*")) == 1)
+        self.assertNotIn("warning", server.log())
+
     def test_a_redis_that_quotes_the_password_is_not_repeated(self) -> None:
         redis = self.enterContext(Redis("--rename-command", "AUTH", ""))
         with self.assertRaisesRegex(AssertionError, "secret"):

@@ -2,7 +2,9 @@
 
 import asyncio
 import json
+import os
 import pickle
+import signal
 import unittest.mock
 from concurrent.futures import ThreadPoolExecutor
 
@@ -38,6 +40,38 @@ class ClientTest(KilnTest):
                 self.assertEqual(result.binary, expected.binary)
                 self.assertEqual(result.assembly, expected.assembly)
                 self.assertEqual(result.kernels, list(expected.result.kernels))
+
+    def test_kept_results_answer_for_a_lost_server(self):
+        cache = self.folder / "cache"
+        settings = {"KILN_CACHE_DIR": str(cache), "KILN_CACHE_SIZE": "40K"}
+        self.enterContext(unittest.mock.patch.dict("os.environ", settings))
+        with Server() as server:
+            client = kiln.Client(server.address, outage_patience=0)
+            made = [client.compile(AMD.simple(i), AMD.arch).binary for i in range(12)]
+        with self.assertWarnsRegex(RuntimeWarning, "this machine's cache"):
+            self.assertEqual(client.compile(AMD.simple(11), AMD.arch).binary, made[11])
+        for trimmed_or_new in [(AMD.simple(0), AMD.arch), (AMD.simple(11), "gfx90a")]:
+            self.assertRaises(kiln.ServiceError, client.compile, *trimmed_or_new)
+        other = kiln.Client(f"unix:{self.folder}/other")
+        self.assertRaises(kiln.ServiceError, other.compile, AMD.simple(11), AMD.arch)
+        self.assertLessEqual((cache / "results-v1/usage").stat().st_size, 10)
+        self.kiln("cache", "clear", "--cache-dir", cache).check()
+        self.assertRaises(kiln.ServiceError, client.compile, AMD.simple(11), AMD.arch)
+
+    def test_a_frozen_replica_is_noted_for_other_processes(self):
+        self.enterContext(unittest.mock.patch.dict("os.environ", KILN_CACHE_DIR=str(self.folder)))
+        frozen = self.enterContext(Server())
+        os.kill(frozen.pid, signal.SIGSTOP)
+        self.addCleanup(os.kill, frozen.pid, signal.SIGCONT)
+        both = f"{frozen.address},{warm_server().address}"
+        client = kiln.Client(both)
+        # It starts with either.
+        for _ in range(30):
+            client.targets()
+        os.kill(frozen.pid, signal.SIGCONT)
+        names = [self.write(f"k{i}.ll", AMD.simple(i)).name for i in range(2)]
+        self.kiln("compile", *names, "--arch", AMD.arch, "--server", both, "--cache-dir", ".").check()
+        self.assertEqual(kiln.Client(frozen.address).status().results.misses, 0)
 
     def test_options_and_linking(self):
         library = NVIDIA.module("define float @f(float %x) { ret float 4.0 }")

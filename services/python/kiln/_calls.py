@@ -13,6 +13,7 @@ from pathlib import Path
 
 from kiln import _process, _request, _silence
 from kiln._errors import CompileError, ServiceError
+from kiln._kept import Kept
 from kiln._result import KINDS, Result
 from kiln._servers import Server, Settings, switch
 from kiln._transport import Attempt, Reply
@@ -71,11 +72,22 @@ class Calls:
 
     async def compile(self, request: _request.Request) -> Result:
         whole = _request.to_message(request)
-        for message in filter(None, [_request.with_digests(whole), whole]):
-            reply = await self._call("Compile", message.SerializeToString())
-            response = api.CompileResponse.FromString(reply)
-            if not response.missing_digests:
-                break
+        abridged = _request.with_digests(whole)
+        kept = Kept(self._replicas.named())
+        try:
+            for message in filter(None, [abridged, whole]):
+                reply, is_from_named = await self._reach("Compile", message.SerializeToString())
+                response = api.CompileResponse.FromString(reply)
+                if not response.missing_digests:
+                    break
+            if is_from_named and response.results[0].outcome == api.OUTCOME_SUCCEEDED:
+                kept.keep(abridged or whole, response)
+        except ServiceError as error:
+            is_lost = error.status in ("UNAVAILABLE", "RESOURCE_EXHAUSTED")
+            if not is_lost or (found := kept.find(abridged or whole)) is None:
+                raise
+            warnings.warn(f"answering from this machine's cache: {error}", RuntimeWarning, stacklevel=1)
+            response = found
         [result] = response.results
         if result.outcome != api.OUTCOME_SUCCEEDED:
             raise CompileError(result.outcome, result.diagnostics, result.architecture)
@@ -127,16 +139,20 @@ class Calls:
         return response
 
     async def _call(self, method: str, payload: bytes) -> bytes:
+        return (await self._reach(method, payload))[0]
+
+    async def _reach(self, method: str, payload: bytes) -> tuple[bytes, bool]:
+        """The answer, and whether it is a named server's."""
         replicas = self._replicas
         named, patience = replicas.named(), replicas.overload_patience_seconds
         if replicas.may_fall_back(named) and method != "GetStatus":
             if time.monotonic() >= replicas.avoided_until:
-                reply = Reply("UNAVAILABLE", "no server has answered a moment ago", reached=False)
+                reply = Reply("UNAVAILABLE", "every server was silent within the last minute", reached=False)
                 if not all(map(_silence.is_silent, named)):
                     patience_seconds = replicas.outage_patience_seconds
                     reply = await self._retry(named, method, payload, patience_seconds)
                 if reply.code == "OK":
-                    return reply.payload
+                    return reply.payload, True
                 # So that the next attempt does not wait out the outage again.
                 replicas.have_been_reached = reply.reached
                 replicas.avoided_until = time.monotonic() + _FALLBACK_SECONDS
@@ -145,7 +161,7 @@ class Calls:
         reply = await self._retry(named, method, payload, patience)
         if reply.code != "OK":
             raise ServiceError(reply.code, reply.message)
-        return reply.payload
+        return reply.payload, bool(named)
 
     async def _retry(
         self, named: list[Server], method: str, payload: bytes, overload_patience_seconds: float

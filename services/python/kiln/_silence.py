@@ -2,10 +2,10 @@
 
 import contextlib
 import hashlib
-import os
 import time
 from pathlib import Path
 
+from kiln import _folder
 from kiln._servers import Server
 
 _MEMORY_SECONDS = 60
@@ -15,13 +15,8 @@ _noted: dict[str, float] = {}
 
 
 def _file(server: Server) -> Path | None:
-    """In the cache's folder, as docs/cache.md has it."""
-    folders = [Path(own) for own in [os.environ.get("KILN_CACHE_DIR")] if own]
-    for variable, rest in [("XDG_CACHE_HOME", "kiln"), ("HOME", ".cache/kiln")]:
-        if (base := Path(os.environ.get(variable, ""))).is_absolute():
-            folders.append(base / rest)
-    name = hashlib.sha256(server.address.encode()).hexdigest()
-    return folders[0] / "silent-servers" / name if folders else None
+    folder = _folder.find()
+    return folder and folder / "silent-servers" / hashlib.sha256(server.address.encode()).hexdigest()
 
 
 def is_silent(server: Server) -> bool:
