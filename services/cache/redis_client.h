@@ -37,8 +37,11 @@ class RedisClient {
   static absl::StatusOr<std::shared_ptr<RedisClient>> Create(
       const RedisOptions& options);
 
-  RedisClient(RedisOptions options, RedisAddress address, RedisConnection::Tls tls)
-      : options_(std::move(options)), address_(std::move(address)), tls_(std::move(tls)) {}
+  RedisClient(RedisOptions options, RedisAddress address,
+              RedisConnection::Tls tls)
+      : options_(std::move(options)),
+        address_(std::move(address)),
+        tls_(std::move(tls)) {}
 
   // `command` may arrive twice, and must not be answered with an array. If
   // Redis refuses it, the status is FAILED_PRECONDITION. No status holds the

@@ -140,8 +140,8 @@ class RemoteEndpoint final : public Endpoint {
       return std::invoke(local, fallback_, request...);
     };
     if (has_given_up_ || client_.AreAllSilent()) {
-      if (std::optional<Answer> answer = do_without(
-              absl::UnavailableError("every server was silent within the last minute")))
+      if (std::optional<Answer> answer = do_without(absl::UnavailableError(
+              "every server was silent within the last minute")))
         return *std::move(answer);
     }
     Answer response = std::invoke(remote, client_, request..., options_);

@@ -24,7 +24,8 @@ std::string RenameFolder(std::string path, const std::filesystem::path& folder,
 // For GNU Make. Ninja and CMake read it alike, or else rebuild too often.
 // INVALID_ARGUMENT for a path that Make has no way to spell.
 absl::StatusOr<std::string> FormatRule(const Paths& targets,
-                                       Paths prerequisites, bool escapes_targets = true);
+                                       Paths prerequisites,
+                                       bool escapes_targets = true);
 
 }  // namespace kiln
 

@@ -124,7 +124,7 @@ absl::StatusOr<std::string> Access::Authenticate(
   }
   return absl::UnauthenticatedError(
       options_.tokens.empty() ? "the client's certificate has no name"
-                      : "the server needs a token (--token-file)");
+                              : "the server needs a token (--token-file)");
 }
 
 }  // namespace kiln

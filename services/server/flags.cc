@@ -61,9 +61,11 @@ void AddAccessFlags(CLI::App& app, ServerFlags& flags,
     for (const std::string& text : pairs) {
       std::pair<std::string, std::string> pair =
           absl::StrSplit(text, absl::MaxSplits('=', 1));
-      if (pair.first.empty() || pair.second.empty() || absl::StrContains(text, ','))
-        throw CLI::ValidationError("--may-read",
-                                   "give two tenants, as in dev=ci, and repeat the flag for more");
+      if (pair.first.empty() || pair.second.empty() ||
+          absl::StrContains(text, ','))
+        throw CLI::ValidationError(
+            "--may-read",
+            "give two tenants, as in dev=ci, and repeat the flag for more");
       flags.coordinator.may_read.insert(std::move(pair));
     }
   };

@@ -30,21 +30,33 @@ TEST(TokensTest, ACommentIsNoToken) {
 TEST(TokensTest, TakesUsualNamesAndTokens) {
   for (const char* line :
        {"machine-learning-k8s-nightly2 SECRET",
-        "MachineLearningPlatform SECRET", "ResearchTeamGPU01 SECRET", "builder@example.com SECRET",
-        "red a#3f9a0c7e51b84d26",
+        "MachineLearningPlatform SECRET", "ResearchTeamGPU01 SECRET",
+        "builder@example.com SECRET", "red a#3f9a0c7e51b84d26",
         "q3Zr+8xL/w0KpT1vYb7NcA==", "7d444840-9dc0-11d1-b245-5ffdce74fad2"})
     EXPECT_TRUE(Parse(line).ok()) << line;
 }
 
 TEST(TokensTest, RefusesASlipByItsLineAndQuotesNothing) {
-  for (const char* line :
-       {"green ", "green $UNSET", "Xk3v9QzT7mWp continuous-integration",
-        "// SECRET", "================", "[production-tenants]",
-        R"(ci "${CI_TOKEN_PRODUCTION}")", "ci TOKEN_GOES_HERE_PLEASE",
-        "green ${TOKEN_OF_THE_CI}", "green {{ci_token_of_green}}",
-        "machine-learning-team ", "ResearchTeamGPU01 ", "machine-learning-2 #SECRET", "SECRET green",
-        "SECRET machine-learning-team", "SECRET SECRET0", "red SECRET more",
-        "red 0123456789abcde", "red SECRET\xc3\xa9", "red SECRET1"}) {
+  for (const char* line : {"green ",
+                           "green $UNSET",
+                           "Xk3v9QzT7mWp continuous-integration",
+                           "// SECRET",
+                           "================",
+                           "[production-tenants]",
+                           R"(ci "${CI_TOKEN_PRODUCTION}")",
+                           "ci TOKEN_GOES_HERE_PLEASE",
+                           "green ${TOKEN_OF_THE_CI}",
+                           "green {{ci_token_of_green}}",
+                           "machine-learning-team ",
+                           "ResearchTeamGPU01 ",
+                           "machine-learning-2 #SECRET",
+                           "SECRET green",
+                           "SECRET machine-learning-team",
+                           "SECRET SECRET0",
+                           "red SECRET more",
+                           "red 0123456789abcde",
+                           "red SECRET\xc3\xa9",
+                           "red SECRET1"}) {
     const absl::Status status =
         Parse(std::string("blue SECRET1\n\n") + line).status();
     EXPECT_THAT(std::string(status.message()), StartsWith("file:3: ")) << line;

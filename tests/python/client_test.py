@@ -70,7 +70,9 @@ class ClientTest(KilnTest):
             client.targets()
         os.kill(frozen.pid, signal.SIGCONT)
         names = [self.write(f"k{i}.ll", AMD.simple(i)).name for i in range(2)]
-        self.kiln("compile", *names, "--arch", AMD.arch, "--server", both, "--cache-dir", ".").check()
+        self.kiln(
+            "compile", *names, "--arch", AMD.arch, "--server", both, "--cache-dir", "."
+        ).check()
         self.assertEqual(kiln.Client(frozen.address).status().results.misses, 0)
 
     def test_options_and_linking(self):

@@ -86,7 +86,9 @@ class Calls:
             is_lost = error.status in ("UNAVAILABLE", "RESOURCE_EXHAUSTED")
             if not is_lost or (found := kept.find(abridged or whole)) is None:
                 raise
-            warnings.warn(f"answering from this machine's cache: {error}", RuntimeWarning, stacklevel=1)
+            warnings.warn(
+                f"answering from this machine's cache: {error}", RuntimeWarning, stacklevel=1
+            )
             response = found
         [result] = response.results
         if result.outcome != api.OUTCOME_SUCCEEDED:
@@ -147,7 +149,9 @@ class Calls:
         named, patience = replicas.named(), replicas.overload_patience_seconds
         if replicas.may_fall_back(named) and method != "GetStatus":
             if time.monotonic() >= replicas.avoided_until:
-                reply = Reply("UNAVAILABLE", "every server was silent within the last minute", reached=False)
+                reply = Reply(
+                    "UNAVAILABLE", "every server was silent within the last minute", reached=False
+                )
                 if not all(map(_silence.is_silent, named)):
                     patience_seconds = replicas.outage_patience_seconds
                     reply = await self._retry(named, method, payload, patience_seconds)

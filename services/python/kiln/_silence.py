@@ -16,7 +16,9 @@ _noted: dict[str, float] = {}
 
 def _file(server: Server) -> Path | None:
     folder = _folder.find()
-    return folder and folder / "silent-servers" / hashlib.sha256(server.address.encode()).hexdigest()
+    return (
+        folder and folder / "silent-servers" / hashlib.sha256(server.address.encode()).hexdigest()
+    )
 
 
 def is_silent(server: Server) -> bool:

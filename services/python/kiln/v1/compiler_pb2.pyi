@@ -27,6 +27,10 @@ CONTAINER_UNSPECIFIED: Container
 DESCRIPTOR: _descriptor.FileDescriptor
 DIGEST_ALGORITHM_SHA256: DigestAlgorithm
 DIGEST_ALGORITHM_UNSPECIFIED: DigestAlgorithm
+LANGUAGE_CUDA: Language
+LANGUAGE_HIP: Language
+LANGUAGE_OPENCL: Language
+LANGUAGE_UNSPECIFIED: Language
 OUTCOME_COMPILER_FAILED: Outcome
 OUTCOME_INVALID_INPUT: Outcome
 OUTCOME_INVALID_OPTIONS: Outcome
@@ -103,7 +107,14 @@ class CompileResponse(_message.Message):
     def __init__(self, results: _Optional[_Iterable[_Union[CompileResult, _Mapping]]] = ..., toolchain: _Optional[_Union[_toolchain_pb2.Toolchain, _Mapping]] = ..., missing_digests: _Optional[_Iterable[_Union[Digest, _Mapping]]] = ...) -> None: ...
 
 class CompileResult(_message.Message):
-    __slots__ = ["architecture", "artifacts", "assembler_log", "cache_outcome", "compiled_parts", "diagnostics", "kernels", "oldest_driver", "outcome", "parts", "timings"]
+    __slots__ = ["architecture", "artifacts", "assembler_log", "cache_outcome", "compiled_parts", "diagnostics", "kernels", "mangled_names", "oldest_driver", "outcome", "parts", "timings"]
+    class MangledNamesEntry(_message.Message):
+        __slots__ = ["key", "value"]
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: str
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[str] = ...) -> None: ...
     ARCHITECTURE_FIELD_NUMBER: _ClassVar[int]
     ARTIFACTS_FIELD_NUMBER: _ClassVar[int]
     ASSEMBLER_LOG_FIELD_NUMBER: _ClassVar[int]
@@ -111,6 +122,7 @@ class CompileResult(_message.Message):
     COMPILED_PARTS_FIELD_NUMBER: _ClassVar[int]
     DIAGNOSTICS_FIELD_NUMBER: _ClassVar[int]
     KERNELS_FIELD_NUMBER: _ClassVar[int]
+    MANGLED_NAMES_FIELD_NUMBER: _ClassVar[int]
     OLDEST_DRIVER_FIELD_NUMBER: _ClassVar[int]
     OUTCOME_FIELD_NUMBER: _ClassVar[int]
     PARTS_FIELD_NUMBER: _ClassVar[int]
@@ -122,11 +134,12 @@ class CompileResult(_message.Message):
     compiled_parts: int
     diagnostics: _containers.RepeatedCompositeFieldContainer[_diagnostic_pb2.Diagnostic]
     kernels: _containers.RepeatedCompositeFieldContainer[_kernel_pb2.Kernel]
+    mangled_names: _containers.ScalarMap[str, str]
     oldest_driver: str
     outcome: Outcome
     parts: int
     timings: _containers.RepeatedCompositeFieldContainer[StageTiming]
-    def __init__(self, architecture: _Optional[str] = ..., outcome: _Optional[_Union[Outcome, str]] = ..., artifacts: _Optional[_Iterable[_Union[Artifact, _Mapping]]] = ..., diagnostics: _Optional[_Iterable[_Union[_diagnostic_pb2.Diagnostic, _Mapping]]] = ..., kernels: _Optional[_Iterable[_Union[_kernel_pb2.Kernel, _Mapping]]] = ..., timings: _Optional[_Iterable[_Union[StageTiming, _Mapping]]] = ..., oldest_driver: _Optional[str] = ..., cache_outcome: _Optional[_Union[CacheOutcome, str]] = ..., parts: _Optional[int] = ..., compiled_parts: _Optional[int] = ..., assembler_log: _Optional[str] = ...) -> None: ...
+    def __init__(self, architecture: _Optional[str] = ..., outcome: _Optional[_Union[Outcome, str]] = ..., artifacts: _Optional[_Iterable[_Union[Artifact, _Mapping]]] = ..., diagnostics: _Optional[_Iterable[_Union[_diagnostic_pb2.Diagnostic, _Mapping]]] = ..., kernels: _Optional[_Iterable[_Union[_kernel_pb2.Kernel, _Mapping]]] = ..., timings: _Optional[_Iterable[_Union[StageTiming, _Mapping]]] = ..., oldest_driver: _Optional[str] = ..., cache_outcome: _Optional[_Union[CacheOutcome, str]] = ..., parts: _Optional[int] = ..., compiled_parts: _Optional[int] = ..., assembler_log: _Optional[str] = ..., mangled_names: _Optional[_Mapping[str, str]] = ...) -> None: ...
 
 class CompileStreamRequest(_message.Message):
     __slots__ = ["id", "request"]
@@ -175,6 +188,16 @@ class GetStatusResponse(_message.Message):
     version: str
     workers: _status_pb2.WorkerStatus
     def __init__(self, version: _Optional[str] = ..., toolchain: _Optional[_Union[_toolchain_pb2.Toolchain, _Mapping]] = ..., uptime_seconds: _Optional[int] = ..., workers: _Optional[_Union[_status_pb2.WorkerStatus, _Mapping]] = ..., results: _Optional[_Union[_status_pb2.ResultCounts, _Mapping]] = ..., cache: _Optional[_Iterable[_Union[_status_pb2.CacheTier, _Mapping]]] = ...) -> None: ...
+
+class Header(_message.Message):
+    __slots__ = ["digest", "name", "text"]
+    DIGEST_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    TEXT_FIELD_NUMBER: _ClassVar[int]
+    digest: Digest
+    name: str
+    text: bytes
+    def __init__(self, name: _Optional[str] = ..., text: _Optional[bytes] = ..., digest: _Optional[_Union[Digest, _Mapping]] = ...) -> None: ...
 
 class Image(_message.Message):
     __slots__ = ["architecture", "data", "kind"]
@@ -249,16 +272,18 @@ class ListTargetsResponse(_message.Message):
     def __init__(self, targets: _Optional[_Iterable[_Union[_toolchain_pb2.Target, _Mapping]]] = ..., toolchain: _Optional[_Union[_toolchain_pb2.Toolchain, _Mapping]] = ...) -> None: ...
 
 class Module(_message.Message):
-    __slots__ = ["data", "digest", "kiln_ir", "name"]
+    __slots__ = ["data", "digest", "kiln_ir", "name", "source"]
     DATA_FIELD_NUMBER: _ClassVar[int]
     DIGEST_FIELD_NUMBER: _ClassVar[int]
     KILN_IR_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
+    SOURCE_FIELD_NUMBER: _ClassVar[int]
     data: bytes
     digest: Digest
     kiln_ir: _ir_pb2.IrModule
     name: str
-    def __init__(self, name: _Optional[str] = ..., data: _Optional[bytes] = ..., kiln_ir: _Optional[_Union[_ir_pb2.IrModule, _Mapping]] = ..., digest: _Optional[_Union[Digest, _Mapping]] = ...) -> None: ...
+    source: Source
+    def __init__(self, name: _Optional[str] = ..., data: _Optional[bytes] = ..., kiln_ir: _Optional[_Union[_ir_pb2.IrModule, _Mapping]] = ..., digest: _Optional[_Union[Digest, _Mapping]] = ..., source: _Optional[_Union[Source, _Mapping]] = ...) -> None: ...
 
 class PackRequest(_message.Message):
     __slots__ = ["container", "images", "no_cache", "required_fingerprint"]
@@ -294,6 +319,26 @@ class RequestError(_message.Message):
     retry_after_milliseconds: int
     def __init__(self, code: _Optional[int] = ..., message: _Optional[str] = ..., retry_after_milliseconds: _Optional[int] = ...) -> None: ...
 
+class Source(_message.Message):
+    __slots__ = ["approximate_functions", "headers", "language", "macros", "name_expressions", "no_sdk", "standard", "text"]
+    APPROXIMATE_FUNCTIONS_FIELD_NUMBER: _ClassVar[int]
+    HEADERS_FIELD_NUMBER: _ClassVar[int]
+    LANGUAGE_FIELD_NUMBER: _ClassVar[int]
+    MACROS_FIELD_NUMBER: _ClassVar[int]
+    NAME_EXPRESSIONS_FIELD_NUMBER: _ClassVar[int]
+    NO_SDK_FIELD_NUMBER: _ClassVar[int]
+    STANDARD_FIELD_NUMBER: _ClassVar[int]
+    TEXT_FIELD_NUMBER: _ClassVar[int]
+    approximate_functions: bool
+    headers: _containers.RepeatedCompositeFieldContainer[Header]
+    language: Language
+    macros: _containers.RepeatedScalarFieldContainer[str]
+    name_expressions: _containers.RepeatedScalarFieldContainer[str]
+    no_sdk: bool
+    standard: str
+    text: bytes
+    def __init__(self, language: _Optional[_Union[Language, str]] = ..., text: _Optional[bytes] = ..., headers: _Optional[_Iterable[_Union[Header, _Mapping]]] = ..., macros: _Optional[_Iterable[str]] = ..., standard: _Optional[str] = ..., name_expressions: _Optional[_Iterable[str]] = ..., approximate_functions: bool = ..., no_sdk: bool = ...) -> None: ...
+
 class StageTiming(_message.Message):
     __slots__ = ["stage", "wall_microseconds"]
     STAGE_FIELD_NUMBER: _ClassVar[int]
@@ -301,6 +346,9 @@ class StageTiming(_message.Message):
     stage: str
     wall_microseconds: int
     def __init__(self, stage: _Optional[str] = ..., wall_microseconds: _Optional[int] = ...) -> None: ...
+
+class Language(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+    __slots__ = []
 
 class DigestAlgorithm(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     __slots__ = []

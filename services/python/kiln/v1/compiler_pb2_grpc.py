@@ -6,7 +6,7 @@ from kiln.v1 import compiler_pb2 as kiln_dot_v1_dot_compiler__pb2
 
 
 class CompilerStub(object):
-    """Turns IR into GPU binaries. A result depends only on the request and the
+    """Turns IR and source code into GPU binaries. A result depends only on the request and the
     toolchain.
 
     Faulty input is not an error of the call: the response is OK, and holds
@@ -66,7 +66,7 @@ class CompilerStub(object):
 
 
 class CompilerServicer(object):
-    """Turns IR into GPU binaries. A result depends only on the request and the
+    """Turns IR and source code into GPU binaries. A result depends only on the request and the
     toolchain.
 
     Faulty input is not an error of the call: the response is OK, and holds
@@ -214,7 +214,7 @@ def add_CompilerServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class Compiler(object):
-    """Turns IR into GPU binaries. A result depends only on the request and the
+    """Turns IR and source code into GPU binaries. A result depends only on the request and the
     toolchain.
 
     Faulty input is not an error of the call: the response is OK, and holds
