@@ -51,7 +51,8 @@ declare -A conda_packages=(
   [KILN_CUDA_ROOT]='cuda-cuobjdump=13.0.85 cuda-nvcc-tools=13.0.88 cuda-nvvm-tools=13.0.88'
   [KILN_ROCM_BITCODE]='rocm-device-libs=6.4.3'
   [KILN_CUDA_HEADERS]='
-    cuda-cccl=13.0.85 cuda-crt-dev_linux-64=13.0.88 cuda-cudart-dev=13.0.96 libcurand-dev=10.4.0.35'
+    cuda-cccl=13.0.85 cuda-crt-dev_linux-64=13.0.88 cuda-cudart-dev=13.0.96 cuda-nvrtc=13.0.88
+    libcurand-dev=10.4.0.35'
   # Debian's would start as services.
   [KILN_FARM_ROOT]='nginx=1.31.1 redis-server=8.8.0'
   [KILN_OLD_PTXAS]='cuda-nvcc-tools=12.4.131'

@@ -84,6 +84,10 @@ class Loader {
   virtual absl::Status Link(llvm::Module& module,
                             std::unique_ptr<llvm::Module> other,
                             const std::string& name) = 0;
+
+  // Adds to CompileResult.mangled_names.
+  virtual void NameSymbol(const std::string& expression,
+                          const std::string& symbol) = 0;
 };
 
 // The file goes to the target's AssemblyInput as it is, and cannot be linked.

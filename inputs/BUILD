@@ -17,6 +17,23 @@ cc_library(
         "//inputs/kiln_ir:input",
         "//inputs/llvm:input",
         "//inputs/mlir:input",
+        "//inputs/source:input",
+    ],
+)
+
+cc_library(
+    name = "library",
+    srcs = ["library.cc"],
+    hdrs = ["library.h"],
+    visibility = [
+        "//inputs:__subpackages__",
+        "//services/worker:__pkg__",
+    ],
+    deps = [
+        "//core:identity",
+        "//core:text",
+        "@llvm",
+        "@system//:absl",
     ],
 )
 

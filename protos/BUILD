@@ -81,7 +81,21 @@ kiln_proto_library(
     name = "memory",
     src = "kiln/local/v1/memory.proto",
     visibility = ["//services:__subpackages__"],
-    deps = [":compiler"],
+    deps = [":frontend"],
+)
+
+kiln_proto_library(
+    name = "frontend",
+    src = "kiln/worker/v1/frontend.proto",
+    visibility = [
+        "//inputs/source:__subpackages__",
+        "//services:__subpackages__",
+    ],
+    deps = [
+        ":compiler",
+        ":options",
+        ":toolchain",
+    ],
 )
 
 # What is installed for clients.

@@ -29,6 +29,14 @@ v1::CompileOptions OptionsOf(const v1::CompileRequest& request) {
   return options;
 }
 
+void AddDefaultsOf(v1::Language language, v1::CompileRequest& request) {
+  if (language == v1::LANGUAGE_OPENCL &&
+      request.options().amdgpu().printf_kind() == v1::PRINTF_KIND_UNSPECIFIED) {
+    request.mutable_options()->mutable_amdgpu()->set_printf_kind(
+        v1::PRINTF_KIND_BUFFERED);
+  }
+}
+
 unsigned OutputsOf(const v1::CompileRequest& request) {
   unsigned outputs = 0;
   for (const int kind : request.outputs()) outputs |= 1U << kind;

@@ -11,6 +11,9 @@ namespace kiln {
 // states. Two spellings of one choice give equal messages.
 v1::CompileOptions OptionsOf(const v1::CompileRequest& request);
 
+// For a request that has source code in `language`, or IR that was made of it.
+void AddDefaultsOf(v1::Language language, v1::CompileRequest& request);
+
 // A bit for each v1::ArtifactKind that the request asks for. They must be
 // valid.
 unsigned OutputsOf(const v1::CompileRequest& request);

@@ -14,7 +14,6 @@ Architecture: amd64
 Maintainer: The Kiln project
 Installed-Size: {kibibytes}
 Depends: {depends}
-Recommends: clang-22
 Suggests: libabsl-dev, libgrpc++-dev, libprotobuf-dev, libssl-dev
 Section: devel
 Priority: optional

@@ -18,6 +18,7 @@ _WITHHELD = "libnvfatbin.so*"
 _EMBEDDED = [
     "libabsl-dev",
     "libc-ares-dev",
+    "libclang-22-dev",
     "libclc-22",
     "libcli11-dev",
     "libgrpc-dev",

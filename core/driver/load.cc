@@ -107,6 +107,11 @@ class RequestLoader final : public Loader {
     return LinkModule(module, std::move(other), name, diagnostics());
   }
 
+  void NameSymbol(const std::string& expression,
+                  const std::string& symbol) override {
+    (*context_.result.mutable_mangled_names())[expression] = ToUtf8(symbol);
+  }
+
  private:
   const Toolchain& toolchain_;
   JobContext& context_;

@@ -11,12 +11,12 @@ cc_library(
     deps = [
         ":entry_point",
         ":form",
-        ":library",
         ":names",
         ":nesting",
         "//core:input",
         "//core:status_macros",
         "//core:text",
+        "//inputs:library",
         "@llvm",
     ],
 )
@@ -27,18 +27,6 @@ cc_library(
     hdrs = ["form.h"],
     visibility = ["//tests/fuzz:__pkg__"],
     deps = ["@llvm"],
-)
-
-cc_library(
-    name = "library",
-    srcs = ["library.cc"],
-    hdrs = ["library.h"],
-    deps = [
-        "//core:identity",
-        "//core:text",
-        "@llvm",
-        "@system//:absl",
-    ],
 )
 
 cc_library(

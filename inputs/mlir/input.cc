@@ -7,9 +7,9 @@
 
 #include "core/status_macros.h"
 #include "core/text.h"
+#include "inputs/library.h"
 #include "inputs/mlir/entry_point.h"
 #include "inputs/mlir/form.h"
-#include "inputs/mlir/library.h"
 #include "inputs/mlir/names.h"
 #include "inputs/mlir/nesting.h"
 #include "llvm/IR/Module.h"
@@ -20,11 +20,11 @@ namespace {
 class MlirInput final : public Input {
  public:
   MlirInput(const std::filesystem::path& folder, LoadedTargets targets)
-      : reader_(folder / "libkiln_mlir.so") {
+      : reader_(folder / "libkiln_mlir.so", "MLIR") {
     for (const LoadedTarget& each : targets) {
       const std::filesystem::path path = each.data_folder / "mlir.so";
       if (std::error_code ignored; std::filesystem::exists(path, ignored))
-        extensions_.emplace(each->traits().name, path);
+        extensions_.try_emplace(each->traits().name, path, "MLIR");
     }
   }
 

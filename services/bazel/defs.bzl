@@ -45,23 +45,20 @@ def _service(ctx, toolchain):
 
 def _front_end(ctx, toolchain, source):
     if source.extension not in _SOURCE_CODE:
-        return struct(flags = [], inputs = depset(), environment = {})
-    if not toolchain.clang:
-        fail("%s needs clang 22: install clang-22, or set KILN_CLANG" % source.short_path)
+        return struct(flags = [], inputs = depset())
     context = cc_common.merge_cc_infos(cc_infos = [dep[CcInfo] for dep in ctx.attr.deps])
     context = context.compilation_context
     folders = depset(
         [".", ctx.bin_dir.path],
         transitive = [context.includes, context.quote_includes, context.system_includes],
     )
-    flags = ["--clang", toolchain.clang.path]
-    flags += [] if ctx.attr.system_headers else ["--no-system-headers"]
+    flags = [] if ctx.attr.system_headers else ["--no-system-headers"]
     flags += ["-I" + folder for folder in folders.to_list()]
     flags += ["-D" + macro for macro in context.defines.to_list() + ctx.attr.defines]
     return struct(
         flags = flags,
-        inputs = depset(ctx.files.hdrs, transitive = [context.headers, toolchain.clang_files]),
-        environment = {"LD_LIBRARY_PATH": toolchain.clang.dirname + "/../lib"},
+        # clang is a part of the worker.
+        inputs = depset(ctx.files.hdrs, transitive = [context.headers, toolchain.worker_files]),
     )
 
 def _kiln_binaries_impl(ctx):
@@ -84,9 +81,8 @@ def _kiln_binaries_impl(ctx):
                 executable = toolchain.kiln,
                 arguments = [arguments],
                 inputs = depset([source] + ctx.files.link, transitive = [front_end.inputs]),
-                tools = depset(transitive = [toolchain.kiln_files, service.tools]),
+                tools = service.tools,
                 outputs = [output],
-                env = front_end.environment,
                 # For --action_env=KILN_TOKEN_FILE and its like.
                 use_default_shell_env = bool(service.requirements),
                 execution_requirements = service.requirements,

@@ -6,7 +6,7 @@ def _kiln_impl(ctx):
     chosen = [tag for module in ctx.modules if module.is_root for tag in module.tags.toolchain]
     if len(chosen) > 1:
         fail("kiln.toolchain is given more than once")
-    kiln_repositories(**({"clang": chosen[0].clang, "path": chosen[0].path} if chosen else {}))
+    kiln_repositories(path = chosen[0].path if chosen else "")
     return ctx.extension_metadata(reproducible = True)
 
 kiln = module_extension(
@@ -14,7 +14,7 @@ kiln = module_extension(
     tag_classes = {
         "toolchain": tag_class(
             doc = "The arguments of kiln_repositories. Only the root module's count.",
-            attrs = {"clang": attr.string(), "path": attr.string()},
+            attrs = {"path": attr.string()},
         ),
     },
 )

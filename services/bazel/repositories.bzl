@@ -5,11 +5,8 @@ load("{toolchain_bzl}", "kiln_toolchain")
 
 kiln_toolchain(
     name = "toolchain",
-    clang = {clang},
-    clang_files = glob(["clang/**"], allow_empty = True),
     fingerprint = "{fingerprint}",
     kiln = "bin/kiln",
-    kiln_files = glob(["share/**"]),
     targets = {targets},
     visibility = ["//visibility:public"],
     worker_files = glob(["lib/**"]),
@@ -49,33 +46,19 @@ def _link_libraries(ctx, program, folder):
         if rest and name.partition(".so")[0].rpartition("/")[2] not in _C_LIBRARY:
             ctx.symlink(rest.rpartition(" (")[0], folder + "/" + name)
 
-def _link_clang(ctx):
-    clang = ctx.attr.clang or ctx.getenv("KILN_CLANG") or "clang-22"
-    clang = ctx.path(clang) if "/" in clang else ctx.which(clang)
-    if not clang:
-        return None
-    ctx.symlink(clang, "clang/bin/clang")
-    resources = ctx.path(_run(ctx, clang, "-print-resource-dir").strip())
-    ctx.symlink(resources.get_child("include"), "clang/lib/clang/%s/include" % resources.basename)
-    _link_libraries(ctx, clang.realpath, "clang/lib")
-    return "clang/bin/clang"
-
 def _installed_kiln_impl(ctx):
     kiln = _find_kiln(ctx)
     root = kiln.dirname.dirname
     for name in ["bin/kiln", "lib/kiln/inputs", "lib/kiln/kiln-worker", "lib/kiln/plugins"]:
         ctx.symlink(root.get_child(name), name)
-    for each in root.get_child("share/kiln").readdir():
-        if each.basename == "include" or each.basename.endswith(".bc"):
-            ctx.symlink(each, "share/kiln/" + each.basename)
 
     # An upgrade changes the fingerprint, and so does the arrival of nvFatbin.
     ctx.watch(root.get_child("lib/kiln/kiln-worker"))
+    ctx.watch_tree(root.get_child("lib/kiln/inputs"))
     ctx.watch_tree(root.get_child("lib/kiln/plugins"))
     _link_libraries(ctx, root.get_child("lib/kiln/kiln-worker"), "lib/kiln/runtime")
     targets = json.decode(_run(ctx, kiln, "targets", "--json", "--server", "", "--cache-dir", ""))
     ctx.file("BUILD", _BUILD.format(
-        clang = repr(_link_clang(ctx)),
         fingerprint = targets["toolchain"]["fingerprint"],
         targets = repr(json.encode(targets["targets"])),
         toolchain_bzl = ctx.attr._toolchain_bzl,
@@ -84,7 +67,6 @@ def _installed_kiln_impl(ctx):
 _installed_kiln = repository_rule(
     implementation = _installed_kiln_impl,
     attrs = {
-        "clang": attr.string(),
         "path": attr.string(),
         "_toolchain_bzl": attr.label(default = ":toolchain.bzl"),
     },
@@ -93,12 +75,11 @@ _installed_kiln = repository_rule(
 )
 
 # buildifier: disable=unnamed-macro
-def kiln_repositories(path = "", clang = ""):
+def kiln_repositories(path = ""):
     """Declares @kiln_toolchain. Nothing is downloaded.
 
     Args:
       path: Kiln's folder. The default is $KILN_HOME, else the installation that holds these
         rules, else that of the `kiln` on the PATH.
-      clang: clang 22, for source code. The default is $KILN_CLANG, else clang-22 on the PATH.
     """
-    _installed_kiln(name = "kiln_toolchain", path = path, clang = clang)
+    _installed_kiln(name = "kiln_toolchain", path = path)

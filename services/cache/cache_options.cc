@@ -50,10 +50,13 @@ absl::StatusOr<std::unique_ptr<Cache>> OpenCache(const CacheOptions& options) {
       std::make_unique<RedisLeases>(redis, options.redis.lease));
 }
 
+std::filesystem::path ResultFolder(const CacheOptions& options) {
+  return options.folder / "results-v1";
+}
+
 std::unique_ptr<Store> MakeResultStore(const CacheOptions& options) {
   if (options.disabled || options.folder.empty()) return nullptr;
-  return std::make_unique<DiskStore>(options.folder / "results-v1",
-                                     options.disk_bytes);
+  return std::make_unique<DiskStore>(ResultFolder(options), options.disk_bytes);
 }
 
 std::unique_ptr<Store> MakeToolchainStore(const CacheOptions& options) {

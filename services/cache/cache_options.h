@@ -38,6 +38,9 @@ absl::StatusOr<std::unique_ptr<Cache>> OpenCache(const CacheOptions& options);
 // The disk tier, and a store for what workers and servers have said about their
 // toolchains. Both are null without a folder.
 std::unique_ptr<Store> MakeResultStore(const CacheOptions& options);
+
+// Of that store.
+std::filesystem::path ResultFolder(const CacheOptions& options);
 std::unique_ptr<Store> MakeToolchainStore(const CacheOptions& options);
 
 }  // namespace kiln

@@ -45,7 +45,10 @@ CacheKeys::CacheKeys(const v1::CompileRequest& request,
       outputs_(OutputsOf(request)),
       tenants_(std::move(tenants)) {
   for (const v1::Module* module : ModulesOf(request)) {
-    Append(modules_, DigestOf(*module).SerializeAsString());
+    // No digest starts as a word does.
+    Append(modules_, module->has_source()
+                         ? "source " + module->source().SerializeAsString()
+                         : DigestOf(*module).SerializeAsString());
   }
 }
 

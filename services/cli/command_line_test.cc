@@ -199,14 +199,10 @@ TEST_F(CommandLineTest, FlagsOverrideVariables) {
   Set("KILN_SERVER", "far");
   Set("KILN_TOKEN_FILE", "token");
   Set("KILN_TLS_CA", "ca");
-  Set("KILN_CLANG", "my-clang");
   const CompileFlags flags = Compile("--tls-ca other");
   EXPECT_EQ(flags.endpoint.server, "far");
   EXPECT_EQ(flags.endpoint.client.token_file, "token");
   EXPECT_EQ(flags.endpoint.client.tls_ca, "other");
-  EXPECT_EQ(flags.frontend.clang, "my-clang");
-  EXPECT_EQ(FlagsOf<DoctorFlags>("doctor").frontend.clang, "my-clang");
-  EXPECT_EQ(Compile("--clang other").frontend.clang, "other");
   EXPECT_EQ(Compile("--server ").endpoint.server, "");
 }
 

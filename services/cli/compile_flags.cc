@@ -5,7 +5,6 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
-#include "services/base/environment.h"
 #include "services/base/text.h"
 #include "services/cli/c_header.h"
 #include "services/cli/flag_kinds.h"
@@ -24,11 +23,11 @@ constexpr Choice kKinds[] = {{"binary", v1::ARTIFACT_KIND_BINARY},
                              {"fatbin", -v1::CONTAINER_FATBIN},
                              {"bundle", -v1::CONTAINER_BUNDLE}};
 
-constexpr Choice kLanguages[] = {{"cuda", static_cast<int>(Language::kCuda)},
+constexpr Choice kLanguages[] = {{"cuda", v1::LANGUAGE_CUDA},
                                  // As nvcc spells it.
-                                 {"cu", static_cast<int>(Language::kCuda)},
-                                 {"hip", static_cast<int>(Language::kHip)},
-                                 {"cl", static_cast<int>(Language::kOpenCl)}};
+                                 {"cu", v1::LANGUAGE_CUDA},
+                                 {"hip", v1::LANGUAGE_HIP},
+                                 {"cl", v1::LANGUAGE_OPENCL}};
 
 // What the other flags leave open.
 void UseNvccsFastMath(CompileFlags& flags) {
@@ -45,7 +44,6 @@ void UseNvccsFastMath(CompileFlags& flags) {
 void AddSourceFlags(CLI::App& command, CompileFlags& flags) {
   command.option_defaults()->group("CUDA, HIP and OpenCL C");
   FrontendOptions& frontend = flags.frontend;
-  frontend.clang = Environment("KILN_CLANG");
   const auto add_text = [&](const char* name, const char* type,
                             const char* help, std::string& value) {
     return AddValue(command, name, type, help,
@@ -117,9 +115,6 @@ void AddSourceFlags(CLI::App& command, CompileFlags& flags) {
       ->excludes("--rocm-path");
   command.add_flag("--no-system-headers", frontend.no_system_headers,
                    "Look for no SDK, and no C or C++ library");
-  add_text("--clang", "PATH",
-           "The front end (default: $KILN_CLANG, else clang-22)",
-           frontend.clang);
 }
 
 template <typename List, typename Value>

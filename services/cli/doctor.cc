@@ -12,9 +12,8 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
-#include "services/base/environment.h"
 #include "services/base/text.h"
-#include "services/frontend/child.h"
+#include "services/frontend/frontend.h"
 #include "services/frontend/installed.h"
 
 namespace kiln {
@@ -58,17 +57,17 @@ int LeadingNumber(const std::string& text) {
              : 0;
 }
 
-// Its path and version.
-absl::StatusOr<std::string> FindWorkingClang(const DoctorFlags& flags) {
-  const absl::StatusOr<std::string> path = FindClang(flags.frontend);
-  if (!path.ok()) return path.status();
-  const auto ended = RunChild({*path, "-dumpversion"}, {});
-  if (!ended.ok()) return ended.status();
-  const std::string& printed = ended->outputs[0];
-  const std::string version = printed.substr(0, printed.find('\n'));
-  if (LeadingNumber(version) == 22) return absl::StrCat(*path, ", ", version);
-  return absl::UnavailableError(absl::StrCat(
-      *path, " is not clang 22: install clang-22, or correct $KILN_CLANG"));
+// On an empty file.
+absl::Status TryClang() {
+  worker::v1::FrontendJob job;
+  job.set_language(v1::LANGUAGE_OPENCL);
+  job.set_file("doctor.cl");
+  job.set_architecture("gfx942");
+  job.set_triple("amdgcn-amd-amdhsa");
+  job.set_dialect(v1::SOURCE_DIALECT_HIP);
+  const auto translation = Translate(job, {.disabled = true}, {});
+  if (!translation.ok()) return translation.status();
+  return StatusOf(absl::StatusOr<v1::CompileResult>(translation->result()));
 }
 
 class Doctor {
@@ -198,20 +197,21 @@ class Doctor {
   }
 
   void CheckFrontEnd() {
-    const absl::StatusOr<std::string> clang = FindWorkingClang(flags_);
-    clang.ok() ? Found("clang", *clang)
-               : Missing("clang", clang.status().message());
-    CheckSdk("CUDA headers", Language::kCuda,
-             "only kernels that use CUB, half and the like need them: install "
-             "a CUDA toolkit, or set CUDA_PATH");
-    CheckSdk("HIP headers", Language::kHip,
+    const absl::Status clang = TryClang();
+    clang.ok() ? Found("clang", "reads source code")
+               : Missing("clang", clang.message());
+    CheckSdk(
+        "CUDA headers", v1::LANGUAGE_CUDA,
+        "only kernels that use CUB, textures and the like need them: install "
+        "a CUDA toolkit, or set CUDA_PATH");
+    CheckSdk("HIP headers", v1::LANGUAGE_HIP,
              "only kernels that use ROCm's own headers need them: install "
              "ROCm, or set ROCM_PATH");
   }
 
   void CheckSdk(const char* topic, Language language, const char* advice) {
     const fs::path headers =
-        FindSdkHeaders(language, language == Language::kCuda, flags_.frontend)
+        FindSdkHeaders(language, language == v1::LANGUAGE_CUDA, {})
             .value_or("");
     headers.empty() ? Missing(topic, advice) : Found(topic, headers.string());
   }
@@ -249,7 +249,6 @@ class Doctor {
 }  // namespace
 
 void DefineFlags(CLI::App& command, DoctorFlags& flags) {
-  flags.frontend.clang = Environment("KILN_CLANG");
   AddEndpointFlags(command, flags.endpoint);
 }
 

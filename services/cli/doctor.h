@@ -5,14 +5,12 @@
 #include "services/cli/console.h"
 #include "services/cli/endpoint.h"
 #include "services/cli/endpoint_flags.h"
-#include "services/frontend/options.h"
 
 namespace kiln {
 
 // `kiln doctor`: tries each part, and says how to get what is missing. It fails
 // only if a target cannot compile.
 struct DoctorFlags {
-  FrontendOptions frontend;
   EndpointOptions endpoint;
 };
 

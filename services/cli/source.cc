@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <climits>
+#include <filesystem>
 #include <semaphore>
 #include <utility>
 
@@ -10,8 +11,8 @@
 #include "protos/defaults.h"
 #include "services/base/chip.h"
 #include "services/base/parallel.h"
-#include "services/cache/cache_options.h"
 #include "services/frontend/frontend.h"
+#include "services/frontend/job.h"
 
 namespace kiln {
 namespace {
@@ -32,13 +33,25 @@ absl::StatusOr<Translation> TranslateInTurn(const std::string& path,
     none.mutable_result()->set_outcome(v1::OUTCOME_INVALID_OPTIONS);
     return none;
   }
+  KILN_ASSIGN_OR_RETURN(worker::v1::FrontendJob job,
+                        MakeFrontendJob(path, language, *chip,
+                                        OptionsOf(request), flags.frontend));
+  job.set_text(request.module().data());
   static std::counting_semaphore<> cores(
       std::min(AvailableCores(),
                flags.endpoint.jobs > 0 ? flags.endpoint.jobs : INT_MAX));
   cores.acquire();
   const absl::Cleanup release = [] { cores.release(); };
-  return Translate(path, language, *chip, OptionsOf(request), flags.frontend,
-                   MakeResultStore(flags.endpoint.cache).get(), context);
+  KILN_ASSIGN_OR_RETURN(Translation translation,
+                        Translate(job, flags.endpoint.cache, context));
+  translation.mutable_result()->set_architecture(chip->name);
+  // clang knew the file by a relative name, which a build tool would resolve
+  // wrongly in a folder that is reached through a link.
+  for (std::string& each : *translation.mutable_prerequisites()) {
+    each = RenameFolder(each, std::filesystem::path(job.file()).parent_path(),
+                        std::filesystem::path(path).parent_path());
+  }
+  return translation;
 }
 
 // Gives the file the name that the user gave it.
@@ -46,7 +59,8 @@ void RestoreName(const Translation& translation, const std::string& name,
                  v1::CompileResult& result) {
   for (v1::Diagnostic& diagnostic : *result.mutable_diagnostics()) {
     const std::string& file = diagnostic.position().file();
-    if (file == translation.file() || file == "./" + translation.file())
+    if (!file.empty() &&
+        (file == translation.file() || file == "./" + translation.file()))
       diagnostic.mutable_position()->set_file(name);
   }
 }
@@ -100,12 +114,7 @@ absl::StatusOr<v1::CompileResponse> CompileSource(
         v1::CompileRequest own = request;
         own.clear_architectures();
         own.add_architectures(request.architectures(i));
-        if (language == Language::kOpenCl &&
-            own.options().amdgpu().printf_kind() ==
-                v1::PRINTF_KIND_UNSPECIFIED) {
-          own.mutable_options()->mutable_amdgpu()->set_printf_kind(
-              v1::PRINTF_KIND_BUFFERED);
-        }
+        AddDefaultsOf(language, own);
         absl::StatusOr<Translation> translation =
             TranslateInTurn(path, language, own, flags, endpoint, context);
         if (!translation.ok()) return translation.status();

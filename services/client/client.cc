@@ -53,6 +53,17 @@ absl::StatusOr<Response> Call(const Servers& servers,
 
 }  // namespace
 
+v1::CompileRequest SourceRequest(v1::Language language, absl::string_view text,
+                                 absl::string_view architecture) {
+  v1::CompileRequest request;
+  request.mutable_module()->set_name("<source>");
+  v1::Source& source = *request.mutable_module()->mutable_source();
+  source.set_language(language);
+  source.set_text(std::string(text));
+  request.add_architectures(std::string(architecture));
+  return request;
+}
+
 absl::StatusOr<Client> Client::Create(absl::string_view addresses,
                                       const ClientOptions& options) {
   KILN_ASSIGN_OR_RETURN(std::unique_ptr<Servers> servers,

@@ -10,12 +10,23 @@ namespace {
 
 bool IsLarge(const v1::Module* module) {
   constexpr size_t kLeastBytes = 64 << 10;
-  return module->ByteSizeLong() >= kLeastBytes;
+  // The text of source code is always sent.
+  return module->ByteSizeLong() - module->source().text().size() >= kLeastBytes;
 }
 
 void Abridge(const v1::Module& module, v1::Module& abridged) {
   if (!IsLarge(&module)) {
     abridged = module;
+    return;
+  }
+  if (module.has_source()) {
+    abridged = module;
+    for (v1::Header& header : *abridged.mutable_source()->mutable_headers()) {
+      if (header.has_digest()) continue;
+      const v1::Digest digest =
+          DigestOf(absl::MakeCordFromExternal(header.text(), [] {}));
+      *header.mutable_digest() = digest;
+    }
     return;
   }
   abridged.set_name(module.name());

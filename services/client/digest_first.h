@@ -7,9 +7,9 @@
 
 namespace kiln {
 
-// `request` with digests in place of its large modules, which is enough if the
-// server has the result. Nothing if that would not be worth a second round
-// trip.
+// `request` with digests in place of its large modules and of their headers,
+// which is enough if the server has the result or the headers. Nothing if that
+// would not be worth a second round trip.
 std::optional<v1::CompileRequest> WithDigests(
     const v1::CompileRequest& request);
 

@@ -30,7 +30,9 @@ v1::CompileRequest LargeRequest(const std::string& kernel = "probe") {
 TEST(WithDigestsTest, KeepsEveryOtherField) {
   for (auto [name, request] : VariantsOf(LargeRequest())) {
     const std::optional<v1::CompileRequest> abridged = WithDigests(request);
-    ASSERT_EQ(abridged.has_value(), name != "no_cache" && name != "module.data")
+    ASSERT_EQ(abridged.has_value(), name != "no_cache" &&
+                                        name != "module.data" &&
+                                        !name.starts_with("module.source"))
         << name;
     if (!abridged) continue;
     const v1::Digest digest = DigestOf(request.module());
@@ -45,6 +47,16 @@ TEST(WithDigestsTest, AbridgesALargeLibraryOfASmallModule) {
   const v1::CompileRequest abridged = WithDigests(request).value();
   EXPECT_EQ(abridged.module().data(), request.module().data());
   EXPECT_TRUE(abridged.link_modules(0).has_digest());
+}
+
+TEST(WithDigestsTest, AbridgesTheHeadersOfSourceCodeButNotItsText) {
+  const std::string large(64 << 10, ' ');
+  v1::CompileRequest request = SourceRequest(v1::LANGUAGE_CUDA, large, "sm_90");
+  EXPECT_FALSE(WithDigests(request).has_value());
+  request.mutable_module()->mutable_source()->add_headers()->set_text(large);
+  const v1::Source abridged = WithDigests(request).value().module().source();
+  EXPECT_EQ(abridged.text(), large);
+  EXPECT_EQ(abridged.headers(0).digest().size_bytes(), large.size());
 }
 
 class DigestFirstTest : public ::testing::Test {

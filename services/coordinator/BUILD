@@ -29,6 +29,7 @@ cc_library(
     deps = [
         ":admission",
         ":build",
+        ":headers",
         ":held_request",
         ":job_runner",
         ":module_names",
@@ -41,6 +42,7 @@ cc_library(
         "//services/base:constants",
         "//services/cache",
         "//services/cache:key",
+        "//services/cache:memory_store",
         "@system//:absl",
     ],
 )
@@ -133,6 +135,20 @@ cc_test(
 )
 
 cc_library(
+    name = "headers",
+    srcs = ["headers.cc"],
+    hdrs = ["headers.h"],
+    deps = [
+        ":held_request",
+        "//protos:worker",
+        "//services/base:modules",
+        "//services/base:wire",
+        "//services/cache:store",
+        "@system//:absl",
+    ],
+)
+
+cc_library(
     name = "held_request",
     srcs = ["held_request.cc"],
     hdrs = ["held_request.h"],
@@ -141,6 +157,7 @@ cc_library(
         ":module_names",
         "//core:status_macros",
         "//protos:compiler",
+        "//protos:defaults",
         "//protos:worker",
         "//services/base:digest",
         "//services/base:wire",

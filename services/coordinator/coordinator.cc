@@ -10,14 +10,15 @@
 #include "services/base/constants.h"
 #include "services/cache/key.h"
 #include "services/coordinator/build.h"
+#include "services/coordinator/headers.h"
 #include "services/coordinator/module_names.h"
 #include "services/coordinator/validate.h"
 
 namespace kiln {
 
 Coordinator::Reply<v1::CompileResponse> Coordinator::Compile(
-    const HeldRequest& request, const CallContext& context) const {
-  const v1::CompileRequest& head = request.head;
+    const HeldRequest& sent, const CallContext& context) const {
+  const v1::CompileRequest& head = sent.head;
   KILN_CO_RETURN_IF_ERROR(ValidateRequest(head));
   if (head.architectures_size() > options_.max_architectures) {
     co_return absl::InvalidArgumentError(
@@ -31,6 +32,7 @@ Coordinator::Reply<v1::CompileResponse> Coordinator::Compile(
   KILN_CO_RETURN_IF_ERROR(
       CheckFingerprint(head.required_fingerprint(), response.toolchain()));
 
+  KeepHeaders(sent, OwnerOf(context), headers_);
   std::optional<CacheKeys> keys;
   if (cache_.enabled() && !head.no_cache())
     keys.emplace(head, *offer, SourcesOf(context));
@@ -42,9 +44,10 @@ Coordinator::Reply<v1::CompileResponse> Coordinator::Compile(
     *response.add_results() = std::move(hit).value_or(v1::CompileResult());
   }
 
-  std::atomic<bool> lacks_content = false;
   if (!misses.empty()) {
     KILN_CO_RETURN_IF_ERROR(runner_.failure());
+    const HeldRequest request = SupplyHeaders(sent, OwnerOf(context), headers_);
+    std::atomic<bool> lacks_content = false;
     // Each architecture that is under way has tasks of its own.
     const size_t width = std::min<size_t>(misses.size(), parallelism());
     KILN_CO_ASSIGN_OR_RETURN(
@@ -66,11 +69,11 @@ Coordinator::Reply<v1::CompileResponse> Coordinator::Compile(
           *response.mutable_results(misses[i]) = **std::move(result);
           co_return absl::OkStatus();
         }));
-  }
-  if (lacks_content) {
-    response.clear_results();
-    response.mutable_missing_digests()->Assign(request.missing.begin(),
-                                               request.missing.end());
+    if (lacks_content) {
+      response.clear_results();
+      response.mutable_missing_digests()->Assign(request.missing.begin(),
+                                                 request.missing.end());
+    }
   }
   for (v1::CompileResult& result : *response.mutable_results()) {
     RestoreModuleNames(head, result);

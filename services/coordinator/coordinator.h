@@ -13,6 +13,7 @@
 #include "services/async/task.h"
 #include "services/base/call_context.h"
 #include "services/cache/cache.h"
+#include "services/cache/memory_store.h"
 #include "services/coordinator/admission.h"
 #include "services/coordinator/held_request.h"
 #include "services/coordinator/job_runner.h"
@@ -53,7 +54,7 @@ class Coordinator {
   template <typename Response>
   using Reply = Task<absl::StatusOr<Response>>;
 
-  Reply<v1::CompileResponse> Compile(const HeldRequest& request,
+  Reply<v1::CompileResponse> Compile(const HeldRequest& sent,
                                      const CallContext& context) const;
 
   Reply<v1::PackResponse> Pack(v1::PackRequest request,
@@ -107,6 +108,7 @@ class Coordinator {
   Cache& cache_;
   const CoordinatorOptions options_;
   mutable Admission admission_;
+  mutable MemoryStore headers_{uint64_t{32} << 20};
   const CallContext::Clock::time_point start_ = CallContext::Clock::now();
   // By v1::CacheOutcome.
   mutable std::array<std::atomic<uint64_t>, v1::CacheOutcome_ARRAYSIZE>

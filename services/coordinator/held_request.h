@@ -16,11 +16,19 @@ struct HeldRequest {
   // From the binary form. INVALID_ARGUMENT if it is none.
   static absl::StatusOr<HeldRequest> Parse(const absl::Cord& bytes);
 
-  // Has a digest in the place of each module's content.
+  // Has a digest in the place of each module's content. Source code stays, with
+  // a hash in the place of its text and digests in that of its headers.
   v1::CompileRequest head;
 
   // Of the modules that came without their content.
   std::vector<v1::Digest> missing;
+
+  // Those that came with their text. SupplyHeaders adds them to `modules`.
+  struct Header {
+    v1::Digest digest;
+    absl::Cord text;
+  };
+  std::vector<Header> headers;
 
   // For Work::modules, under the stand-ins of module_names.h.
   absl::Cord modules;

@@ -18,8 +18,13 @@ void RestoreModuleNames(const v1::CompileRequest& request,
                         v1::CompileResult& result) {
   if (result.diagnostics().empty()) return;
   std::vector<std::pair<std::string, std::string>> names;
-  for (const v1::Module* module : ModulesOf(request))
-    names.emplace_back(StandIn(names.size()), module->name());
+  size_t index = 0;
+  for (const v1::Module* module : ModulesOf(request)) {
+    // Line tables join the name of source code with its folder.
+    for (const char* folder : {"", "./"})
+      names.emplace_back(folder + StandIn(index), module->name());
+    ++index;
+  }
   for (v1::Diagnostic& diagnostic : *result.mutable_diagnostics()) {
     absl::StrReplaceAll(names, diagnostic.mutable_message());
     if (diagnostic.has_position())

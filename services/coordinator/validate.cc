@@ -1,7 +1,10 @@
 #include "services/coordinator/validate.h"
 
+#include <filesystem>
+#include <set>
 #include <vector>
 
+#include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
 #include "core/status_macros.h"
 #include "google/protobuf/descriptor.h"
@@ -41,6 +44,42 @@ absl::Status CheckValue(const Message& message, const FieldDescriptor* field,
   return absl::OkStatus();
 }
 
+absl::Status CheckDigest(const v1::Digest& digest) {
+  if (digest.algorithm() == v1::DIGEST_ALGORITHM_SHA256 &&
+      digest.hash().size() == sizeof(Sha256))
+    return absl::OkStatus();
+  return absl::InvalidArgumentError(
+      "a digest needs DIGEST_ALGORITHM_SHA256, and a hash of 32 bytes, not "
+      "in hexadecimal");
+}
+
+absl::Status CheckSource(const v1::Source& source) {
+  if (source.language() == v1::LANGUAGE_UNSPECIFIED)
+    return absl::InvalidArgumentError("source.language is not set");
+  if (source.language() == v1::LANGUAGE_OPENCL &&
+      !source.name_expressions().empty()) {
+    return absl::InvalidArgumentError(
+        "OpenCL C has no name_expressions: its symbols are its names");
+  }
+  std::set<std::filesystem::path> names;
+  for (const v1::Header& header : source.headers()) {
+    // The message travels in a header, whose size gRPC limits.
+    const auto refuse = [&](const char* reason) {
+      return absl::InvalidArgumentError(absl::StrCat(
+          "the header '", absl::CHexEscape(header.name().substr(0, 200)), "' ",
+          reason));
+    };
+    const auto name = std::filesystem::path(header.name()).lexically_normal();
+    if (name.is_absolute() || !name.has_filename() || *name.begin() == ".." ||
+        name == ".")
+      return refuse(
+          "needs a relative name of a file, which does not lead out by ..");
+    if (!names.insert(name).second) return refuse("is given twice");
+    KILN_RETURN_IF_ERROR(CheckDigest(header.digest()));
+  }
+  return absl::OkStatus();
+}
+
 }  // namespace
 
 absl::Status RefuseUnknownFields(const Message& message) {
@@ -68,22 +107,21 @@ absl::Status ValidateRequest(const v1::CompileRequest& request) {
   KILN_RETURN_IF_ERROR(RefuseUnknownFields(request));
   if (request.module().content_case() == v1::Module::CONTENT_NOT_SET) {
     return absl::InvalidArgumentError(
-        "the request has no module: set module.data or module.kiln_ir");
+        "the request has no module: set module.data, module.kiln_ir or "
+        "module.source");
   }
   for (int i = 0; i < request.link_modules_size(); ++i) {
     if (request.link_modules(i).content_case() == v1::Module::CONTENT_NOT_SET) {
-      return absl::InvalidArgumentError(absl::StrCat(
-          "link_modules[", i, "] has no content: set its data or kiln_ir"));
+      return absl::InvalidArgumentError(
+          absl::StrCat("link_modules[", i,
+                       "] has no content: set its data, kiln_ir or source"));
     }
   }
   for (const v1::Module* module : ModulesOf(request)) {
-    if (module->has_digest() &&
-        (module->digest().algorithm() != v1::DIGEST_ALGORITHM_SHA256 ||
-         module->digest().hash().size() != sizeof(Sha256))) {
-      return absl::InvalidArgumentError(
-          "a digest needs DIGEST_ALGORITHM_SHA256, and a hash of 32 bytes, not "
-          "in hexadecimal");
-    }
+    if (module->has_digest())
+      KILN_RETURN_IF_ERROR(CheckDigest(module->digest()));
+    if (module->has_source())
+      KILN_RETURN_IF_ERROR(CheckSource(module->source()));
   }
   if (request.architectures().empty()) {
     return absl::InvalidArgumentError(

@@ -1,24 +1,17 @@
+# What a command does for source code on its own machine. clang is in //inputs/source.
+
 load("@rules_cc//cc:defs.bzl", "cc_library", "cc_test")
 load("//tests/support:unit.bzl", "UNOPTIMIZED")
 
 package(default_visibility = ["//services:__subpackages__"])
-
-# For the users' kernels, not for Kiln itself.
-filegroup(
-    name = "headers",
-    srcs = glob(["include/*.*"]),
-    visibility = ["//:__pkg__"],
-)
-
-exports_files(["include/hip/hip_runtime.h"])
 
 cc_library(
     name = "child",
     srcs = ["child.cc"],
     hdrs = ["child.h"],
     deps = [
-        ":lookups",
         "//services/base:call_context",
+        "//services/base:io",
         "//services/base:text",
         "//services/base:unique_fd",
         "@system//:absl",
@@ -26,44 +19,14 @@ cc_library(
 )
 
 cc_library(
-    name = "clang_command",
-    srcs = ["clang_command.cc"],
-    hdrs = ["clang_command.h"],
+    name = "file_list",
+    srcs = ["file_list.cc"],
+    hdrs = ["file_list.h"],
     deps = [
-        ":cuda_arch",
-        ":installed",
-        ":language",
-        ":options",
-        "//protos:options",
-        "//services/base:chip",
+        "//protos:memory",
+        "//services/base:digest",
+        "//services/base:unique_fd",
         "@system//:absl",
-    ],
-)
-
-cc_library(
-    name = "cuda_arch",
-    srcs = ["cuda_arch.cc"],
-    hdrs = ["cuda_arch.h"],
-    deps = [
-        ":language",
-        "@system//:absl",
-    ],
-)
-
-cc_test(
-    name = "frontend_test",
-    size = "small",
-    srcs = [
-        "clang_command_test.cc",
-        "cuda_arch_test.cc",
-    ],
-    copts = UNOPTIMIZED,
-    deps = [
-        ":clang_command",
-        ":cuda_arch",
-        "@system//:absl",
-        "@system//:gtest_main",
-        "@system//:protobuf",
     ],
 )
 
@@ -73,22 +36,14 @@ cc_library(
     hdrs = ["frontend.h"],
     deps = [
         ":child",
-        ":clang_command",
-        ":cuda_arch",
         ":installed",
-        ":language",
-        ":make_rule",
-        ":options",
         ":translation_memory",
-        "//core:diagnostic_codes",
         "//core:status_macros",
-        "//protos:compiler",
+        "//protos:frontend",
         "//protos:memory",
         "//services/base:call_context",
-        "//services/base:chip",
-        "//services/base:digest",
         "//services/base:text",
-        "//services/cache:store",
+        "//services/cache:cache_options",
         "@system//:absl",
     ],
 )
@@ -106,10 +61,41 @@ cc_library(
 )
 
 cc_library(
+    name = "job",
+    srcs = ["job.cc"],
+    hdrs = ["job.h"],
+    deps = [
+        ":installed",
+        ":language",
+        ":options",
+        "//core:status_macros",
+        "//protos:frontend",
+        "//services/base:chip",
+        "//services/base:environment",
+        "@system//:absl",
+    ],
+)
+
+cc_test(
+    name = "frontend_test",
+    size = "small",
+    srcs = ["job_test.cc"],
+    copts = UNOPTIMIZED,
+    deps = [
+        ":job",
+        "@system//:gtest_main",
+        "@system//:protobuf",
+    ],
+)
+
+cc_library(
     name = "language",
     srcs = ["language.cc"],
     hdrs = ["language.h"],
-    deps = ["@system//:absl"],
+    deps = [
+        "//protos:compiler",
+        "@system//:absl",
+    ],
 )
 
 cc_library(
@@ -128,22 +114,14 @@ cc_library(
 )
 
 cc_library(
-    name = "file_list",
-    srcs = ["file_list.cc"],
-    hdrs = ["file_list.h"],
+    name = "run_memory",
+    srcs = ["run_memory.cc"],
+    hdrs = ["run_memory.h"],
     deps = [
-        ":lookups",
-        "//protos:memory",
-        "//services/base:digest",
-        "//services/base:unique_fd",
+        ":file_list",
+        "//services/cache:store",
         "@system//:absl",
     ],
-)
-
-cc_library(
-    name = "lookups",
-    srcs = ["lookups.cc"],
-    hdrs = ["lookups.h"],
 )
 
 cc_library(
@@ -151,10 +129,10 @@ cc_library(
     srcs = ["translation_memory.cc"],
     hdrs = ["translation_memory.h"],
     deps = [
-        ":clang_command",
         ":file_list",
-        "//protos:memory",
-        "//services/base:environment",
+        ":installed",
+        ":run_memory",
+        "//protos:frontend",
         "//services/cache:store",
         "@system//:absl",
     ],

@@ -6,16 +6,16 @@
 #include <signal.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
-#include <sys/socket.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <cerrno>
-#include <cstring>
 
 #include "absl/strings/str_cat.h"
+#include "services/base/io.h"
 #include "services/base/text.h"
 #include "services/base/unique_fd.h"
 
@@ -25,7 +25,7 @@ namespace {
 // Above the numbers that it gets in the child.
 UniqueFd MemoryFile() {
   const UniqueFd file(memfd_create("child", MFD_CLOEXEC));
-  return UniqueFd(file.get() < 0 ? -1 : fcntl(file.get(), F_DUPFD_CLOEXEC, 4));
+  return UniqueFd(file.get() < 0 ? -1 : fcntl(file.get(), F_DUPFD_CLOEXEC, 3));
 }
 
 std::string ContentOf(const UniqueFd& file) {
@@ -35,39 +35,11 @@ std::string ContentOf(const UniqueFd& file) {
   return content;
 }
 
-struct Envelope {
-  alignas(cmsghdr) char control[CMSG_SPACE(sizeof(int))] = {};
-  msghdr message = {.msg_control = control, .msg_controllen = sizeof control};
-};
-
-void SendDescriptor(int socket, int descriptor) {
-  Envelope envelope;
-  cmsghdr* const header = CMSG_FIRSTHDR(&envelope.message);
-  *header = {CMSG_LEN(sizeof descriptor), SOL_SOCKET, SCM_RIGHTS};
-  std::memcpy(CMSG_DATA(header), &descriptor, sizeof descriptor);
-  sendmsg(socket, &envelope.message, 0);
-}
-
-// -1 if none has been sent.
-int ReceiveDescriptor(int socket) {
-  Envelope envelope;
-  int descriptor = -1;
-  if (recvmsg(socket, &envelope.message, MSG_DONTWAIT | MSG_CMSG_CLOEXEC) ==
-          0 &&
-      CMSG_FIRSTHDR(&envelope.message) != nullptr)
-    std::memcpy(&descriptor, CMSG_DATA(CMSG_FIRSTHDR(&envelope.message)),
-                sizeof descriptor);
-  return descriptor;
-}
-
 struct Launch {
   std::vector<char*> arguments;
-  // They become the descriptors 0 to 3.
-  std::array<UniqueFd, 4> files = {MemoryFile(), MemoryFile(), MemoryFile(),
-                                   MemoryFile()};
+  // They become the descriptors 0 to 2.
+  std::array<UniqueFd, 3> files = {MemoryFile(), MemoryFile(), MemoryFile()};
   pid_t parent = getpid();
-  // If the child is observed: a socket, for it to send its listener.
-  UniqueFd post;
   int error = 0;
 };
 
@@ -75,13 +47,11 @@ struct Launch {
 int Execute(void* argument) {
   Launch& launch = *static_cast<Launch*>(argument);
   prctl(PR_SET_PDEATHSIG, SIGKILL);
-  if (launch.post.valid())
-    SendDescriptor(launch.post.get(), InterceptLookups());
   bool is_ready = getppid() == launch.parent;
   int number = 0;
   for (const UniqueFd& file : launch.files)
     is_ready = is_ready && dup2(file.get(), number++) >= 0;
-  if (is_ready) execvp(launch.arguments[0], launch.arguments.data());
+  if (is_ready) execv(launch.arguments[0], launch.arguments.data());
   launch.error = errno;
   return 127;
 }
@@ -89,23 +59,21 @@ int Execute(void* argument) {
 }  // namespace
 
 absl::StatusOr<EndedChild> RunChild(std::vector<std::string> command,
-                                    const CallContext& context,
-                                    LookupObserver* observer) {
+                                    absl::string_view input,
+                                    const CallContext& context) {
   Launch launch;
-  int ends[2] = {-1, -1};
-  if (observer != nullptr)
-    socketpair(AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC, 0, ends);
-  const UniqueFd mailbox(ends[0]);
-  launch.post = UniqueFd(ends[1]);
+  if (const absl::Status written = WriteAll(launch.files[0].get(), input);
+      !written.ok()) {
+    return absl::UnavailableError(
+        absl::StrCat("cannot run ", command[0], ": ", written.message()));
+  }
+  lseek(launch.files[0].get(), 0, SEEK_SET);
   for (std::string& word : command) launch.arguments.push_back(word.data());
   launch.arguments.push_back(nullptr);
   // As posix_spawn does, which cannot tie the child's life to ours.
   std::vector<char> stack((64 << 10) + (sizeof(char*) * command.size()));
   const pid_t pid = clone(Execute, stack.data() + stack.size(),
                           CLONE_VM | CLONE_VFORK | SIGCHLD, &launch);
-  const UniqueFd listener(mailbox.valid() ? ReceiveDescriptor(mailbox.get())
-                                          : -1);
-  if (observer != nullptr && !listener.valid()) observer->LoseTrack();
   if (const int error = pid < 0 ? errno : launch.error; error != 0) {
     if (pid > 0) waitpid(pid, nullptr, 0);
     return absl::UnavailableError(
@@ -114,8 +82,7 @@ absl::StatusOr<EndedChild> RunChild(std::vector<std::string> command,
 
   // Without it, before Linux 5.3, the poll only sleeps.
   const UniqueFd process(static_cast<int>(syscall(SYS_pidfd_open, pid, 0)));
-  pollfd events[] = {{.fd = process.get(), .events = POLLIN},
-                     {.fd = listener.get(), .events = POLLIN}};
+  pollfd end = {.fd = process.get(), .events = POLLIN};
   int status = 0;
   while (waitpid(pid, &status, WNOHANG) == 0) {
     if (absl::Status stop = context.Check(); !stop.ok()) {
@@ -123,14 +90,10 @@ absl::StatusOr<EndedChild> RunChild(std::vector<std::string> command,
       waitpid(pid, nullptr, 0);
       return stop;
     }
-    if (poll(events, 2, static_cast<int>(CallContext::kCheckInterval.count())) >
-            0 &&
-        observer != nullptr && (events[1].revents & POLLIN) != 0)
-      ServeLookup(listener.get(), *observer);
+    poll(&end, 1, static_cast<int>(CallContext::kCheckInterval.count()));
   }
-  return EndedChild{status,
-                    {ContentOf(launch.files[1]), ContentOf(launch.files[2]),
-                     ContentOf(launch.files[3])}};
+  return EndedChild{status, ContentOf(launch.files[1]),
+                    ContentOf(launch.files[2])};
 }
 
 }  // namespace kiln

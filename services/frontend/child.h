@@ -1,27 +1,26 @@
 #ifndef KILN_SERVICES_FRONTEND_CHILD_H_
 #define KILN_SERVICES_FRONTEND_CHILD_H_
 
-#include <array>
 #include <string>
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "absl/strings/string_view.h"
 #include "services/base/call_context.h"
-#include "services/frontend/lookups.h"
 
 namespace kiln {
 
 struct EndedChild {
   int wait_status = 0;
-  // What it wrote to its descriptors 1, 2 and 3.
-  std::array<std::string, 3> outputs;
+  std::string output;
+  std::string errors;
 };
 
 // Runs a program, which is killed if `context` says so or this process dies.
-// UNAVAILABLE if it does not start. `observer` may be null.
+// UNAVAILABLE if it does not start.
 absl::StatusOr<EndedChild> RunChild(std::vector<std::string> command,
-                                    const CallContext& context,
-                                    LookupObserver* observer = nullptr);
+                                    absl::string_view input,
+                                    const CallContext& context);
 
 }  // namespace kiln
 

@@ -1,16 +1,14 @@
 #include "services/frontend/file_list.h"
 
 #include <fcntl.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <cerrno>
 #include <ctime>
 #include <filesystem>
-#include <set>
 #include <system_error>
 
-#include "absl/container/flat_hash_map.h"
 #include "absl/strings/str_join.h"
 #include "services/base/digest.h"
 #include "services/base/unique_fd.h"
@@ -19,164 +17,180 @@ namespace kiln {
 namespace {
 
 using local::v1::Sighting;
+using Identity = std::pair<uint64_t, uint64_t>;
 
-// What is under a path now, without its content.
-class Look {
- public:
-  explicit Look(const std::string& path) : path_(path) {
-    // Whatever the cause, a compiler finds no file there.
-    exists_ = stat(path.c_str(), &file_) == 0;
-  }
+// Empty for a file so new that another write might leave it the same: some file
+// systems count whole seconds, and some clocks disagree.
+std::string StampOf(const struct stat& file) {
+  if (file.st_ctim.tv_sec + 3 > std::time(nullptr)) return "";
+  const int64_t fields[] = {static_cast<int64_t>(file.st_dev),
+                            static_cast<int64_t>(file.st_ino), file.st_size,
+                            file.st_ctim.tv_sec, file.st_ctim.tv_nsec};
+  return {reinterpret_cast<const char*>(fields), sizeof fields};
+}
 
-  // Unspecified for a pipe or a device, whose content is never the same.
-  Sighting::Kind kind() const {
-    if (!exists_) return Sighting::KIND_MISSING;
-    if (S_ISDIR(file_.st_mode)) return Sighting::KIND_FOLDER;
-    return S_ISREG(file_.st_mode) ? Sighting::KIND_FILE
-                                  : Sighting::KIND_UNSPECIFIED;
-  }
-
-  std::pair<uint64_t, uint64_t> identity() const {
-    return {file_.st_dev, file_.st_ino};
-  }
-
-  std::string stamp() const {
-    const int64_t fields[] = {static_cast<int64_t>(file_.st_dev),
-                              static_cast<int64_t>(file_.st_ino), file_.st_size,
-                              file_.st_ctim.tv_sec, file_.st_ctim.tv_nsec};
-    return {reinterpret_cast<const char*>(fields), sizeof fields};
-  }
-
-  // Some file systems count whole seconds, and some clocks disagree.
-  bool is_new() const { return file_.st_ctim.tv_sec + 3 > std::time(nullptr); }
-
-  // Of a program only the start. Nothing if it cannot be read.
-  std::optional<std::string> Read() const {
-    if (kind() == Sighting::KIND_FOLDER) return List();
-    const UniqueFd file(open(path_.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
-    std::string content(4, 0);
-    if (pread(file.get(), content.data(), content.size(), 0) < 0)
-      return std::nullopt;
-    if (IsProgram(content)) return content;
-    // One more, which shows a file of /proc that is longer than it says.
-    content.resize(file_.st_size + 1);
-    if (pread(file.get(), content.data(), content.size(), 0) != file_.st_size)
-      return std::nullopt;
-    content.pop_back();
-    return content;
-  }
-
-  static bool IsProgram(const std::string& content) {
-    return content == "\177ELF";
-  }
-
-  // Empty if it cannot be read.
-  std::string Hash() const {
-    const std::optional<std::string> content = Read();
-    return content ? std::string(BytesOf(HashOf(*content))) : "";
-  }
-
- private:
-  std::optional<std::string> List() const {
-    std::set<std::string> names;
-    std::error_code error;
-    for (std::filesystem::directory_iterator each(path_, error), end;
-         each != end; each.increment(error))
-      names.insert(each->path().filename());
-    return error ? std::nullopt : std::optional(absl::StrJoin(names, "/"));
-  }
-
-  const std::string& path_;
-  struct stat file_ = {};
-  bool exists_;
+struct Content {
+  std::string bytes;
+  // From before the reading, and empty unless it held throughout.
+  std::string stamp;
 };
+
+std::optional<Content> ReadFile(const std::string& path) {
+  const UniqueFd file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  struct stat status = {};
+  if (fstat(file.get(), &status) != 0) return std::nullopt;
+  Content content = {.stamp = StampOf(status)};
+  size_t size = 0;
+  for (content.bytes.resize(status.st_size + 1);;) {
+    const ssize_t count = TEMP_FAILURE_RETRY(read(
+        file.get(), content.bytes.data() + size, content.bytes.size() - size));
+    if (count < 0) return std::nullopt;
+    if (count == 0) break;
+    size += count;
+    if (size == content.bytes.size()) content.bytes.resize(2 * size);
+  }
+  content.bytes.resize(size);
+  if (fstat(file.get(), &status) != 0 || StampOf(status) != content.stamp)
+    content.stamp.clear();
+  return content;
+}
+
+std::vector<std::string> NamesIn(const std::string& folder) {
+  std::vector<std::string> names;
+  std::error_code error;
+  for (std::filesystem::directory_iterator each(folder, error), end;
+       each != end; each.increment(error))
+    names.push_back(each->path().filename());
+  std::ranges::sort(names);
+  return names;
+}
+
+std::string Hash(absl::string_view content) {
+  return std::string(BytesOf(HashOf(content)));
+}
 
 // Gives Sighting.first.
 class Firsts {
  public:
-  uint32_t Of(const Look& look, uint32_t index) {
-    return look.kind() == Sighting::KIND_MISSING
+  uint32_t Of(const Sighting& sighting, Identity identity) {
+    ++count_;
+    return sighting.kind() == Sighting::KIND_MISSING
                ? 0
-               : seen_.emplace(look.identity(), index + 1).first->second;
+               : seen_.emplace(identity, count_).first->second;
   }
 
  private:
-  absl::flat_hash_map<std::pair<uint64_t, uint64_t>, uint32_t> seen_;
+  absl::flat_hash_map<Identity, uint32_t> seen_;
+  uint32_t count_ = 0;
 };
-
-bool HasContent(const Sighting& sighting) {
-  return sighting.kind() != Sighting::KIND_MISSING &&
-         sighting.kind() != Sighting::KIND_FOLDER;
-}
-
-bool IsOfKind(const Look& look, const Sighting& sighting) {
-  if (sighting.kind() == Sighting::KIND_LISTING)
-    return look.kind() == Sighting::KIND_FOLDER;
-  if (sighting.kind() == Sighting::KIND_PROGRAM)
-    return look.kind() == Sighting::KIND_FILE;
-  return look.kind() == sighting.kind();
-}
 
 }  // namespace
 
-void FileList::Note(const std::string& path, bool is_listing) {
-  if (is_lost_ || !noted_.emplace(path, is_listing).second) return;
-  const Look look(path);
-  Sighting& sighting = before_.emplace_back();
-  sighting.set_path(path);
-  sighting.set_kind(is_listing && look.kind() == Sighting::KIND_FOLDER
-                        ? Sighting::KIND_LISTING
-                        : look.kind());
-  is_lost_ = look.kind() == Sighting::KIND_UNSPECIFIED;
-  if (is_lost_ || !HasContent(sighting)) return;
-  sighting.set_stamp(look.stamp());
-  // Another write might leave the stamp as it is.
-  if (look.is_new()) sighting.set_hash(look.Hash());
+std::optional<struct stat> FileList::Look(const std::string& path) {
+  struct stat file = {};
+  if (Add(Examine(path, file)).sighting.kind() == Sighting::KIND_MISSING)
+    return std::nullopt;
+  if (S_ISREG(file.st_mode) || S_ISDIR(file.st_mode)) return file;
+  is_incomplete_ = true;
+  // A device may never end, and counts as empty.
+  const auto [pipe, is_new] = pipes_.try_emplace(path);
+  if (is_new && S_ISFIFO(file.st_mode))
+    pipe->second = ReadFile(path).value_or(Content()).bytes;
+  file.st_size = std::ssize(pipe->second);
+  return file;
 }
 
-std::optional<Sightings> FileList::Finish(
-    absl::FunctionRef<void(absl::string_view)> inspect) const {
-  if (is_lost_) return std::nullopt;
+std::optional<std::string> FileList::Read(const std::string& path) {
+  if (!index_.contains(path)) Look(path);
+  if (const auto pipe = pipes_.find(path); pipe != pipes_.end())
+    return pipe->second;
+  std::optional<Content> content = ReadFile(path);
+  if (!content) {
+    is_incomplete_ = true;
+    return std::nullopt;
+  }
+  Item item = items_[index_.at(path)];
+  if (content->stamp.empty() || content->stamp != item.sighting.stamp()) {
+    item.sighting.set_hash(Hash(content->bytes));
+    item.sighting.set_stamp(content->stamp);
+  }
+  Add(std::move(item));
+  return std::move(content->bytes);
+}
+
+std::vector<std::string> FileList::List(const std::string& folder) {
+  struct stat file = {};
+  Item item = Examine(folder, file);
+  std::vector<std::string> names = NamesIn(folder);
+  item.sighting.set_hash(Hash(absl::StrJoin(names, "/")));
+  Add(std::move(item));
+  return names;
+}
+
+bool FileList::Adopt(const Sightings& sightings) {
+  std::vector<Item> found;
+  found.reserve(sightings.size());
+  Firsts firsts;
+  for (const Sighting& then : sightings) {
+    struct stat file = {};
+    Item& item = found.emplace_back(Examine(then.path(), file));
+    Sighting& now = item.sighting;
+    if (now.kind() != then.kind() ||
+        firsts.Of(now, item.identity) != then.first())
+      return false;
+    if (then.hash().empty()) continue;
+    if (now.kind() == Sighting::KIND_FOLDER) {
+      now.set_hash(Hash(absl::StrJoin(NamesIn(then.path()), "/")));
+    } else if (!then.stamp().empty() && then.stamp() == StampOf(file)) {
+      now = then;
+    } else if (const std::optional<Content> content = ReadFile(then.path())) {
+      now.set_hash(Hash(content->bytes));
+      now.set_stamp(content->stamp);
+    }
+    if (now.hash() != then.hash()) return false;
+  }
+  for (Item& item : found) Add(std::move(item));
+  return true;
+}
+
+std::optional<Sightings> FileList::Export(bool only_part) const {
+  if (has_changed_ || is_incomplete_) return std::nullopt;
   Sightings sightings;
   Firsts firsts;
-  for (const Sighting& before : before_) {
-    const Look look(before.path());
-    if (!IsOfKind(look, before)) return std::nullopt;
-    const uint32_t first = firsts.Of(look, sightings.size());
-    Sighting& sighting = *sightings.Add() = before;
-    sighting.set_first(first);
-    if (!HasContent(before)) continue;
-    // Before the reading, so that no write can lie between that and the stamp.
-    const bool is_new = look.is_new();
-    const std::optional<std::string> content = look.Read();
-    if (!content || Look(before.path()).stamp() != before.stamp())
-      return std::nullopt;
-    sighting.set_hash(std::string(BytesOf(HashOf(*content))));
-    if (!before.hash().empty() && before.hash() != sighting.hash())
-      return std::nullopt;
-    if (Look::IsProgram(*content)) {
-      if (is_new) return std::nullopt;
-      sighting.set_kind(Sighting::KIND_PROGRAM);
-    } else {
-      if (is_new) sighting.clear_stamp();
-      inspect(*content);
-    }
+  for (const Item& item : items_) {
+    if (only_part && item.part != part_) continue;
+    Sighting& sighting = *sightings.Add() = item.sighting;
+    sighting.set_first(firsts.Of(sighting, item.identity));
   }
   return sightings;
 }
 
-bool StillHolds(const Sightings& sightings) {
-  Firsts firsts;
-  uint32_t index = 0;
-  return std::ranges::all_of(sightings, [&](const Sighting& sighting) {
-    const Look look(sighting.path());
-    if (!IsOfKind(look, sighting) ||
-        firsts.Of(look, index++) != sighting.first())
-      return false;
-    return !HasContent(sighting) || look.stamp() == sighting.stamp() ||
-           (sighting.kind() != Sighting::KIND_PROGRAM &&
-            look.Hash() == sighting.hash());
-  });
+FileList::Item FileList::Examine(const std::string& path, struct stat& file) {
+  Item item;
+  item.sighting.set_path(path);
+  // Whatever the cause, a compiler finds no file there.
+  item.sighting.set_kind(stat(path.c_str(), &file) != 0 ? Sighting::KIND_MISSING
+                         : S_ISDIR(file.st_mode)        ? Sighting::KIND_FOLDER
+                         : S_ISREG(file.st_mode) ? Sighting::KIND_FILE
+                                                 : Sighting::KIND_UNSPECIFIED);
+  item.identity = {file.st_dev, file.st_ino};
+  return item;
+}
+
+FileList::Item& FileList::Add(Item item) {
+  item.part = part_;
+  const auto [place, is_new] =
+      index_.try_emplace(item.sighting.path(), items_.size());
+  if (is_new) return items_.emplace_back(std::move(item));
+  Item& old = items_[place->second];
+  const std::string& hash = item.sighting.hash();
+  has_changed_ |= old.sighting.kind() != item.sighting.kind() ||
+                  old.identity != item.identity ||
+                  (!hash.empty() && !old.sighting.hash().empty() &&
+                   hash != old.sighting.hash());
+  old.part = part_;
+  if (!hash.empty() || has_changed_) old = std::move(item);
+  return old;
 }
 
 }  // namespace kiln

@@ -1,42 +1,60 @@
 #ifndef KILN_SERVICES_FRONTEND_FILE_LIST_H_
 #define KILN_SERVICES_FRONTEND_FILE_LIST_H_
 
+#include <sys/stat.h>
+
 #include <optional>
 #include <string>
 #include <utility>
 #include <vector>
 
-#include "absl/container/flat_hash_set.h"
-#include "absl/functional/function_ref.h"
-#include "absl/strings/string_view.h"
+#include "absl/container/flat_hash_map.h"
 #include "kiln/local/v1/memory.pb.h"
-#include "services/frontend/lookups.h"
 
 namespace kiln {
 
 using Sightings = google::protobuf::RepeatedPtrField<local::v1::Sighting>;
 
-// Lists what a run of a program has found on disk. Not thread-safe.
-class FileList final : public LookupObserver {
+// Reads the disk for a compiler, and lists what that finds and what it looks
+// for in vain. Not thread-safe.
+class FileList {
  public:
-  void Note(const std::string& path, bool is_listing) override;
-  void LoseTrack() override { is_lost_ = true; }
+  // Nothing if there is no file or folder.
+  std::optional<struct stat> Look(const std::string& path);
+  std::optional<std::string> Read(const std::string& path);
+  std::vector<std::string> List(const std::string& folder);
 
-  // Once the program has ended. Nothing if the list might not be what it saw,
-  // as when a file has changed meanwhile. `inspect` is shown each file's
-  // content.
-  std::optional<Sightings> Finish(
-      absl::FunctionRef<void(absl::string_view)> inspect) const;
+  // Whether a compiler would now find the same. If so, they are added.
+  bool Adopt(const Sightings& sightings);
+
+  // Whether a path has been found in two different states.
+  bool has_changed() const { return has_changed_; }
+
+  void StartPart() { ++part_; }
+
+  // All, or those met since StartPart. Nothing if they do not tell all that the
+  // compiler has seen, as when it has read a pipe.
+  std::optional<Sightings> Export(bool only_part) const;
 
  private:
-  bool is_lost_ = false;
-  // As they were before the program first looked.
-  std::vector<local::v1::Sighting> before_;
-  absl::flat_hash_set<std::pair<std::string, bool>> noted_;
-};
+  struct Item {
+    local::v1::Sighting sighting;
+    std::pair<uint64_t, uint64_t> identity;
+    // The last in which it was met.
+    int part = 0;
+  };
 
-// Whether a program would now find the same.
-bool StillHolds(const Sightings& sightings);
+  static Item Examine(const std::string& path, struct stat& file);
+  Item& Add(Item item);
+
+  std::vector<Item> items_;
+  absl::flat_hash_map<std::string, size_t> index_;
+  // What was in them, since they can be read only once.
+  absl::flat_hash_map<std::string, std::string> pipes_;
+  int part_ = 0;
+  bool has_changed_ = false;
+  bool is_incomplete_ = false;
+};
 
 }  // namespace kiln
 

@@ -3,28 +3,20 @@
 #ifndef KILN_SERVICES_FRONTEND_FRONTEND_H_
 #define KILN_SERVICES_FRONTEND_FRONTEND_H_
 
-#include <string>
-
 #include "absl/status/statusor.h"
-#include "kiln/local/v1/memory.pb.h"
+#include "kiln/worker/v1/frontend.pb.h"
 #include "services/base/call_context.h"
-#include "services/base/chip.h"
-#include "services/cache/store.h"
-#include "services/frontend/language.h"
-#include "services/frontend/options.h"
+#include "services/cache/cache_options.h"
 
 namespace kiln {
 
-using local::v1::Translation;
+using worker::v1::Translation;
 
-// Runs clang on the file at `path`, unless `memory`, which may be null, has
-// what that would give. The errors are those of MakeClangCommand and of
-// `context`, and UNAVAILABLE if clang does not run or crashes.
-absl::StatusOr<Translation> Translate(const std::string& path,
-                                      Language language, const Chip& chip,
-                                      const v1::CompileOptions& options,
-                                      const FrontendOptions& frontend,
-                                      Store* memory,
+// Runs clang, in a process of its own, unless the cache's folder has what that
+// would give. The errors are those of `context`, and UNAVAILABLE if clang does
+// not run or crashes.
+absl::StatusOr<Translation> Translate(const worker::v1::FrontendJob& job,
+                                      const CacheOptions& cache,
                                       const CallContext& context);
 
 }  // namespace kiln

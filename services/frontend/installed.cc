@@ -7,18 +7,12 @@
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_split.h"
 #include "services/base/environment.h"
 
 namespace kiln {
 namespace {
 
 namespace fs = std::filesystem;
-
-fs::path ProgramFolder() {
-  std::error_code ignored;
-  return fs::read_symlink("/proc/self/exe", ignored).parent_path();
-}
 
 struct Sdk {
   Language language;
@@ -30,7 +24,7 @@ struct Sdk {
 
 Sdk SdkOf(bool as_cuda, const FrontendOptions& frontend) {
   if (as_cuda) {
-    return {Language::kCuda,
+    return {v1::LANGUAGE_CUDA,
             "--cuda-path",
             frontend.cuda_path,
             "cuda_runtime.h",
@@ -38,7 +32,7 @@ Sdk SdkOf(bool as_cuda, const FrontendOptions& frontend) {
              "/usr/local/cuda", "/opt/cuda", "/usr"}};
   }
   return {
-      Language::kHip,
+      v1::LANGUAGE_HIP,
       "--rocm-path",
       frontend.rocm_path,
       "hip/hip_runtime.h",
@@ -57,22 +51,12 @@ fs::path HeadersIn(const fs::path& root, const Sdk& sdk) {
 
 }  // namespace
 
-// Another version's bitcode may be too new, and its builtins others, so a bare
-// `clang` will not do.
-absl::StatusOr<std::string> FindClang(const FrontendOptions& frontend) {
-  if (!frontend.clang.empty()) return frontend.clang;
-  std::vector<std::string> folders =
-      absl::StrSplit(Environment("PATH"), ':', absl::SkipEmpty());
-  folders.insert(folders.begin(), ProgramFolder());
-  folders.emplace_back("/usr/bin");
-  for (const std::string& folder : folders) {
-    std::string path = folder + "/clang-22";
-    if (access(path.c_str(), X_OK) == 0) return path;
-  }
-  return absl::UnavailableError(absl::StrCat(
-      "source code needs clang 22, and there is no clang-22 in ", folders[0],
-      ", on the PATH or in /usr/bin: install it, or name it with --clang or "
-      "$KILN_CLANG"));
+fs::path LibraryFolder() {
+  std::error_code ignored;
+  return fs::read_symlink("/proc/self/exe", ignored)
+             .parent_path()
+             .parent_path() /
+         "lib/kiln";
 }
 
 bool UsesSystemHeaders(const FrontendOptions& frontend) {
@@ -81,23 +65,9 @@ bool UsesSystemHeaders(const FrontendOptions& frontend) {
           absl::StrContains(frontend.host_triple, "linux"));
 }
 
-fs::path SharedFolder() { return ProgramFolder().parent_path() / "share/kiln"; }
-
-bool IsInstalled(const fs::path& file, const fs::path& sdk) {
-  static const auto& shared = *new fs::path(SharedFolder());
-  const std::string name = file.lexically_normal();
-  const auto lies_in = [&](const fs::path& folder) {
-    return !folder.empty() &&
-           name.starts_with((folder / "").lexically_normal().string());
-  };
-  return lies_in(shared) || lies_in(sdk) || lies_in("/usr/include") ||
-         lies_in("/usr/local/include") ||
-         absl::StrContains(name, "/lib/clang/");
-}
-
 absl::StatusOr<fs::path> FindSdkHeaders(Language language, bool as_cuda,
                                         const FrontendOptions& frontend) {
-  if (frontend.no_sdk || language == Language::kOpenCl) return fs::path();
+  if (frontend.no_sdk || language == v1::LANGUAGE_OPENCL) return fs::path();
   const Sdk sdk = SdkOf(as_cuda, frontend);
   if (!sdk.named.empty()) {
     fs::path headers = HeadersIn(sdk.named, sdk);
@@ -105,7 +75,7 @@ absl::StatusOr<fs::path> FindSdkHeaders(Language language, bool as_cuda,
       return absl::InvalidArgumentError(absl::StrCat(
           sdk.flag, " ", sdk.named, " has no include/", sdk.landmark));
     }
-    if (!as_cuda && language == Language::kCuda) {
+    if (!as_cuda && language == v1::LANGUAGE_CUDA) {
       return absl::InvalidArgumentError(
           "a .cu file is CUDA, with warps of 32 lanes, and ROCm's headers "
           "would make it HIP: leave out --rocm-path, or name the file .hip");

@@ -12,19 +12,11 @@
 
 namespace kiln {
 
-// UNAVAILABLE if there is none.
-absl::StatusOr<std::string> FindClang(const FrontendOptions& frontend);
+// Holds the worker, and in `inputs` clang.
+std::filesystem::path LibraryFolder();
 
 // Whether this machine's headers may be read. They do not suit another system.
 bool UsesSystemHeaders(const FrontendOptions& frontend);
-
-// Holds Kiln's own headers, and libclc.
-std::filesystem::path SharedFolder();
-
-// Whether `file` belongs to Kiln, clang, the system or the SDK whose headers
-// are in `sdk`, and so not to the user.
-bool IsInstalled(const std::filesystem::path& file,
-                 const std::filesystem::path& sdk);
 
 // The folder of the headers of the vendor's SDK, or empty if Kiln's own are to
 // serve. INVALID_ARGUMENT if a named SDK is none, or ROCm is named for CUDA.

@@ -9,9 +9,9 @@ namespace kiln {
 std::optional<Language> LanguageOf(const std::string& path) {
   const std::string ending =
       absl::AsciiStrToLower(std::filesystem::path(path).extension().string());
-  if (ending == ".cu") return Language::kCuda;
-  if (ending == ".hip") return Language::kHip;
-  if (ending == ".cl") return Language::kOpenCl;
+  if (ending == ".cu") return v1::LANGUAGE_CUDA;
+  if (ending == ".hip") return v1::LANGUAGE_HIP;
+  if (ending == ".cl") return v1::LANGUAGE_OPENCL;
   return std::nullopt;
 }
 

@@ -4,9 +4,11 @@
 #include <optional>
 #include <string>
 
+#include "kiln/v1/compiler.pb.h"
+
 namespace kiln {
 
-enum class Language { kCuda, kHip, kOpenCl };
+using v1::Language;
 
 // By the ending of `path`, since source code does not say what it is.
 std::optional<Language> LanguageOf(const std::string& path);

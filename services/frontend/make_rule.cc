@@ -3,31 +3,14 @@
 #include <glob.h>
 
 #include <algorithm>
-#include <optional>
-#include <system_error>
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
-#include "absl/strings/str_split.h"
 #include "core/status_macros.h"
 
 namespace kiln {
 namespace {
-
-// The file that `path` names if some of its slashes from `start` on are
-// backslashes.
-std::optional<std::string> FindFile(std::string path, size_t start) {
-  std::error_code ignored;
-  if (std::filesystem::exists(path, ignored)) return path;
-  const size_t slash = path.find('/', start);
-  if (slash == std::string::npos) return std::nullopt;
-  if (std::filesystem::is_directory(path.substr(0, slash + 1), ignored)) {
-    if (auto found = FindFile(path, slash + 1)) return found;
-  }
-  path[slash] = '\\';
-  return FindFile(path, slash + 1);
-}
 
 // Whether Make would put other files in its place. Ninja takes an escape for
 // part of the name, so it is not written without need.
@@ -73,16 +56,6 @@ std::string EscapePlainly(absl::string_view path) {
 }
 
 }  // namespace
-
-Paths ReadPrerequisites(absl::string_view text) {
-  // With a line's end between the paths, their spaces need no escape.
-  const std::string lines = absl::StrReplaceAll(
-      text,
-      {{"\\ ", " "}, {"\\#", "#"}, {"$$", "$"}, {"\\\n", "\n"}, {" ", "\n"}});
-  Paths paths = absl::StrSplit(lines, '\n', absl::SkipEmpty());
-  for (std::string& path : paths) path = FindFile(path, 0).value_or(path);
-  return paths;
-}
 
 std::string RenameFolder(std::string path, const std::filesystem::path& folder,
                          const std::filesystem::path& name) {

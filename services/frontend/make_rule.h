@@ -6,15 +6,10 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "absl/strings/string_view.h"
 
 namespace kiln {
 
 using Paths = std::vector<std::string>;
-
-// The paths in what a rule of clang's has after its colon. clang writes a
-// backslash in a name as a slash, so this looks for the files.
-Paths ReadPrerequisites(absl::string_view text);
 
 // Writes `name` for the relative `folder`, if `path` lies in it.
 // An empty `folder` is the current one.

@@ -8,9 +8,6 @@ namespace kiln {
 
 // For clang. The other choices follow from the request's options.
 struct FrontendOptions {
-  // Empty: clang-22, beside this program, on the PATH or in /usr/bin.
-  std::string clang;
-
   std::vector<std::string> include_folders;
   std::vector<std::string> system_folders;
   // Read before the source.

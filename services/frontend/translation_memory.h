@@ -6,43 +6,35 @@
 #include <utility>
 #include <vector>
 
-#include "kiln/local/v1/memory.pb.h"
+#include "kiln/worker/v1/frontend.pb.h"
 #include "services/cache/store.h"
-#include "services/frontend/clang_command.h"
 #include "services/frontend/file_list.h"
 
 namespace kiln {
 
-// Finds what one command of clang's would make, without running it, if the
-// files that an earlier run saw are the same. Not thread-safe.
+// Finds what clang would make of one job, without running it, if the files that
+// an earlier run saw are the same.
 class TranslationMemory {
  public:
-  // `store` is the caller's own, and both outlive this. `salt` is all else that
-  // the translation depends on.
-  TranslationMemory(Store& store, const ClangCommand& command,
-                    const std::string& salt);
+  // `store` is the caller's own, and both outlive this.
+  TranslationMemory(Store& store, const worker::v1::FrontendJob& job);
 
-  std::optional<local::v1::Translation> Recall() const;
-
-  // For each run of clang that makes the translation.
-  LookupObserver& Observe();
-
-  // Does nothing unless those runs depended on files alone.
-  void Remember(local::v1::Translation translation) const;
+  std::optional<worker::v1::Translation> Recall() const;
+  void Remember(worker::v1::Translation translation, Sightings sightings) const;
 
  private:
   using Renaming = std::vector<std::pair<std::string, std::string>>;
 
   // An entry is either for any checkout, with the portable names in the place
-  // of the command's folders, or for this one alone.
-  CacheKey KeyOfRuns(bool is_portable) const;
+  // of the job's folders, or for this one alone.
+  std::string KeyOf(bool is_portable) const;
   Renaming ToStored(bool is_portable) const;
   Renaming FromStored(bool is_portable) const;
 
   Store& store_;
-  const ClangCommand& command_;
-  std::string setting_;
-  FileList files_;
+  const worker::v1::FrontendJob& job_;
+  // All else that a translation depends on.
+  const std::string setting_;
 };
 
 }  // namespace kiln

@@ -68,29 +68,37 @@ Task<absl::StatusOr<Answer>> Pool::Run(const Work& work,
   };
   KILN_CO_RETURN_IF_ERROR(
       co_await WithWorker(work.owner, work.continues_request, context, run));
-  if (was_killed) co_await Retry(work, context, *answer);
+  if (was_killed)
+    KILN_CO_RETURN_IF_ERROR(co_await Retry(work, context, *answer));
   answer->set_queued_microseconds(waited / std::chrono::microseconds(1));
   co_return answer;
 }
 
 // Briefly, since the killer may be an operator who wants a long job gone, or
 // the kernel, which is out of memory because of it.
-Task<> Pool::Retry(const Work& work, const CallContext& context,
-                   Answer& answer) {
-  constexpr std::chrono::seconds kPatience(3);
-  std::optional<Answer> again;
+// Warm workers kill themselves one after the other if an offered header
+// changes.
+Task<absl::Status> Pool::Retry(const Work& work, const CallContext& context,
+                               Answer& answer) {
+  Clock::duration patience = std::chrono::seconds(3);
+  bool was_killed = true;
   const auto run = [&](Worker& worker) {
+    const auto start = Clock::now();
     CallContext brief = context;
-    brief.deadline = std::min(context.deadline, Clock::now() + kPatience);
-    KILN_ASSIGN_OR_RETURN(again, worker.Run(work, brief));
-    if (worker.died_idle()) again.reset();
+    brief.deadline = std::min(context.deadline, start + patience);
+    KILN_ASSIGN_OR_RETURN(Answer again, worker.Run(work, brief));
+    patience -= Clock::now() - start;
+    was_killed = worker.was_killed_by_others();
+    if (!worker.died_idle()) answer = std::move(again);
     return absl::OkStatus();
   };
-  if ((co_await WithWorker(work.owner, /*continues_request=*/true, context,
-                           run))
-          .ok() &&
-      again)
-    answer = *std::move(again);
+  while (was_killed) {
+    const absl::Status status = co_await WithWorker(
+        work.owner, /*continues_request=*/true, context, run);
+    if (absl::IsUnavailable(status)) co_return status;
+    if (!status.ok()) break;
+  }
+  co_return absl::OkStatus();
 }
 
 Task<absl::StatusOr<std::shared_ptr<const worker::v1::Offer>>> Pool::Targets(

@@ -71,8 +71,8 @@ class Pool final : public JobRunner {
   void StartJobs() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
 
   // Runs a job again whose worker someone else has killed.
-  Task<> Retry(const Work& work, const CallContext& context,
-               worker::v1::Answer& answer);
+  Task<absl::Status> Retry(const Work& work, const CallContext& context,
+                           worker::v1::Answer& answer);
 
   const PoolOptions options_;
   const std::unique_ptr<Workers> workers_;

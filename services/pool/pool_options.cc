@@ -50,6 +50,10 @@ absl::StatusOr<std::vector<std::string>> WorkerCommand(
   for (const std::string& plugin : options.plugins) {
     command.push_back(absl::StrCat("--plugin=", AsPath(plugin)));
   }
+  if (!options.cuda_headers.empty())
+    command.push_back("--cuda-headers=" + options.cuda_headers);
+  if (!options.rocm_headers.empty())
+    command.push_back("--rocm-headers=" + options.rocm_headers);
   std::set<std::string> names;
   for (const std::string& assembler : options.assemblers) {
     const std::pair<std::string, std::string> parts =

@@ -23,6 +23,10 @@ struct PoolOptions {
   // The name of the one for requests that choose none. Empty: the built-in one.
   std::string default_assembler;
 
+  // The folders of the headers that source code may include. Empty: none.
+  std::string cuda_headers;
+  std::string rocm_headers;
+
   // 0: one for each available core.
   int max_workers = 0;
 

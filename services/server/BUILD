@@ -175,6 +175,7 @@ cc_library(
         "//services/cache:cache_flags",
         "//services/cache:cache_options",
         "//services/coordinator",
+        "//services/frontend:installed",
         "//services/pool:pool_flags",
         "//services/pool:pool_options",
         "//services/pool:version",

@@ -11,6 +11,7 @@
 #include "core/status_macros.h"
 #include "services/base/constants.h"
 #include "services/cache/cache_flags.h"
+#include "services/frontend/installed.h"
 #include "services/pool/pool_flags.h"
 #include "services/pool/version.h"
 
@@ -102,6 +103,22 @@ void AddLimitFlags(CLI::App& app, ServerFlags& flags) {
                  flags.drain_timeout);
 }
 
+void AddSdk(CLI::App& app, const char* name, const char* variable,
+            Language language, std::string& headers) {
+  const auto find = [language, &headers](const std::string& root) {
+    if (root.empty()) return;
+    const auto found = FindSdkHeaders(language, language == v1::LANGUAGE_CUDA,
+                                      {.cuda_path = root, .rocm_path = root});
+    if (!found.ok())
+      throw CLI::ValidationError(std::string(found.status().message()));
+    headers = *found;
+  };
+  app.add_option_function<std::string>(
+         name, find, "Let source code in requests include this SDK's headers")
+      ->type_name("DIR")
+      ->envname(variable);
+}
+
 }  // namespace
 
 absl::StatusOr<std::optional<ServerFlags>> ParseServerFlags(
@@ -121,6 +138,10 @@ absl::StatusOr<std::optional<ServerFlags>> ParseServerFlags(
   AddCount(app, "--workers", "Jobs at once (default: one for each core)",
            flags.pool.max_workers, 1, kMaxWorkers);
   AddToolchainFlags(app, flags.pool);
+  AddSdk(app, "--cuda-path", "KILN_CUDA_PATH", v1::LANGUAGE_CUDA,
+         flags.pool.cuda_headers);
+  AddSdk(app, "--rocm-path", "KILN_ROCM_PATH", v1::LANGUAGE_HIP,
+         flags.pool.rocm_headers);
   AddAddress(
       app, "--metrics-listen", "Serve /metrics for Prometheus here",
       [&](Address address) { flags.metrics_listen = std::move(address); });

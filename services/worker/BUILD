@@ -53,6 +53,22 @@ cc_library(
     ],
 )
 
+cc_library(
+    name = "translate",
+    srcs = ["translate.cc"],
+    hdrs = ["translate.h"],
+    deps = [
+        "//core:identity",
+        "//core/driver:stages",
+        "//inputs:library",
+        "//inputs/source:site",
+        "//protos:memory",
+        "//services/cache:disk_store",
+        "//services/frontend:file_list",
+        "//services/frontend:run_memory",
+    ],
+)
+
 cc_binary(
     name = "kiln-worker",
     srcs = ["main.cc"],
@@ -68,6 +84,7 @@ cc_binary(
         ":memory",
         ":progress",
         ":sandbox",
+        ":translate",
         "//core:diagnostics",
         "//core:plugin_host",
         "//core:status_macros",

@@ -27,6 +27,7 @@
 #include "services/worker/memory.h"
 #include "services/worker/progress.h"
 #include "services/worker/sandbox.h"
+#include "services/worker/translate.h"
 
 namespace kiln {
 namespace {
@@ -54,6 +55,7 @@ struct Arguments {
   std::vector<fs::path> plugins = InstalledPlugins();
   std::map<std::string, fs::path> assemblers;
   std::string default_assembler;
+  source::OfferedSdks sdks;
   uint64_t job_memory_bytes = std::numeric_limits<uint64_t>::max();
   uint32_t max_nesting = std::numeric_limits<uint32_t>::max();
 };
@@ -69,6 +71,10 @@ absl::Status Parse(std::span<char*> words, Arguments& arguments) {
       arguments.assemblers[name.str()] = path.str();
     } else if (flag == "--default-assembler") {
       arguments.default_assembler = value.str();
+    } else if (flag == "--cuda-headers") {
+      arguments.sdks[v1::SOURCE_DIALECT_CUDA] = value.str();
+    } else if (flag == "--rocm-headers") {
+      arguments.sdks[v1::SOURCE_DIALECT_HIP] = value.str();
     } else if (flag == "--job-memory") {
       is_valid = llvm::to_integer(value, arguments.job_memory_bytes);
     } else {
@@ -102,7 +108,10 @@ absl::Status Start(const Arguments& arguments, TargetRegistry& registry,
   }
   const fs::path inputs_folder = BesideThisProgram("inputs");
   allowance.folders.push_back(inputs_folder);
-  inputs.emplace(CreateInputs(inputs_folder, registry.targets()));
+  source::OfferedHeaders headers(arguments.sdks);
+  llvm::append_range(allowance.folders, headers.Roots());
+  inputs.emplace(
+      CreateInputs(inputs_folder, registry.targets(), std::move(headers)));
   KILN_ASSIGN_OR_RETURN(*hello.mutable_offer(), registry.Describe(*inputs));
 
   LimitMemory(arguments.job_memory_bytes);
@@ -114,6 +123,17 @@ absl::Status Start(const Arguments& arguments, TargetRegistry& registry,
   return absl::OkStatus();
 }
 
+// The coordinator has made sure that it is sound, and that no text is missing.
+void UnpackSource(const std::string& packed, const worker::v1::Order& order,
+                  v1::Source& source) {
+  source.ParseFromString(packed);
+  std::map<std::string, const std::string*> texts;
+  for (const worker::v1::HeaderText& each : order.headers())
+    texts[each.hash()] = &each.text();
+  for (v1::Header& header : *source.mutable_headers())
+    header.set_text(*texts.at(header.digest().hash()));
+}
+
 void UnpackModules(worker::v1::Order& order) {
   for (worker::v1::PackedModule& packed : *order.mutable_modules()) {
     v1::Module& module =
@@ -123,12 +143,15 @@ void UnpackModules(worker::v1::Order& order) {
     module.set_name(packed.name());
     if (packed.has_data()) {
       module.set_data(std::move(*packed.mutable_data()));
+    } else if (packed.has_source()) {
+      UnpackSource(packed.source(), order, *module.mutable_source());
     } else if (!module.mutable_kiln_ir()->ParseFromString(packed.kiln_ir())) {
       // As a file, it gets a diagnostic that says what is wrong.
       module.set_data(std::move(*packed.mutable_kiln_ir()));
     }
   }
   order.clear_modules();
+  order.clear_headers();
 }
 
 bool Serve(const Toolchain& toolchain, worker::v1::Order& order) {
@@ -160,11 +183,13 @@ int Main(std::span<char*> words) {
   // Memory given back between jobs would be faulted in again by the next. The
   // pool replaces a worker that has grown too large.
   mi_option_disable(mi_option_allow_decommit);
-  OpenChannel();
-  StartRecordingProgress();
   // A crash is answered with a diagnostic; a core file would only delay that.
   const rlimit no_core_file = {};
   setrlimit(RLIMIT_CORE, &no_core_file);
+  if (words.size() == 1 && llvm::StringRef(words[0]) == "--translate")
+    return TranslateForCommand(BesideThisProgram("inputs"));
+  OpenChannel();
+  StartRecordingProgress();
 
   TargetRegistry registry;
   std::optional<InputRegistry> inputs;

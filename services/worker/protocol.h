@@ -1,6 +1,7 @@
 // What a pool and a worker agree on. This header does not depend on LLVM.
 //
 //   kiln-worker [--plugin=PATH]... [--assembler=NAME=PATH]...
+//               [--cuda-headers=DIR] [--rocm-headers=DIR]
 //               [--job-memory=BYTES] [--max-nesting=DEPTH]
 //
 // The worker sends a Hello, then answers each Order with an Answer, and exits

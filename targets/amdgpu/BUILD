@@ -203,5 +203,8 @@ cc_library(
 filegroup(
     name = "headers",
     srcs = glob(["include/*"]),
-    visibility = ["//:__pkg__"],
+    visibility = [
+        "//:__pkg__",
+        "//inputs/source/clang:__pkg__",
+    ],
 )

@@ -239,7 +239,10 @@ cc_library(
 filegroup(
     name = "headers",
     srcs = glob(["include/*"]),
-    visibility = ["//:__pkg__"],
+    visibility = [
+        "//:__pkg__",
+        "//inputs/source/clang:__pkg__",
+    ],
 )
 
 unit_tests(

@@ -29,7 +29,10 @@ namespace {
 
 constexpr std::string_view kRuntimeSymbols[] = {
     // From the driver.
-    "vprintf", "malloc", "free", "__assertfail",
+    "vprintf", "malloc", "free", "__assertfail", "cudaGraphLaunch",
+    "cudaGraphKernelNodeSetEnabled", "cudaGraphKernelNodeSetGridDim",
+    "cudaGraphKernelNodeSetParam", "cudaGraphKernelNodeUpdatesApply",
+    "cudaGraphSetConditional",
     // Replaced by the code generator.
     "__nvvm_reflect", "__nvvm_reflect_ocl"};
 

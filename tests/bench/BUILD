@@ -238,6 +238,7 @@ py_binary(
         ":recipe",
         ":scale",
         ":source",
+        ":source_waits",
         ":stock",
         ":stream",
         ":summary",
@@ -360,6 +361,7 @@ py_test(
     srcs = ["source_test.py"],
     deps = [
         ":source",
+        ":source_waits",
         "//tests/support:junit",
     ],
 )
@@ -379,5 +381,25 @@ py_library(
         "//tests/support:server",
         "//tests/support:tools",
         "//tests/triton:kernels",
+    ],
+)
+
+py_library(
+    name = "nvrtc",
+    srcs = ["nvrtc.py"],
+    deps = [
+        ":recipe",
+        "//tests/support:tools",
+    ],
+)
+
+py_library(
+    name = "source_waits",
+    srcs = ["source_waits.py"],
+    deps = [
+        ":kiln_calls",
+        ":memory",
+        ":nvrtc",
+        ":source",
     ],
 )

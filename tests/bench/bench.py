@@ -20,6 +20,7 @@ from tests.bench import (
     mlir,
     scale,
     source,
+    source_waits,
     stock,
     stream,
     summary,
@@ -29,7 +30,7 @@ from tests.bench.kiln_calls import WrongWorkError
 from tests.bench.recipe import CompileError
 
 _SECTIONS = ["times", "stages", "memory", "ir", "cold", "edit", "hits", "stream", "scale"]
-_SECTIONS += ["mlir", "source", "triton"]
+_SECTIONS += ["mlir", "source", "waits", "triton"]
 
 # Each with its title, and measured when it is asked for.
 _Tables = Iterator[tuple[str, str]]
@@ -141,6 +142,13 @@ def _measure(options: argparse.Namespace) -> _Tables:
     if "source" in sections:
         title = f"Uncached source code, on a warm server: milliseconds (median of {options.rounds})"
         yield title, source.times_table(source.CASES, options.rounds)
+    if "waits" in sections:
+        unit = f"milliseconds (median of {options.rounds})"
+        cases = [source_waits.NVIDIA, source_waits.AMD]
+        title = f"Source code through the command, with no server: {unit}"
+        yield title, source_waits.command_table(cases[0], options.rounds)
+        title = f"A new kernel's source by RPC, with headers seen before: {unit}"
+        yield title, source_waits.rpc_table(cases, options.rounds)
     if "triton" in sections:
         title = f"Triton's back end and Kiln's: milliseconds (median of {options.rounds}), and gain"
         yield title, triton_stages.times_table(options.rounds)

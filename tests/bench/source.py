@@ -11,7 +11,7 @@ from tests.support import binaries, tools
 from tests.support.install import REPOSITORY, Install
 from tests.support.server import Server
 
-_INPUTS = REPOSITORY / "tests/bench/inputs"
+INPUTS = REPOSITORY / "tests/bench/inputs"
 _SHARED = Install().root / "share/kiln"
 
 
@@ -21,6 +21,11 @@ class Case:
     architecture: str
     # Whether Kiln and clang read the toolkit's headers, as nvcc always does.
     has_sdk: bool = False
+    folder: Path = INPUTS
+
+    @property
+    def path(self) -> Path:
+        return self.folder / self.name
 
     @property
     def is_nvidia(self) -> bool:
@@ -46,7 +51,7 @@ CASES = [
 ]
 
 
-def _toolkit_headers() -> Path:
+def toolkit_headers() -> Path:
     return tools.cuda_headers() / "targets/x86_64-linux/include"
 
 
@@ -54,8 +59,8 @@ def _kiln(case: Case, scratch: Path, server: Server) -> Recipe:
     output = scratch / "kiln.bin"
     sdk: Command = ["--cuda-path", tools.cuda_headers()] if case.has_sdk else ["--no-sdk"]
     command: Command = [
-        *[Install().program("kiln"), "compile", _INPUTS / case.name, "--arch", case.architecture],
-        *["--server", server.address, "--no-cache", "--clang", tools.llvm("clang"), *sdk],
+        *[Install().program("kiln"), "compile", case.path, "--arch", case.architecture],
+        *["--server", server.address, "--no-cache", *sdk],
     ]
     return Recipe([[[*command, "-o", output]]], output)
 
@@ -69,7 +74,7 @@ def _language_flags(case: Case) -> Command:
     flags += ["--offload-device-only", "-nogpuinc", "-std=gnu++17"]
     flags += ["-Xclang", "-no-enable-noundef-analysis"]
     if case.has_sdk:
-        flags += [f"-isystem{_toolkit_headers()}", f"-isystem{_toolkit_headers()}/cccl"]
+        flags += [f"-isystem{toolkit_headers()}", f"-isystem{toolkit_headers()}/cccl"]
         return [*flags, "-include", "__clang_cuda_runtime_wrapper.h"]
     flags += [f"-isystem{_SHARED}/include", "-include", "kiln_device.cuh"]
     return flags if case.is_nvidia else [*flags, "-D__AMDGCN_WAVEFRONT_SIZE__=64"]
@@ -82,23 +87,23 @@ def _vendor_flags(case: Case) -> Command:
     flags = ["-c", "-nogpulib", "--cuda-feature=+ptx90", f"--ptxas-path={tools.cuda('ptxas')}"]
     flags += [f"--cuda-path={tools.cuda_toolkit()}"]
     flags += ["-mllvm", "-nvvm-reflect-add=__CUDA_PREC_SQRT=1"]
-    libclc = [_SHARED / "nvptx64--nvidiacl.bc"] if case.is_opencl else []
+    libclc = [tools.libclc()] if case.is_opencl else []
     for library in [*libclc, tools.libdevice()]:
         flags += ["-Xclang", "-mlink-builtin-bitcode", "-Xclang", str(library)]
     return flags
 
 
-def _clang(case: Case, scratch: Path) -> Recipe:
+def clang_recipe(case: Case, scratch: Path) -> Recipe:
     output = scratch / "clang.bin"
     flags = ["-O3", "-w", *_language_flags(case), *_vendor_flags(case)]
-    return Recipe([[[tools.llvm("clang"), *flags, _INPUTS / case.name, "-o", output]]], output)
+    return Recipe([[[tools.llvm("clang"), *flags, case.path, "-o", output]]], output)
 
 
 def _clang_linked(case: Case, scratch: Path) -> Recipe:
     """For OpenCL on NVIDIA clang stops at a relocatable cubin, whose calls cost other registers."""
     ptx, output = scratch / "clang.ptx", scratch / "clang.cubin"
     flags = ["-O3", "-w", "-S", *_language_flags(case), *_vendor_flags(case)]
-    clang: Command = [tools.llvm("clang"), *flags, _INPUTS / case.name, "-o", ptx]
+    clang: Command = [tools.llvm("clang"), *flags, case.path, "-o", ptx]
     ptxas: Command = [tools.cuda("ptxas"), f"-arch={case.architecture}", ptx, "-o", output]
     return Recipe([[clang], [ptxas]], output)
 
@@ -116,12 +121,12 @@ def _likeness(*functions: machine_code.Function) -> str:
     return "leaner" if is_leaner else "differs"
 
 
-def _nvcc(case: Case, scratch: Path) -> Recipe:
+def nvcc_recipe(case: Case, scratch: Path) -> Recipe:
     output = scratch / "nvcc.bin"
     programs = tools.cuda_toolkit() / "bin"
     command: Command = [
-        *[programs / "nvcc", "-cubin", f"-arch={case.architecture}", _INPUTS / case.name],
-        *["-I", _toolkit_headers(), "-I", _toolkit_headers() / "cccl", "-o", output],
+        *[programs / "nvcc", "-cubin", f"-arch={case.architecture}", case.path],
+        *["-I", toolkit_headers(), "-I", toolkit_headers() / "cccl", "-o", output],
         # Its profile is for a whole toolkit.
         *["--dont-use-profile", "-ldir", tools.libdevice().parent],
     ]
@@ -132,9 +137,9 @@ def _nvcc(case: Case, scratch: Path) -> Recipe:
 
 
 def _rows(case: Case, scratch: Path, server: Server, rounds: int) -> list[list[str]]:
-    recipes = {"Kiln": _kiln(case, scratch, server), "clang": _clang(case, scratch)}
+    recipes = {"Kiln": _kiln(case, scratch, server), "clang": clang_recipe(case, scratch)}
     if case.is_nvidia and not case.is_opencl:
-        recipes["nvcc"] = _nvcc(case, scratch)
+        recipes["nvcc"] = nvcc_recipe(case, scratch)
     made = {name: recipe.build() for name, recipe in recipes.items()}
     if case.is_nvidia and case.is_opencl:
         made["clang"] = _clang_linked(case, scratch).build()

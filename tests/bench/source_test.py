@@ -2,7 +2,7 @@
 
 import unittest
 
-from tests.bench import source
+from tests.bench import source, source_waits
 from tests.support import junit
 
 
@@ -13,6 +13,11 @@ class SourceTest(unittest.TestCase):
         self.assertRegex(text, r"toolkit's .*\dx \| .*\dx \| +gelu \| +\d+ / \d+ / \d+ \|")
         self.assertEqual(text.count(" same |") + text.count(" alike |"), 7, text)
         self.assertRegex(text, r"options.cl +\| +sm_90 .* leaner \|")
+
+    def test_the_waits_are_timed_beside_each_peer(self) -> None:
+        nvidia, amd = source_waits.NVIDIA[:1], source_waits.AMD[:1]
+        self.assertEqual(source_waits.command_table(nvidia, rounds=1).count("x |"), 4)
+        self.assertEqual(source_waits.rpc_table([nvidia, amd], rounds=1).count("x |"), 5)
 
 
 if __name__ == "__main__":

@@ -58,6 +58,9 @@ def gains(report: str) -> list[Gain]:
     edited_nvidia = [row for row in edited if row not in edited_amd]
     with_sdk = [row for row in rows("headers") if row["headers"] == "toolkit's"]
     without_sdk = [row for row in rows("headers") if row not in with_sdk]
+    commands, sent = rows("hit gain"), rows("worker MB")
+    sent_nvidia = [row for row in sent if row["peer"] == "NVRTC"]
+    sent_amd = [row for row in sent if row not in sent_nvidia]
     triton = rows("Triton's whole")
 
     both, stock, compilers = ["stock tools", "clang"], "stock tools", ["clang", "nvcc"]
@@ -71,6 +74,10 @@ def gains(report: str) -> list[Gain]:
         ),
         ("One kernel edited, AMD", stock): _over_fastest(edited_amd, "RPC", stock),
         ("One kernel edited, NVIDIA", stock): _over_fastest(edited_nvidia, "RPC", stock),
+        ("CUDA, a kernel edited", "nvcc"): _column(commands, "edit gain"),
+        ("CUDA by RPC, NVIDIA", "NVRTC"): _column(sent_nvidia, "its gain"),
+        ("CUDA by RPC, AMD", "clang"): _column(sent_amd, "its gain"),
+        ("A hit on CUDA source", "ccache"): _column(commands, "hit gain"),
         ("Source, no SDK", "clang"): _over_fastest(without_sdk, "Kiln", *compilers),
         ("Triton, a new kernel", "Triton alone"): _column(triton, "whole, uncached"),
         ("A hit on LLVM IR", "ccache"): _over_fastest(rows("ccache"), "embedded", "ccache"),

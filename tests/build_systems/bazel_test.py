@@ -77,7 +77,7 @@ class Workspace:
     def bazel(self, command, *arguments):
         flags = [] if command == "shutdown" else self._flags
         program, env = tools.bazel()
-        env |= {"PATH": "/usr/bin:/bin", "KILN_CLANG": str(tools.llvm("clang"))}
+        env |= {"PATH": "/usr/bin:/bin"}
         words = [*program, *self._startup, command, *flags, *arguments]
         return process.run(words, cwd=self.folder, env=env)
 

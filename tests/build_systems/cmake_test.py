@@ -17,7 +17,7 @@ class CMakeTest(ProjectTest):
         self.output = self.folder / "build here"
 
     def cmake(self, *arguments):
-        env = {"PATH": "/usr/bin:/bin", "KILN_CLANG": str(tools.llvm("clang"))}
+        env = {"PATH": "/usr/bin:/bin"}
         return process.run(["cmake", *arguments], env=env)
 
     def configure(self, generator="Ninja"):

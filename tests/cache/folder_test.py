@@ -1,7 +1,9 @@
 """The embedded command and its folder: hits, toolchains, damage, sharing and the bound."""
 
 import hashlib
+import json
 import os
+import re
 import shutil
 import signal
 from concurrent.futures import ThreadPoolExecutor
@@ -79,7 +81,8 @@ class ToolchainTest(CacheTest):
         root = shutil.copytree(Install().root, self.folder / "copy", copy_function=shutil.copy)
         self.install = Install(root)
         self.assertEqual(self.outcome(SOURCE), HIT)
-        for name in ["amdgpu/ocml.bc", "nvptx/libdevice.10.bc"]:
+        # The other vendor's library is nothing to this result.
+        for name, outcome in [("amdgpu/ocml.bc", MISS), ("nvptx/libdevice.10.bc", HIT)]:
             library = root / "lib/kiln/plugins" / name
             before = library.stat()
             library.chmod(0o644)
@@ -88,7 +91,7 @@ class ToolchainTest(CacheTest):
                 file.seek(-1, os.SEEK_END)
                 file.write(b"!")
             os.utime(library, ns=(before.st_atime_ns, before.st_mtime_ns))
-            self.assertEqual([self.outcome(SOURCE), self.outcome(SOURCE)], [MISS, HIT], name)
+            self.assertEqual([self.outcome(SOURCE), self.outcome(SOURCE)], [outcome, HIT], name)
 
     def test_other_assembler_under_the_same_name_misses(self) -> None:
         link = self.folder / "ptxas"
@@ -103,9 +106,9 @@ class ToolchainTest(CacheTest):
         self.embedded(SOURCE)
         [record] = self.cache.glob("toolchains-v1/??/*")
         head, value = record.read_bytes()[:40], record.read_bytes()[72:]
-        targets = compiler_pb2.ListTargetsResponse.FromString(value)
-        targets.toolchain.fingerprint = "another"
-        value = targets.SerializeToString()
+        listed = self.kiln("targets", "--json").check().stdout
+        fingerprint = json.loads(listed)["toolchain"]["fingerprint"].encode()
+        value = re.sub(b"[0-9a-f]{%d}" % len(fingerprint), b"0" * len(fingerprint), value)
         record.write_bytes(head + hashlib.sha256(value).digest() + value)
         self.assertIn("has changed", self.embedded(SOURCE, status=SERVICE_AT_FAULT).stderr)
         self.assertEqual(self.outcome(SOURCE), HIT)

@@ -12,7 +12,6 @@ class DoctorTest(KilnTest):
 
     def test_says_what_was_found(self):
         env = {
-            "KILN_CLANG": str(tools.llvm("clang")),
             "CUDA_PATH": str(tools.cuda_headers()),
             "ROCM_PATH": str(tools.hip_headers()),
             "KILN_CACHE_DIR": str(self.folder / "cache"),
@@ -24,9 +23,8 @@ class DoctorTest(KilnTest):
         self.assert_says(report, "ok", "HIP headers", tools.hip_headers())
 
     def test_says_how_to_get_what_is_missing(self):
-        env = {"KILN_CLANG": "/bin/echo", "KILN_CACHE_DIR": "/dev/null/cache"}
+        env = {"KILN_CACHE_DIR": "/dev/null/cache"}
         report = self.install.kiln("doctor", env=env).check()
-        self.assert_says(report, "missing", "clang", "install clang-22")
         self.assert_says(report, "missing", "cache", "set KILN_CACHE_DIR")
 
     def test_fails_on_a_damaged_installation(self):

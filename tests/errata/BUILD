@@ -75,3 +75,12 @@ py_test(
         "//tests/support:junit",
     ],
 )
+
+filegroup(
+    name = "sources",
+    srcs = glob([
+        "*/*.cu",
+        "*/*.hip",
+    ]),
+    visibility = ["//tests/source:__pkg__"],
+)

@@ -68,7 +68,6 @@ class ErrataTest(unittest.TestCase):
         flags = ["--arch", arch, "--emit", f"asm,{code}", "--json", "-o", f"{out}/"]
         flags += ["--server", _server().address]
         if module.suffix in (".cu", ".hip", ".cl"):
-            flags += ["--clang", str(tools.llvm("clang"))]
             has_sdk = {"--cuda-path", "--rocm-path"} & set(sample.flags)
             flags += [] if has_sdk else ["--no-sdk"]
         return Install().kiln(

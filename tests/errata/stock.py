@@ -91,7 +91,7 @@ class _Job:
             flags += ["-include", "kiln_device.cuh"]
         elif self.is_nvidia:
             flags += [f"--target={_NVIDIA}", f"-march={self.arch}", "-Xclang"]
-            flags += ["-mlink-builtin-bitcode", "-Xclang", f"{_SHARED}/nvptx64--nvidiacl.bc"]
+            flags += ["-mlink-builtin-bitcode", "-Xclang", str(tools.libclc())]
         else:
             flags += [f"--target={_AMD}", f"-mcpu={self.arch}"]
         return process.run([tools.llvm("clang"), *flags, source, "-o", "-"]).check().output

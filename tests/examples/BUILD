@@ -50,3 +50,9 @@ py_test(
         "//tests/support:junit",
     ],
 )
+
+filegroup(
+    name = "sources",
+    srcs = glob(["peers/*"]),
+    visibility = ["//tests/source:__pkg__"],
+)

@@ -93,7 +93,7 @@ class KeptResultsTest(FarmTest):
         server = self.start()
         self.write("k.hip", "__global__ void k(int* p) { *p = 1; }")
         command = ["compile", "k.hip", "--arch", "gfx942,gfx1100", "--emit", "bundle", "-o", "-"]
-        command += ["--no-sdk", "--clang", str(tools.llvm("clang"))]
+        command += ["--no-sdk"]
         command += ["--server", server.address, "--cache-dir", "cache"]
         bundle = self.kiln(*command).check().output
         server.stop()

@@ -63,7 +63,7 @@ class FatbinTest(ContainerTest):
         self.write("b.h", "")
         branches = '#if __CUDA_ARCH__ < 900\n#include "a.h"\n#else\n#include "b.h"\n#endif\n'
         self.write("k.cu", branches + "__global__ void k() {}")
-        flags = ["--no-sdk", "--clang", tools.llvm("clang"), "-MD", "-MF", "k.d"]
+        flags = ["--no-sdk", "-MD", "-MF", "k.d"]
         self.make("sm_80,sm_90", "fatbin", *flags, source="k.cu")
         self.assertEqual(self.images("k.fatbin"), ["sm_80.cubin", "sm_90.cubin"])
         [rule] = self.read("k.d").decode().replace("\\\n", " ").splitlines()

@@ -49,7 +49,6 @@ class Compiler:
         command: list[process.Argument] = ["compile", REPOSITORY / case.module, *self._chip.flags]
         command += [word for path in case.link for word in ["--link", REPOSITORY / path]]
         if case.module.endswith(_SOURCE_SUFFIXES):
-            command += ["--clang", tools.llvm("clang")]
             command += [] if {"--cuda-path", "--rocm-path"} & set(case.options) else ["--no-sdk"]
         command += [*case.options, *flags, "--server", self._server.address, "--json"]
         with tempfile.TemporaryDirectory() as folder:

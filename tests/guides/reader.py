@@ -27,7 +27,6 @@ def _environment(home: Path) -> dict[str, str]:
         {
             "HOME": str(home),
             "PATH": f"{Install().program('kiln').parent}:{programs}:{system}:/usr/bin:/bin",
-            "KILN_CLANG": str(tools.llvm("clang")),
             "PYTHONPATH": str(REPOSITORY / "services/python"),
             "PYTHONDONTWRITEBYTECODE": "1",
         }

@@ -50,7 +50,7 @@ class PackageTest(KilnTest):
         self.assertIn("release 13.5", jail.run(f"{prefix}/bin/kiln-ptxas", "-V").check().stdout)
         report = jail.run(kiln, "doctor").check().stdout
         self.assertRegex(report, r"missing +nvFatbin .*kiln-install-nvfatbin")
-        self.assertRegex(report, r"missing +clang .*clang-22")
+        self.assertRegex(report, r"ok +clang ")
 
         documents = f"{prefix}/share/doc/kiln"
         jail.run(kiln, "compile", f"{documents}/examples/saxpy.txtpb", "--arch", "sm_90").check()

@@ -18,9 +18,13 @@ py_library(
         data = [
             "warps.cuh",
             "//examples:sources",
+            "//tests/bench/inputs:sources",
+            "//tests/errata:sources",
+            "//tests/examples:sources",
         ],
         deps = [
             ":harness",
+            "//services/python:kiln",
             "//tests/support:binaries",
             "//tests/support:junit",
         ],

@@ -53,7 +53,7 @@ class CudaArchTest(SourceTest):
         for name, sdk in [("k.cu", []), ("k.hip", ["--rocm-path", str(tools.hip_headers())])]:
             self.assertEqual(
                 self.places(name, source, "-I", "my $headers", *sdk),
-                ["./near.h:1", "my $headers/far.h:2"],
+                ["near.h:1", "my $headers/far.h:2"],
             )
 
     def test_a_file_that_knows_amd_is_taken_at_its_word(self) -> None:

@@ -36,7 +36,7 @@ class SourceTest(KilnTest):
         self, name: str, source: str, arch: str, *flags: process.Argument
     ) -> process.Finished:
         self.write(name, source)
-        common = ["--clang", tools.llvm("clang"), "--server", warm_server().address]
+        common = ["--server", warm_server().address]
         sdk = [] if "--cuda-path" in flags or "--rocm-path" in flags else ["--no-sdk"]
         return self.kiln("compile", name, "--arch", arch, *common, *sdk, *flags)
 

@@ -22,12 +22,11 @@ class MemoryTest(KilnTest):
         super().setUp()
         self.here = self.folder / "a"
         self.write("a/k.cu", SOURCE)
-        self.clang = tools.llvm("clang")
         self.env: dict[str, str] = {}
 
     def command(self, *flags: process.Argument) -> list[process.Argument]:
         command = ["compile", "k.cu", "--arch", "sm_90", "--emit", "asm", "-o", "k.ptx", "-v"]
-        command += ["--clang", self.clang, "--server", warm_server().address]
+        command += ["--server", warm_server().address]
         command += [] if "--cuda-path" in flags else ["--no-sdk"]
         return [*command, "--cache-dir", self.folder / "cache", *flags]
 
@@ -129,16 +128,12 @@ class MemoryTest(KilnTest):
 
     def test_a_changed_clang(self) -> None:
         self.write("a/value.h", value(1001))
-        real, self.clang = self.clang, self.folder / "clang"
-        self.clang.symlink_to(real)
+        self.install = self.install.copy(self.folder / "copy")
         self.check_twice(1001)
-        self.clang.unlink()
-        self.clang.symlink_to(str(shutil.which("false")))
-        self.assertIn("exited with status 1", self.build().stderr)
-        self.clang.unlink()
-        self.write("clang", f'#!/bin/sh\nexec {real} -DMORE="$MORE" "$@"\n').chmod(0o755)
-        for _ in range(2):
-            self.check(1001, runs_clang=True)
+        clang = self.install.root / "lib/kiln/inputs/libkiln_source.so"
+        clang.unlink()
+        clang.write_text("another")
+        self.assertIn("damaged", self.build().stderr)
 
     def test_a_changed_sdk(self) -> None:
         headers = tools.cuda_headers() / "targets/x86_64-linux/include"

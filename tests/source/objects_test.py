@@ -19,7 +19,7 @@ auto* NAME = Launch;
 class ObjectTest(SourceTest):
     def object_in(self, folder: Path, arch: str) -> Path:
         command = ["compile", "k.cu", "--arch", arch, "--emit", "object", "-o", f"{arch}.o"]
-        command += ["--no-sdk", "--clang", str(tools.llvm("clang"))]
+        command += ["--no-sdk"]
         self.install.kiln(*command, "--server", warm_server().address, cwd=folder).check()
         return folder / f"{arch}.o"
 

@@ -191,7 +191,7 @@ class CudaTest(SourceTest):
                     path = self.write(f"{checkout}/src/{name}", '#include "f.h"\n' + source)
                     self.install.kiln(
                         *["compile", path, "--arch", arch, "-I", checkout / "include", "--no-sdk"],
-                        *["--clang", tools.llvm("clang"), "--server", warm_server().address],
+                        *["--server", warm_server().address],
                         *["--save-request", "request"],
                         cwd=checkout / "build",
                     ).check()
@@ -229,8 +229,11 @@ class CudaTest(SourceTest):
             self.assertIn(f"{self.folder}/{name}", words)
 
     def test_make_reads_a_rule_with_any_name(self) -> None:
-        def is_stale() -> bool:
-            finished = process.run(["make", "-r", "-f", "rule", "-f", "recipe"], cwd=self.folder)
+        def is_stale(odd: str) -> bool:
+            # Make takes no name with a % for its default goal.
+            goals = ["k%1.ptx"] if odd == "%" else []
+            command = ["make", "-r", "-f", "rule", "-f", "recipe", *goals]
+            finished = process.run(command, cwd=self.folder)
             return "stale" in finished.check().stdout
 
         self.write("recipe", "%.ptx:\n\t@echo stale\n")
@@ -241,9 +244,9 @@ class CudaTest(SourceTest):
                 source = f'#include "{header.name}"\nkernel void k() {{}}'
                 flags = ["--emit", "asm", "-MD", "-MF", "rule", "-o", f"k{odd}1.ptx"]
                 self.run_on(f"k{odd}1.cl", source, "sm_90", *flags).check()
-                self.assertFalse(is_stale())
+                self.assertFalse(is_stale(odd))
                 os.utime(header, (2**31, 2**31))
-                self.assertTrue(is_stale())
+                self.assertTrue(is_stale(odd))
                 header.unlink()
 
     def test_a_name_that_make_cannot_read_leaves_no_output(self) -> None:
@@ -294,12 +297,6 @@ class CudaTest(SourceTest):
             finished = self.run_on("k.cu", source, arch, flag, value)
             self.assertIn(value, finished.check(COMMAND_LINE_AT_FAULT).stderr)
         self.assertIn(
-            "cannot run",
-            self.run_on("k.cu", source, "sm_90", "--clang", "./none")
-            .check(SERVICE_AT_FAULT)
-            .stderr,
-        )
-        self.assertIn(
             "unreadable-input",
             self.kiln("compile", "gone.cu", "--arch", "sm_90").check(INPUT_AT_FAULT).stderr,
         )
@@ -314,8 +311,6 @@ class ClangTest(SourceTest):
         command = [self.install.program("kiln"), "compile", self.write("k.cu", ENDLESS), "--no-sdk"]
         command += [
             "--arch=sm_90",
-            "--clang",
-            tools.llvm("clang"),
             "--server",
             warm_server().address,
         ]
@@ -327,11 +322,16 @@ class ClangTest(SourceTest):
             process.wait_for("clang's end", lambda pid=clang: not process.is_alive(pid))
         self.assertEqual(self.listing(), ["k.cu"])
 
-    def test_a_broken_clang_on_the_path_is_quoted(self) -> None:
-        self.write("bin/clang-22", "#!/bin/sh\necho no libLLVM >&2\nexit 127").chmod(0o755)
+    def test_a_damaged_clang_is_named(self) -> None:
+        copy = self.install.copy(self.folder / "copy")
+        (copy.root / "lib/kiln/inputs/libkiln_source.so").unlink()
         command = ["compile", self.write("k.cl", "kernel void k() {}"), "--arch", "sm_90"]
-        finished = self.install.kiln(*command, cwd=self.folder, env={"PATH": f"{self.folder}/bin"})
-        self.assertRegex(finished.check(SERVICE_AT_FAULT).stderr, "bin/clang-22 .*127.*no libLLVM")
+        finished = copy.kiln(*command, cwd=self.folder).check(SERVICE_AT_FAULT)
+        self.assertIn("libkiln_source.so is missing or damaged", finished.stderr)
+
+    def test_a_crash_of_clang_is_reported(self) -> None:
+        finished = self.run_on("k.cu", "#pragma clang __debug crash\n", "sm_90")
+        self.assertRegex(finished.check(SERVICE_AT_FAULT).stderr, "signal .* no IR of k.cu")
 
 
 class SdkTest(SourceTest):
@@ -342,7 +342,7 @@ class SdkTest(SourceTest):
             + HIP
             + "__global__ void h(float* p) { *p = hipCabsf(make_hipFloatComplex(p[1], p[2])); }",
         )
-        command = ["compile", "k.hip", "--arch", "gfx1100", "--clang", tools.llvm("clang")]
+        command = ["compile", "k.hip", "--arch", "gfx1100"]
         env = {"ROCM_PATH": str(tools.hip_headers())}
         finished = self.install.kiln(*command, "--no-sdk", cwd=self.folder, env=env)
         self.assertRegex(finished.check(INPUT_AT_FAULT).stderr, "note: .*--rocm-path")
@@ -356,7 +356,7 @@ class SdkTest(SourceTest):
         source = "__global__ void k(uint32_t* p) { *p = INT_MAX; }"
         env = {"CUDA_PATH": str(tools.cuda_headers()), "ROCM_PATH": str(tools.hip_headers())}
         for name, arch in [("k.cu", "sm_90"), ("k.hip", "gfx942")]:
-            command = ["compile", name, "--arch", arch, "--clang", tools.llvm("clang")]
+            command = ["compile", name, "--arch", arch]
             command += ["--no-system-headers", "-MD", "-MF", "rule"]
             self.write(name, source)
             self.install.kiln(*command, cwd=self.folder, env=env).check()
@@ -373,7 +373,7 @@ class SdkTest(SourceTest):
         self.assertRegex(refused.stderr, r"32 lanes.*--rocm-path.*\.hip")
 
     def test_an_sdk_is_not_taken_for_a_windows_host(self) -> None:
-        command = ["compile", "--arch", "sm_90,gfx942", "--clang", tools.llvm("clang")]
+        command = ["compile", "--arch", "sm_90,gfx942"]
         command += [self.write("a.cu", FAST), self.write("b.hip", FAST)]
         command += ["--host-triple", "x86_64-pc-windows-msvc"]
         env = {"CUDA_PATH": str(tools.cuda_headers()), "ROCM_PATH": str(tools.hip_headers())}
@@ -388,7 +388,7 @@ class SdkTest(SourceTest):
 extern "C" __global__ void k(float* p) { *p = cub::BlockReduce<float, 128>().Sum(p[threadIdx.x]); }
 void Launch(float* p) { k<<<1, 128>>>(p); }""",
         )
-        command = ["compile", "k.cu", "--arch", "sm_90", "--clang", tools.llvm("clang")]
+        command = ["compile", "k.cu", "--arch", "sm_90"]
         env = {"CUDA_PATH": str(tools.cuda_headers())}
         self.install.kiln(*command, "--no-sdk", cwd=self.folder, env=env).check(INPUT_AT_FAULT)
         self.install.kiln(*command, cwd=self.folder, env=env).check()

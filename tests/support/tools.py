@@ -38,6 +38,10 @@ def libdevice() -> Path:
     return _locate("KILN_CUDA_ROOT", "nvvm/libdevice/libdevice.10.bc")
 
 
+def libclc() -> Path:
+    return _locate("KILN_SYSTEM_ROOT", "lib/clc/nvptx64--nvidiacl.bc")
+
+
 def rocm_bitcode() -> Path:
     """The folder of ocml.bc and ROCm's other device libraries."""
     return _locate("KILN_ROCM_BITCODE")

@@ -16,6 +16,7 @@ cc_test(
         "//inputs:tests",
         "//inputs/kiln_ir/lower:tests",
         "//inputs/llvm:tests",
+        "//inputs/source/clang:tests",
         "//services/worker:tests",
         "//targets/nvptx:tests",
     ],

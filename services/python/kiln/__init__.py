@@ -9,6 +9,7 @@ from kiln._client import AsyncClient, Client
 from kiln._errors import CompileError, KilnError, ServiceError
 from kiln._request import Request
 from kiln._result import Result
+from kiln._source import Source
 from kiln._version import __version__
 from kiln.v1.options_pb2 import CompileOptions
 
@@ -29,6 +30,7 @@ __all__ = [
     "Request",
     "Result",
     "ServiceError",
+    "Source",
     "__version__",
     "compile",
     "compile_many",

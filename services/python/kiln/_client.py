@@ -7,7 +7,7 @@ from typing import Literal, overload
 
 from kiln._calls import Calls, Replicas
 from kiln._errors import KilnError
-from kiln._request import Request, Source
+from kiln._request import Module, Request
 from kiln._result import Result
 from kiln._servers import File, Settings
 from kiln._waiters import Blocking, Suspending, run_blocking
@@ -65,12 +65,12 @@ class Client(_BaseClient):
 
     def compile(
         self,
-        module: Source,
+        module: Module,
         architecture: str,
         options: CompileOptions | None = None,
         *,
         emit: Sequence[str] = (),
-        link: Sequence[Source] = (),
+        link: Sequence[Module] = (),
         name: str = "",
         no_cache: bool = False,
         required_fingerprint: str = "",
@@ -174,12 +174,12 @@ class AsyncClient(_BaseClient):
 
     async def compile(
         self,
-        module: Source,
+        module: Module,
         architecture: str,
         options: CompileOptions | None = None,
         *,
         emit: Sequence[str] = (),
-        link: Sequence[Source] = (),
+        link: Sequence[Module] = (),
         name: str = "",
         no_cache: bool = False,
         required_fingerprint: str = "",

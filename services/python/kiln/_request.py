@@ -8,13 +8,13 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TypeAlias
 
-from kiln import ir
+from kiln import _source, ir
 from kiln._result import kind_named
 from kiln.v1 import compiler_pb2, ir_pb2
 from kiln.v1.options_pb2 import CompileOptions
 
-#: A file's text or bytes, a path, or Kiln IR.
-Source: TypeAlias = str | bytes | os.PathLike[str] | ir.Module | ir_pb2.IrModule
+#: A file's text or bytes, a path, Kiln IR, or source code.
+Module: TypeAlias = str | bytes | os.PathLike[str] | ir.Module | ir_pb2.IrModule | _source.Source
 
 # Below this a second call costs more than the upload.
 _LEAST_ABRIDGED_BYTES = 64 << 10
@@ -24,12 +24,12 @@ _LEAST_ABRIDGED_BYTES = 64 << 10
 class Request:
     """One module for one architecture. The fields are the arguments of `Client.compile`."""
 
-    module: Source
+    module: Module
     architecture: str
     options: CompileOptions | None = None
     _: dataclasses.KW_ONLY
     emit: Sequence[str] = ()
-    link: Sequence[Source] = ()
+    link: Sequence[Module] = ()
     name: str = ""
     no_cache: bool = False
     required_fingerprint: str = ""
@@ -54,29 +54,45 @@ def to_message(request: Request) -> compiler_pb2.CompileRequest:
     message.module.name = request.name or message.module.name
     for index, source in enumerate(request.link):
         _fill(message.link_modules.add(), source, f"<link[{index}]>")
-    for name in [each.name for each in [message.module, *message.link_modules]]:
-        if name.endswith((".cu", ".hip", ".cl")):
-            raise ValueError(f"{name} is source code, which only the command `kiln compile` takes")
+    for module in [message.module, *message.link_modules]:
+        language = _source.LANGUAGE_BY_ENDING.get(os.path.splitext(module.name)[1].lower())
+        if language and module.HasField("data"):
+            module.source.CopyFrom(_source.to_message(_source.Source(module.data, language)))
     return message
 
 
 def with_digests(request: compiler_pb2.CompileRequest) -> compiler_pb2.CompileRequest | None:
-    """The request with digests in place of its large modules, if that may save their upload."""
-    modules = [request.module, *request.link_modules]
-    if request.no_cache or all(each.ByteSize() < _LEAST_ABRIDGED_BYTES for each in modules):
+    """The request with digests for its large modules or headers, if that may save their upload."""
+    if request.no_cache or not any(map(_is_large, [request.module, *request.link_modules])):
         return None
     abridged = compiler_pb2.CompileRequest()
     abridged.CopyFrom(request)
-    for module in [abridged.module, *abridged.link_modules]:
-        data = module.kiln_ir.SerializeToString() if module.HasField("kiln_ir") else module.data
-        if len(data) >= _LEAST_ABRIDGED_BYTES:
-            module.digest.algorithm = compiler_pb2.DIGEST_ALGORITHM_SHA256
-            module.digest.hash = hashlib.sha256(data).digest()
-            module.digest.size_bytes = len(data)
+    for module in filter(_is_large, [abridged.module, *abridged.link_modules]):
+        if module.HasField("source"):
+            for header in module.source.headers:
+                header.digest.CopyFrom(_digest_of(header.text))
+        elif module.HasField("kiln_ir"):
+            module.digest.CopyFrom(_digest_of(module.kiln_ir.SerializeToString()))
+        else:
+            module.digest.CopyFrom(_digest_of(module.data))
     return abridged
 
 
-def _fill(module: compiler_pb2.Module, source: Source, default_name: str) -> None:
+def _is_large(module: compiler_pb2.Module) -> bool:
+    # The text of source code is always sent.
+    size: int = module.ByteSize() - len(module.source.text)
+    return size >= _LEAST_ABRIDGED_BYTES
+
+
+def _digest_of(data: bytes) -> compiler_pb2.Digest:
+    return compiler_pb2.Digest(
+        algorithm=compiler_pb2.DIGEST_ALGORITHM_SHA256,
+        hash=hashlib.sha256(data).digest(),
+        size_bytes=len(data),
+    )
+
+
+def _fill(module: compiler_pb2.Module, source: Module, default_name: str) -> None:
     module.name = default_name
     if isinstance(source, os.PathLike):
         path = Path(source)
@@ -90,5 +106,8 @@ def _fill(module: compiler_pb2.Module, source: Source, default_name: str) -> Non
         module.data = bytes(source)
     elif isinstance(source, ir.Module | ir_pb2.IrModule):
         module.kiln_ir.CopyFrom(source.message if isinstance(source, ir.Module) else source)
+    elif isinstance(source, _source.Source):
+        module.source.CopyFrom(_source.to_message(source))
     else:
-        raise TypeError(f"a module is text, bytes, a path or Kiln IR, not {type(source).__name__}")
+        kinds = "text, bytes, a path, Kiln IR or a kiln.Source"
+        raise TypeError(f"a module is {kinds}, not {type(source).__name__}")

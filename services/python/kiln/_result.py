@@ -51,6 +51,11 @@ class Result:
         return list(self.message.kernels)
 
     @property
+    def mangled_names(self) -> dict[str, str]:
+        """The symbol of each of `Source.name_expressions`."""
+        return dict(self.message.mangled_names)
+
+    @property
     def diagnostics(self) -> Sequence[Diagnostic]:
         """Warnings and notes."""
         return list(self.message.diagnostics)

@@ -3,8 +3,44 @@
 #pragma once
 #pragma clang system_header
 
+// Of the loads and stores with a hint for the caches, the wrapper has only some. The toolkit has all.
+#define __ldcg __kiln_clangs_ldcg
+#define __ldcs __kiln_clangs_ldcs
+#define __ldcv __kiln_clangs_ldcv
+#define __stwt __kiln_clangs_stwt
 #include <__clang_cuda_runtime_wrapper.h>
+#undef __ldcg
+#undef __ldcs
+#undef __ldcv
+#undef __stwt
 
+#define __ldg __kiln_toolkits_ldg
+#define __funnelshift_l __kiln_toolkits_funnelshift_l
+#define __funnelshift_lc __kiln_toolkits_funnelshift_lc
+#define __funnelshift_r __kiln_toolkits_funnelshift_r
+#define __funnelshift_rc __kiln_toolkits_funnelshift_rc
+#undef __SM_32_INTRINSICS_HPP__
+#include <sm_32_intrinsics.hpp>
+#undef __ldg
+#undef __funnelshift_l
+#undef __funnelshift_lc
+#undef __funnelshift_r
+#undef __funnelshift_rc
+
+// nvcc includes these unasked.
+#include <assert.h>
+#include <math.h>
+#include <stdio.h>
+#include <time.h>
+
+#include <new>
+
+// The toolkit's version stands for nvcc's.
+#define __CUDACC_VER_MAJOR__ (CUDA_VERSION / 1000)
+#define __CUDACC_VER_MINOR__ (CUDA_VERSION % 1000 / 10)
+#define __CUDACC_VER_BUILD__ 0
+
+#include "kiln_host.cuh"
 #include "kiln_nvidia.h"
 
 // signed-warp-sum: the wrapper has only the unsigned form, which would make a negative sum positive.

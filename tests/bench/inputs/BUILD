@@ -42,5 +42,8 @@ filegroup(
         "*.cl",
         "*.cu",
     ]),
-    visibility = ["//tests/bench:__pkg__"],
+    visibility = [
+        "//tests/bench:__pkg__",
+        "//tests/source:__pkg__",
+    ],
 )

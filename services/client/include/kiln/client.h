@@ -28,6 +28,10 @@ namespace kiln {
 
 class Servers;
 
+// A request for source code, to which headers, macros and options can be added.
+v1::CompileRequest SourceRequest(v1::Language language, absl::string_view text,
+                                 absl::string_view architecture);
+
 // Connections to one or more replicas of kilnd, which take turns. Calls block.
 // Of a large module they send the digest first, and the content only if the
 // server asks for it.

@@ -1,0 +1,124 @@
+#include "inputs/source/clang/precompile.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "clang/Frontend/MultiplexConsumer.h"
+#include "clang/Lex/Preprocessor.h"
+#include "clang/Sema/Sema.h"
+#include "clang/Serialization/ASTWriter.h"
+#include "inputs/source/clang/unsaved.h"
+#include "llvm/Support/Endian.h"
+#include "llvm/Support/xxhash.h"
+
+namespace kiln::source {
+namespace {
+
+uint32_t HashOf(llvm::StringRef identifier) {
+  return static_cast<uint32_t>(llvm::xxh3_64bits(identifier));
+}
+
+class PrecompileAction final : public clang::ASTFrontendAction {
+ public:
+  PrecompileAction(const Prefix& prefix, Run& run, Progress& progress)
+      : prefix_(prefix), run_(run), progress_(progress) {}
+
+  const clang::PCHBuffer& output() const { return *output_; }
+
+ private:
+  clang::TranslationUnitKind getTranslationUnitKind() override {
+    return clang::TU_Prefix;
+  }
+
+  std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(
+      clang::CompilerInstance& clang, llvm::StringRef) override {
+    std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
+    consumers.push_back(FollowMarks(prefix_, run_, progress_));
+    consumers.push_back(std::make_unique<clang::PCHGenerator>(
+        clang.getPreprocessor(), clang.getModuleCache(), /*OutputFile=*/"",
+        /*isysroot=*/"", output_, clang.getCodeGenOpts(),
+        llvm::ArrayRef<std::shared_ptr<clang::ModuleFileExtension>>(),
+        /*AllowASTWithErrors=*/false, /*IncludeTimestamps=*/false));
+    return std::make_unique<clang::MultiplexConsumer>(std::move(consumers));
+  }
+
+  const Prefix& prefix_;
+  Run& run_;
+  Progress& progress_;
+  const std::shared_ptr<clang::PCHBuffer> output_ =
+      std::make_shared<clang::PCHBuffer>();
+};
+
+// The header comes first, so that it is aligned. Then the facts, and their
+// size.
+Site::Value Join(std::string header, const Precompiled::Facts& facts) {
+  const size_t start = header.size();
+  facts.AppendToString(&header);
+  char size[sizeof(uint32_t)];
+  llvm::support::endian::write32le(size, header.size() - start);
+  header.append(size, sizeof size);
+  return std::make_shared<const std::string>(std::move(header));
+}
+
+}  // namespace
+
+Precompiled Precompiled::Make(const Setup& setup, const Prefix& prefix,
+                              int layers,
+                              const std::vector<std::string>& macros) {
+  Run run(setup, /*has_file=*/false);
+  run.Define(macros);
+  prefix.AddTo(run, layers);
+  Facts facts;
+  bool is_fit = false;
+  size_t pushed_macros = 0;
+  Progress progress = {.layers = layers};
+  progress.on_mark = [&] {
+    clang::Sema& sema = run.clang().getSema();
+    // clang's own headers leave some, which nobody pops.
+    if (progress.passed == 0) pushed_macros = CountPushedMacros(sema);
+    if (progress.passed + 1 < layers) return;
+    is_fit = CountPushedMacros(sema) == pushed_macros && !HasUnsavedState(sema);
+    MarkDeferredDiagnostics(sema);
+    facts.set_counter(sema.PP.getCounterValue());
+    for (const auto& each : sema.PP.getIdentifierTable())
+      facts.add_identifiers(HashOf(each.getKey()));
+  };
+  PrecompileAction action(prefix, run, progress);
+  if (!run.Begin(action)) return With(Facts::STATE_UNFIT);
+  // Those are about the flags, and each run has them.
+  run.findings().mutable_result()->clear_diagnostics();
+  run.Finish(action);
+
+  const auto& header = action.output().Data;
+  if (!is_fit || !progress.is_past() || !action.output().IsComplete ||
+      run.findings().result().outcome() != v1::OUTCOME_SUCCEEDED ||
+      run.findings().tells_time() || header.size() > setup.site.most_bytes())
+    return With(Facts::STATE_UNFIT);
+  facts.set_state(Facts::STATE_PRECOMPILED);
+  llvm::sort(*facts.mutable_identifiers());
+  *facts.mutable_findings() = std::move(run.findings());
+  facts.mutable_findings()->mutable_result()->clear_outcome();
+  return {std::string(header.begin(), header.end()), facts};
+}
+
+Precompiled Precompiled::With(Facts::State state) {
+  Facts facts;
+  facts.set_state(state);
+  return {"", facts};
+}
+
+Precompiled::Precompiled(std::string header, const Facts& facts)
+    : Precompiled(Join(std::move(header), facts)) {}
+
+Precompiled::Precompiled(Site::Value value) : value_(std::move(value)) {
+  const llvm::StringRef rest = llvm::StringRef(*value_).drop_back(4);
+  const uint32_t size = llvm::support::endian::read32le(rest.end());
+  facts_.ParseFromArray(rest.end() - size, static_cast<int>(size));
+  header_ = rest.drop_back(size);
+}
+
+bool Precompiled::Mentions(llvm::StringRef identifier) const {
+  return std::ranges::binary_search(facts_.identifiers(), HashOf(identifier));
+}
+
+}  // namespace kiln::source

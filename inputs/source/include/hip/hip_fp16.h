@@ -1,0 +1,3 @@
+// Without ROCm, HIP has the half of CUDA.
+
+#include <cuda_fp16.h>
