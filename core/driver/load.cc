@@ -133,7 +133,9 @@ absl::StatusOr<Loaded> Load(const RecognizedFiles& files,
     KILN_RETURN_IF_ERROR(loader.Link(
         module, std::get<ModulePtr>(std::move(other)), each.file.name()));
   }
-  if (module.global_values().empty() && module.getModuleInlineAsm().empty()) {
+  // A compiler signs its module, whose source may well have had only host code.
+  if (module.global_values().empty() && module.getModuleInlineAsm().empty() &&
+      module.getNamedMetadata("llvm.ident") == nullptr) {
     return context.diagnostics.Error(
         codes::kEmptyModule,
         "the module is empty: it has no function or variable, or none that is "

@@ -100,7 +100,8 @@ absl::Status ReportSyntaxError(const std::string& name, llvm::StringRef text,
     message +=
         "; the text does not look like LLVM IR or any other format that Kiln "
         "reads, and "
-        "source code needs a name that ends in .cu, .hip or .cl";
+        "source code needs a name that ends in .cu, .hip or .cl, or -x, "
+        "or in a request Module.source";
   }
   const bool in_last_line =
       at >= text.begin() && at <= text.end() &&

@@ -47,14 +47,14 @@ HeaderSet HeaderSet::OfSdk(const fs::path& folder) {
   HeaderSet set;
   std::error_code ignored;
   set.folder_ = fs::equivalent(folder, kSystem, ignored) ? kSystem : "/<sdk>";
-  set.AddRoot(folder, set.folder_);
+  set.Add(folder, set.folder_);
   return set;
 }
 
 HeaderSet HeaderSet::OfLibraries() {
   HeaderSet set;
   set.folder_ = kSystem;
-  const auto add = [&](const fs::path& path) { set.AddRoot(path, path); };
+  const auto add = [&](const fs::path& path) { set.Add(path, path); };
   const fs::path system = kSystem;
   for (const llvm::StringRef name : llvm::split(kLibraryHeaders, ' '))
     add(system / (name + ".h").str());
@@ -85,15 +85,11 @@ std::string HeaderSet::Identity() const {
   return HashOf(text);
 }
 
-void HeaderSet::AddRoot(const fs::path& path, const std::string& name) {
-  roots_.push_back(path);
-  Add(path, name, 0);
-}
-
 void HeaderSet::Add(const fs::path& path, const std::string& name, int depth) {
   // Links may form a loop.
   constexpr int kMostDepth = 16;
   std::error_code ignored;
+  if (depth == 0 || fs::is_symlink(path, ignored)) roots_.push_back(path);
   const fs::file_status status = fs::status(path, ignored);
   if (fs::is_directory(status) && depth < kMostDepth) {
     for (const fs::path& entry : EntriesOf(path))

@@ -43,9 +43,8 @@ class HeaderSet {
   std::string Identity() const;
 
  private:
-  void AddRoot(const std::filesystem::path& path, const std::string& name);
   void Add(const std::filesystem::path& path, const std::string& name,
-           int depth);
+           int depth = 0);
 
   std::string folder_;
   Tree<File> files_;

@@ -93,12 +93,12 @@ class SourceInput final : public Input {
     }
     KILN_ASSIGN_OR_RETURN(void* entry_point, clang_.Load(kEntryPoint));
     FrontendJob job = JobOf(file, loader, target);
-    std::vector<const HeaderSet*> offered;
+    std::vector<const HeaderSet*> offered = {&headers_.libraries};
+    job.set_system_headers(!headers_.sdks.empty());
     if (const auto sdk = headers_.sdks.find(job.dialect());
         sdk != headers_.sdks.end() && MayUseSdk(source, job.dialect())) {
-      offered = {&sdk->second, &headers_.libraries};
+      offered.push_back(&sdk->second);
       job.set_sdk(sdk->second.folder());
-      job.set_system_headers(true);
     }
     RequestSite site(source, std::move(offered), memory_, loader);
     Translation translation;
@@ -115,13 +115,13 @@ class SourceInput final : public Input {
   }
 
   std::string Identity(std::string_view target) const override {
-    std::string identity = clang_.identity();
+    std::string identity = clang_.identity() + headers_.libraries.Identity();
     for (const auto& [dialect, sdk] : headers_.sdks) {
       if (std::ranges::any_of(targets_, [&](const LoadedTarget& each) {
             return each->traits().name == target &&
                    each->Describe().source_dialect() == dialect;
           }))
-        identity += sdk.Identity() + headers_.libraries.Identity();
+        identity += sdk.Identity();
     }
     return identity;
   }

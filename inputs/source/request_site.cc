@@ -80,7 +80,7 @@ std::vector<std::string> RequestSite::List(const std::string& folder) {
 
 void RequestSite::Remember(const std::string& key, Value value) {
   constexpr uint64_t kBytesOfNode = 200;
-  uint64_t bytes = kBytesOfNode + value->size();
+  uint64_t bytes = kBytesOfNode + key.size() + value->size();
   for (const auto& [name, state] : list_) bytes += kBytesOfNode + name.size();
   memory_.items.push_front({key, list_, std::move(value), bytes});
   memory_.bytes += bytes;

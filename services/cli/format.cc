@@ -186,7 +186,11 @@ std::string FormatFigures(absl::string_view input,
         out, "%s %.1f ms", Printable(timing.stage()),
         static_cast<double>(timing.wall_microseconds()) / 1000);
   };
-  absl::StrAppend(&text, "  cache: ", NameOf(result.cache_outcome()));
+  const v1::CacheOutcome outcome = result.cache_outcome();
+  // Source code that clang refuses does not reach the cache.
+  absl::StrAppend(
+      &text, "  cache: ",
+      outcome == v1::CACHE_OUTCOME_UNSPECIFIED ? "miss" : NameOf(outcome));
   if (result.parts() != 0)
     absl::StrAppend(&text, ", ", result.compiled_parts(), " of ",
                     result.parts(), " parts compiled");

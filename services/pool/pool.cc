@@ -80,19 +80,18 @@ Task<absl::StatusOr<Answer>> Pool::Run(const Work& work,
 // changes.
 Task<absl::Status> Pool::Retry(const Work& work, const CallContext& context,
                                Answer& answer) {
-  Clock::duration patience = std::chrono::seconds(3);
+  constexpr std::chrono::seconds kPatience(3);
+  const auto end = Clock::now() + kPatience;
   bool was_killed = true;
   const auto run = [&](Worker& worker) {
-    const auto start = Clock::now();
     CallContext brief = context;
-    brief.deadline = std::min(context.deadline, start + patience);
+    brief.deadline = std::min(context.deadline, Clock::now() + kPatience);
     KILN_ASSIGN_OR_RETURN(Answer again, worker.Run(work, brief));
-    patience -= Clock::now() - start;
     was_killed = worker.was_killed_by_others();
     if (!worker.died_idle()) answer = std::move(again);
     return absl::OkStatus();
   };
-  while (was_killed) {
+  while (was_killed && Clock::now() < end) {
     const absl::Status status = co_await WithWorker(
         work.owner, /*continues_request=*/true, context, run);
     if (absl::IsUnavailable(status)) co_return status;

@@ -30,6 +30,18 @@ class NvccTest(SourceTest):
         host += "static_assert(__CUDACC_VER_MAJOR__ == 13 && __CUDACC_VER_MINOR__ == 0);\n"
         self.assembly("k.cu", host + KERNEL, "sm_90", *self.toolkit)
 
+    def test_a_file_with_no_device_code(self):
+        for arch in BOTH:
+            for kind in ["binary", "object"]:
+                finished = self.run_on("k.cu", "int main() {}", arch, "--emit", kind).check()
+                self.assertEqual("[no-kernels]" in finished.stderr, kind == "binary")
+
+    def test_functions_that_clang_lacks(self):
+        source = (
+            '__global__ void k(float* p) { p[0] = __tanhf(*p); p[1] = nan(""); p[2] = nanf(""); }'
+        )
+        self.assertIn("tanh.approx", self.assembly("k.cu", source, "sm_90", *self.toolkit))
+
     def test_hints_for_the_caches(self):
         pairs = [("ca", "wb"), ("cg", "cg"), ("cs", "cs"), ("lu", "wt"), ("cv", "wt")]
         types = ["signed char", "short", "float", "double", "int4", "uchar2"]

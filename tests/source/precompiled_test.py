@@ -9,7 +9,7 @@ from tests.e2e.harness import KilnTest, warm_server
 from tests.support import junit, tools
 from tests.support.install import REPOSITORY
 
-PLAIN, MADE, USED = set(), {"precompile", "headers"}, {"headers"}
+PLAIN, MADE, USED, AGAIN = set(), {"precompile", "headers"}, {"headers"}, {"again"}
 KERNEL = "__global__ void k(int* p) { *p = VALUE; }\n"
 
 
@@ -30,7 +30,7 @@ class PrecompiledTest(KilnTest):
             *["--json", "--save-request", "request", "-MD"],
         )
         [result] = json.loads(finished.stdout)["results"]
-        stages = {each["stage"] for each in result.get("timings", [])} & MADE
+        stages = {each["stage"] for each in result.get("timings", [])} & (MADE | AGAIN)
         if finished.status != 0:
             return stages, finished.stderr
         request = compiler_pb2.CompileRequest.FromString((self.folder / "request").read_bytes())
@@ -44,6 +44,13 @@ class PrecompiledTest(KilnTest):
         for output in outputs[1:]:
             self.assertEqual(output, outputs[0])
         return outputs[0]
+
+    def sdk_with(self, library):
+        """The flags for a toolkit that also has library.h."""
+        header = self.write("sdk/include/library.h", library)
+        for each in (tools.cuda_headers() / "targets/x86_64-linux/include").iterdir():
+            header.with_name(each.name).symlink_to(each)
+        return ["--cuda-path", self.folder / "sdk"]
 
     def assert_gives(self, number, output):
         self.assertRegex(output[2], rf"\b{number};")
@@ -63,6 +70,7 @@ class PrecompiledTest(KilnTest):
                     self.build(text, *flags, **how)
                     stages, output = self.build(text, *flags, **how)
                     self.assertIn("headers", stages)
+                    self.assertEqual("again" in stages, "[source-error]" in output)
                     self.assertEqual(output, without)
 
     def test_what_headers_define_keeps_its_order_and_its_warnings(self):
@@ -119,16 +127,15 @@ class PrecompiledTest(KilnTest):
         )
         self.same_each_time('#include "value.h"\n#define VALUE 1\n' + KERNEL)
         text = '#include "value.h"\n#define VALUE Near()\n' + KERNEL
-        self.assertIn("cannot use 'throw'", self.same_each_time(text, expected=(USED,) * 3))
+        self.assertIn("cannot use 'throw'", self.same_each_time(text, expected=(USED | AGAIN,) * 3))
 
     def test_such_an_error_in_an_instance_that_the_file_exports(self):
-        self.write(
-            "lib/library.h",
+        sdk = self.sdk_with(
             "template <class T> __host__ __device__ int Bad() { throw T(); }\n"
             "inline int Host() { return Bad<int>(); }\n",
         )
         text = "#include <library.h>\ntemplate __host__ __device__ int Bad<int>();\n"
-        message = self.same_each_time(text, "-isystem", "lib", expected=None)
+        message = self.same_each_time(text, *sdk, expected=None)
         self.assertIn("cannot use 'throw'", message)
 
     def test_headers_that_cannot_stand_alone(self):
@@ -140,6 +147,22 @@ class PrecompiledTest(KilnTest):
                 '#define VALUE 1001\n#pragma push_macro("VALUE")\n#undef VALUE\n#define VALUE 2',
                 '#pragma pop_macro("VALUE")\n',
             ),
+            (
+                "constexpr auto f = [] { return 2; };",
+                "constexpr auto g = [] { return 1001; };\nint Host() { return f(); }\n"
+                "#define VALUE g()\n",
+            ),
+            (
+                "inline constexpr auto f = [] { return 2; };",
+                "inline constexpr auto g = [] { return 1001; };\nint Host() { return f(); }\n"
+                "#define VALUE g()\n",
+            ),
+            (
+                "struct S { static int (*const a)(), (*const b)(); };\n"
+                "constexpr int (*const S::a)() = [] { return 2; };",
+                "constexpr int (*const S::b)() = [] { return 1001; };\n"
+                "int Host() { return S::a(); }\n#define VALUE S::b()\n",
+            ),
             ("#pragma pack(1)", "struct S { char a; int b; };\n#define VALUE 996 + sizeof(S)\n"),
         ]:
             with self.subTest(header):
@@ -148,8 +171,7 @@ class PrecompiledTest(KilnTest):
                 self.assert_gives(1001, self.same_each_time(text, "-w", expected=None))
 
     def test_the_file_may_still_complete_and_specialize_what_a_library_uses(self):
-        self.write(
-            "lib/library.h",
+        sdk = self.sdk_with(
             """template <class T> __device__ int Inner() { return 1; }
             template <class T> __device__ int Later();
             template <class T> struct Data { static __device__ int Get(); };
@@ -161,7 +183,43 @@ class PrecompiledTest(KilnTest):
         special = "template <> __device__ int Inner<int>() { return 2; }\n"
         for number, rest in [(1001, later), (1002, special + later)]:
             text = "#include <library.h>\n#define VALUE Library()\n" + rest + KERNEL
-            self.assert_gives(number, self.same_each_time(text, "-isystem", "lib", expected=None))
+            self.assert_gives(number, self.same_each_time(text, *sdk, expected=None))
+
+    def test_pragmas_reach_the_file(self):
+        kernel = 'extern "C" __global__ void k(float* p) { int unused; *p = p[1] / p[2] + OLD; }'
+        ignore = '#pragma clang diagnostic push\n#pragma clang diagnostic ignored "-Wunused"'
+        for header, rest, expected in [
+            ("#pragma redefine_extname k other", "", ".entry other"),
+            ('_Pragma("clang fp eval_method(double)")', "", "div.rn.f64"),
+            ("#pragma clang deprecated(OLD)", "", "deprecated"),
+            (ignore, "#pragma clang diagnostic pop\n", "unused variable"),
+            ('extern "C"', "__global__ void first() {}\n", ".entry first("),
+        ]:
+            with self.subTest(header):
+                self.write("value.h", f"#define OLD 1\n{header}\n")
+                text = f'#include "value.h"\n{rest}{kernel}'
+                _, stderr, ptx, _ = self.same_each_time(text, "-Wall", expected=None)
+                self.assertIn(expected, stderr + ptx)
+
+    def test_the_users_own_library_sees_later_overloads(self):
+        self.write(
+            "lib/library.h",
+            """struct S {};
+            template <class T> __device__ int Pick(T) { return 2; }
+            template <class T> __device__ int Call(T t) { return Pick(t); }
+            inline __device__ int Library() { return Call(S{}); }
+            """,
+        )
+        text = "#include <library.h>\n__device__ int Pick(S) { return 1001; }\n" + KERNEL
+        self.assert_gives(1001, self.same_each_time(text, "-isystem", "lib", "-DVALUE=Library()"))
+
+    def test_short_macros_do_not_disturb_the_headers_that_come_unasked(self):
+        self.write("value.h", "enum { kN = N };\n#define VALUE kN + T + A(0)\n")
+        for sdk in [[], ["--cuda-path", tools.cuda_headers()]]:
+            for number in [1000, 2000]:
+                flags = [f"-DN={number}", "-DT", "-DA(x)=x", *sdk]
+                output = self.same_each_time('#include "value.h"\n' + KERNEL, *flags, expected=None)
+                self.assert_gives(number + 1, output)
 
     def test_a_missing_leading_header_has_its_place_in_the_file(self):
         message = self.same_each_time('// One.\n\n#include "gone.h"\n', expected=None)

@@ -108,6 +108,7 @@ class ServiceTest(SourceTest):
         for body, code in [("nothing;", "source-error"), ('asm("frob;");', "assembler-error")]:
             message = self.refusal(f"__global__ void k() {{\n{body}\n}}")
             self.assertRegex(message, rf"(?s)\Ajit.cu:2:\d+: error: .*{code}")
+        self.assertIn("\n    1 | int x = é;\n      |         ^", self.refusal("int x = é;"))
         text = "#if __CUDA_ARCH__\n#endif\n__global__ void k() {}"
         self.assertIn("__CUDA_ARCH__ is not defined for AMD", self.refusal(text, "gfx942"))
         self.assertIn("kilnd --cuda-path", self.refusal("#include <cub/cub.cuh>\n"))
@@ -123,6 +124,13 @@ class ServiceTest(SourceTest):
         for name in ["/usr/include/stdio.h", "../a.h", "", "a/"]:
             self.assertIn("relative name", self.refusal("", headers={name: ""}))
         self.assertIn("twice", self.refusal("", headers={"a.h": "", "./a.h": ""}))
+
+    def test_sources_link(self):
+        user = kiln.Source("__device__ int Get();\n#define VALUE Get()\n" + KERNEL)
+        library = kiln.Source("__device__ int Get() { return 1001; }")
+        for arch in BOTH:
+            result = self.client.compile(user, arch, link=[library], emit="asm")
+            self.assertRegex(result.assembly, "1001|0x3e9")
 
     def test_the_date_is_no_part_of_a_result(self):
         text = 'static_assert(__builtin_strcmp(__DATE__ __TIME__, "Jan  1 197000:00:00") == 0);'
@@ -169,8 +177,20 @@ class ServiceTest(SourceTest):
         text += "#define VALUE cub::BlockReduce<int, 64>().Sum(p[threadIdx.x])\n" + KERNEL
         self.assertEqual(len({self.ptx(text) for _ in range(3)}), 1)
         self.assertIn("file not found", self.refusal(text, no_sdk=True))
+        plain = kiln.Source("#include <cstdint>\n#define VALUE std::int8_t(1)\n" + KERNEL)
+        self.assertEqual(binaries.kernel_names(self.client.compile(plain, "gfx942").binary), ["k"])
         hip = kiln.Source("#define VALUE HIP_VERSION_MAJOR\n" + KERNEL, "hip")
         self.assertEqual(binaries.kernel_names(self.client.compile(hip, "gfx942").binary), ["k"])
+
+    def test_an_sdk_of_links(self):
+        self.write("far/v.h", value(1001))
+        self.write("near/none", "").with_name("v.h").symlink_to("../far/v.h")
+        (self.folder / "sdk/include").mkdir(parents=True)
+        headers = tools.cuda_headers() / "targets/x86_64-linux/include"
+        for each in [*headers.iterdir(), self.folder / "near"]:
+            (self.folder / "sdk/include" / each.name).symlink_to(each)
+        self.serve("--cuda-path", self.folder / "sdk")
+        self.assertIn("1001;", self.ptx("#include <near/v.h>\n" + KERNEL))
 
     def test_an_sdk_is_part_of_the_fingerprint_but_its_place_is_not(self):
         def offer(name, number):
@@ -186,7 +206,7 @@ class ServiceTest(SourceTest):
         self.assertEqual(first, same)
         self.assertNotEqual(first, other)
         self.write("c/include/v.h", value(1002))
-        self.assertIn("changed", self.refusal("#include <v.h>\n" + KERNEL))
+        self.assertIn("UNAVAILABLE", self.refusal("#include <v.h>\n" + KERNEL))
         process.wait_for("kilnd to end", lambda: not process.is_alive(server.pid))
 
 

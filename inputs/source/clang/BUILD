@@ -6,6 +6,7 @@ load("//tests/support:unit.bzl", "unit_tests")
 cc_binary(
     name = "libkiln_source.so",
     srcs = [
+        "lambda_numbers.cc",
         "no_polly.cc",
         "shared_variables.cc",
         "translate.cc",
@@ -17,20 +18,22 @@ cc_binary(
         "-Wl,--version-script=$(location exports.map)",
         # A command loads it for each file that it compiles.
         "-Wl,-z,pack-relative-relocs",
-        # See shared_variables.cc.
+        # See lambda_numbers.cc and shared_variables.cc.
+        "-Wl,--wrap=_ZN5clang10ASTContext24getManglingNumberContextEPKNS_11DeclContextE",
         "-Wl,--wrap=_ZN5clang8SemaCUDA23checkAllowedInitializerEPNS_7VarDeclE",
     ],
     linkshared = True,
     visibility = ["//:__pkg__"],
     deps = [
         ":arguments",
-        ":cuda_arch",
+        ":cuda_arch_check",
         ":generate",
         ":names",
+        ":preprocess",
         ":reporter",
-        ":run",
         "//inputs/source:library_api",
         "@clang",
+        "@llvm//:clang_headers",
     ],
 )
 
@@ -117,6 +120,7 @@ cc_library(
     hdrs = ["generate.h"],
     deps = [
         ":arguments",
+        ":finish",
         ":gate",
         ":header_cache",
         ":names",
@@ -159,6 +163,8 @@ cc_library(
     srcs = ["precompile.cc"],
     hdrs = ["precompile.h"],
     deps = [
+        ":arguments",
+        ":pragmas",
         ":prefix",
         ":unsaved",
         "@llvm//:clang_headers",
@@ -217,7 +223,7 @@ cc_library(
     name = "unsaved",
     srcs = ["unsaved.cc"],
     hdrs = ["unsaved.h"],
-    # The stack of #pragma push_macro is private.
+    # Much of that state is private.
     copts = ["-fno-access-control"],
     deps = ["@llvm//:clang_headers"],
 )
@@ -228,11 +234,50 @@ unit_tests(
         "arguments_test.cc",
         "cuda_arch_test.cc",
         "leading_includes_test.cc",
+        "pragmas_test.cc",
     ],
     deps = [
         ":arguments",
         ":cuda_arch",
         ":leading_includes",
+        ":pragmas",
         "//inputs/source:site",
     ],
+)
+
+cc_library(
+    name = "pragmas",
+    srcs = ["pragmas.cc"],
+    hdrs = ["pragmas.h"],
+    deps = ["@llvm//:headers"],
+)
+
+cc_library(
+    name = "preprocess",
+    srcs = ["preprocess.cc"],
+    hdrs = ["preprocess.h"],
+    deps = [
+        ":arguments",
+        ":run",
+        ":setup",
+        "@llvm//:clang_headers",
+    ],
+)
+
+cc_library(
+    name = "cuda_arch_check",
+    srcs = ["cuda_arch_check.cc"],
+    hdrs = ["cuda_arch_check.h"],
+    deps = [
+        ":arguments",
+        ":cuda_arch",
+        ":preprocess",
+    ],
+)
+
+cc_library(
+    name = "finish",
+    srcs = ["finish.cc"],
+    hdrs = ["finish.h"],
+    deps = ["@llvm//:headers"],
 )

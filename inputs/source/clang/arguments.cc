@@ -1,7 +1,11 @@
 #include "inputs/source/clang/arguments.h"
 
+#include <algorithm>
+#include <filesystem>
 #include <initializer_list>
 
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "inputs/source/clang/cuda_arch.h"
 
@@ -167,6 +171,31 @@ Words DriverArguments(const FrontendJob& job) {
   }
   AddUsersFlags(words, job);
   return words;
+}
+
+bool IsInstalled(const FrontendJob& job, std::string_view file) {
+  namespace fs = std::filesystem;
+  const std::string name = fs::path(file).lexically_normal();
+  const auto holds_it = [&](const fs::path& folder) {
+    return !folder.empty() &&
+           name.starts_with((folder / "").lexically_normal().string());
+  };
+  return holds_it(kBuiltIn) || holds_it(job.sdk()) ||
+         holds_it("/usr/include") || holds_it("/usr/local/include");
+}
+
+std::string NameOfMacro(std::string_view macro) {
+  const std::string_view name = macro.substr(0, macro.find_first_of("=("));
+  const auto is_in_name = [](char each) {
+    return absl::ascii_isalnum(each) || each == '_';
+  };
+  return std::string(std::ranges::all_of(name, is_in_name) ? name : "");
+}
+
+bool IsLateMacro(std::string_view macro) {
+  const std::string name = NameOfMacro(macro);
+  return !name.empty() && name != "NDEBUG" && !absl::StrContains(name, '_') &&
+         macro.find_first_of("\\\r\n") == std::string_view::npos;
 }
 
 Words MacrosOf(const FrontendJob& job) {

@@ -8,42 +8,18 @@
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Lex/PreprocessorOptions.h"
 #include "inputs/source/clang/arguments.h"
+#include "inputs/source/clang/finish.h"
 #include "inputs/source/clang/gate.h"
 #include "inputs/source/clang/header_cache.h"
 #include "inputs/source/clang/names.h"
 #include "inputs/source/clang/unsaved.h"
 #include "llvm/Bitcode/BitcodeWriter.h"
-#include "llvm/IR/IRBuilder.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 
 namespace kiln::source {
 namespace {
 
 using Consumers = std::vector<std::unique_ptr<clang::ASTConsumer>>;
-
-// A table of virtual functions has these, for calls that must not happen.
-void DefineTraps(llvm::Module& module) {
-  for (const char* name : {"__cxa_pure_virtual", "__cxa_deleted_virtual"}) {
-    llvm::Function* function = module.getFunction(name);
-    if (function == nullptr || !function->isDeclaration()) continue;
-    function->setLinkage(llvm::GlobalValue::InternalLinkage);
-    llvm::IRBuilder<> builder(
-        llvm::BasicBlock::Create(module.getContext(), "", function));
-    builder.CreateIntrinsic(llvm::Intrinsic::trap, {});
-    builder.CreateUnreachable();
-  }
-}
-
-// clang notes on inline assembly its offset among all that it has read, which
-// differs with a precompiled header. The line tables have the place.
-void DropOffsets(llvm::Module& module) {
-  const unsigned kind = module.getMDKindID("srcloc");
-  for (llvm::Function& function : module) {
-    for (llvm::Instruction& instruction : llvm::instructions(function))
-      instruction.setMetadata(kind, nullptr);
-  }
-}
 
 class GenerateAction final : public clang::EmitLLVMOnlyAction {
  public:
@@ -57,8 +33,7 @@ class GenerateAction final : public clang::EmitLLVMOnlyAction {
     run_.Finish(*this);
     Translation& translation = run_.findings();
     if (const std::unique_ptr<llvm::Module> module = takeModule()) {
-      DefineTraps(*module);
-      DropOffsets(*module);
+      FinishModule(*module);
       llvm::raw_string_ostream stream(*translation.mutable_bitcode());
       llvm::WriteBitcodeToFile(*module, stream,
                                /*ShouldPreserveUseListOrder=*/true);
@@ -96,8 +71,7 @@ bool Succeeded(const Translation& translation) {
 Translation GeneratePlainly(const Setup& setup) {
   const FrontendJob& job = setup.job;
   Run run(setup);
-  run.Define(MacrosOf(job));
-  run.Include({job.forced_headers().begin(), job.forced_headers().end()});
+  run.AddUsersFlags();
   GenerateAction action(job, run, nullptr, {});
   return run.Begin(action) ? action.Finish() : run.findings();
 }
@@ -109,8 +83,11 @@ void Use(const HeadStart& start, Run& run) {
   // The site has made sure of more than clang would.
   options.DisablePCHOrModuleValidation =
       clang::DisableValidationForModuleKind::All;
+  // clang reads the text of the late ones again.
+  run.Define(start.macros);
   options.Macros.clear();
-  run.Define(start.later_macros);
+  for (const std::string& macro : start.later_macros)
+    options.addMacroDef(macro);
 }
 
 // Nothing in the case of any error, which may be due to the marks. `cache` may
@@ -172,6 +149,7 @@ Translation Generate(const Setup& setup) {
   if (quick) return *std::move(quick);
   // The result is that of the layers if they have no error, and else the plain
   // one, whatever was precompiled.
+  setup.site.BeginStage("again");
   Translation plain = GeneratePlainly(setup);
   if (!start || !Succeeded(plain)) return plain;
   return GenerateInLayers(setup, prefix, std::nullopt, nullptr)

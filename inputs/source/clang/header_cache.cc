@@ -2,7 +2,6 @@
 
 #include <utility>
 
-#include "clang/Basic/CharInfo.h"
 #include "clang/Lex/Preprocessor.h"
 #include "inputs/source/clang/arguments.h"
 #include "llvm/ADT/StringExtras.h"
@@ -14,10 +13,8 @@ using Facts = Precompiled::Facts;
 
 constexpr llvm::StringRef kSeparator("\0", 1);
 
-// Empty if it is not plain to see.
-std::string NameOf(llvm::StringRef macro) {
-  const llvm::StringRef name = macro.substr(0, macro.find_first_of("=("));
-  return clang::isValidAsciiIdentifier(name) ? name.str() : "";
+bool Reaches(const std::string& macro, int layers) {
+  return layers > 1 || !IsLateMacro(macro);
 }
 
 }  // namespace
@@ -53,18 +50,19 @@ std::optional<HeadStart> HeaderCache::Find(int layers) {
   known.is_new = value == nullptr;
   if (known.is_new) return std::nullopt;
   HeadStart start = {Precompiled(std::move(value)), layers,
+                     Macros(known, /*matter=*/true),
                      Macros(known, /*matter=*/false)};
   if (start.headers.facts().state() == Facts::STATE_SEEN) {
     site.BeginStage("precompile");
     site.StartList();
-    start.headers = Precompiled::Make(setup_, prefix_, layers,
-                                      Macros(known, /*matter=*/true));
+    start.headers = Precompiled::Make(setup_, prefix_, layers, start.macros);
     site.Remember(KeyOf(known), start.headers.value());
     site.BeginStage("clang");
   }
   for (const std::string& macro : start.later_macros) {
-    if (!start.headers.Mentions(NameOf(macro))) continue;
-    known.names.insert(NameOf(macro));
+    if (!Reaches(macro, layers) || !start.headers.Mentions(NameOfMacro(macro)))
+      continue;
+    known.names.insert(NameOfMacro(macro));
     known.has_new_names = known.is_new = true;
   }
   if (known.is_new || start.headers.facts().state() != Facts::STATE_PRECOMPILED)
@@ -78,9 +76,11 @@ void HeaderCache::NoteLayer(int layers, clang::Preprocessor& preprocessor) {
   // This saves precompiling them in vain. It is Mentions that makes sure.
   for (const std::string& macro : Macros(known, /*matter=*/false)) {
     const clang::MacroInfo* definition = preprocessor.getMacroInfo(
-        preprocessor.getIdentifierInfo(NameOf(macro)));
-    if (definition != nullptr && !definition->isUsed()) continue;
-    known.names.insert(NameOf(macro));
+        preprocessor.getIdentifierInfo(NameOfMacro(macro)));
+    if (!Reaches(macro, layers) ||
+        (definition != nullptr && !definition->isUsed()))
+      continue;
+    known.names.insert(NameOfMacro(macro));
     known.has_new_names = true;
   }
   setup_.site.Remember(KeyOf(known),
@@ -101,8 +101,10 @@ std::vector<std::string> HeaderCache::Macros(const Layers& layers,
                                              bool matter) const {
   std::vector<std::string> macros = MacrosOf(setup_.job);
   std::erase_if(macros, [&](const std::string& macro) {
-    const std::string name = NameOf(macro);
-    return (name.empty() || layers.names.contains(name)) != matter;
+    const std::string name = NameOfMacro(macro);
+    const bool is_first = &layers == &known_.front();
+    return (name.empty() || (layers.names.contains(name) &&
+                             Reaches(macro, is_first ? 1 : 2))) != matter;
   });
   return macros;
 }

@@ -14,7 +14,8 @@ namespace kiln::source {
 struct HeadStart {
   Precompiled headers;
   int layers;
-  // Those of the user's that the headers never mention.
+  // The user's that they were made with, and those that they never mention.
+  std::vector<std::string> macros;
   std::vector<std::string> later_macros;
 };
 

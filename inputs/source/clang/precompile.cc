@@ -7,6 +7,8 @@
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Sema/Sema.h"
 #include "clang/Serialization/ASTWriter.h"
+#include "inputs/source/clang/arguments.h"
+#include "inputs/source/clang/pragmas.h"
 #include "inputs/source/clang/unsaved.h"
 #include "llvm/Support/Endian.h"
 #include "llvm/Support/xxhash.h"
@@ -17,6 +19,47 @@ namespace {
 uint32_t HashOf(llvm::StringRef identifier) {
   return static_cast<uint32_t>(llvm::xxh3_64bits(identifier));
 }
+
+class PragmaWatch final : public clang::PPCallbacks {
+ public:
+  PragmaWatch(Run& run, bool& is_fit)
+      : job_(run.job()),
+        preprocessor_(run.clang().getPreprocessor()),
+        is_fit_(is_fit) {}
+
+  // For _Pragma too, the current lexer has the text.
+  void PragmaDirective(clang::SourceLocation,
+                       clang::PragmaIntroducerKind) override {
+    const auto* lexer =
+        static_cast<clang::Lexer*>(preprocessor_.getCurrentLexer());
+    is_fit_ &= lexer != nullptr &&
+               SurvivesPrecompiling(lexer->getBuffer().substr(
+                   lexer->getBufferLocation() - lexer->getBuffer().data()));
+  }
+
+  void PragmaDiagnosticPush(clang::SourceLocation place,
+                            llvm::StringRef) override {
+    pushes_.push_back(place);
+  }
+  void PragmaDiagnosticPop(clang::SourceLocation, llvm::StringRef) override {
+    pushes_.pop_back();
+  }
+
+  // NVIDIA's headers leave one open, which nobody pops.
+  void EndOfMainFile() override {
+    const clang::SourceManager& sources = preprocessor_.getSourceManager();
+    for (const clang::SourceLocation place : pushes_) {
+      is_fit_ &= IsInstalled(
+          job_, sources.getFilename(sources.getExpansionLoc(place)));
+    }
+  }
+
+ private:
+  const FrontendJob& job_;
+  clang::Preprocessor& preprocessor_;
+  bool& is_fit_;
+  std::vector<clang::SourceLocation> pushes_;
+};
 
 class PrecompileAction final : public clang::ASTFrontendAction {
  public:
@@ -69,7 +112,7 @@ Precompiled Precompiled::Make(const Setup& setup, const Prefix& prefix,
   run.Define(macros);
   prefix.AddTo(run, layers);
   Facts facts;
-  bool is_fit = false;
+  bool is_fit = true;
   size_t pushed_macros = 0;
   Progress progress = {.layers = layers};
   progress.on_mark = [&] {
@@ -77,7 +120,8 @@ Precompiled Precompiled::Make(const Setup& setup, const Prefix& prefix,
     // clang's own headers leave some, which nobody pops.
     if (progress.passed == 0) pushed_macros = CountPushedMacros(sema);
     if (progress.passed + 1 < layers) return;
-    is_fit = CountPushedMacros(sema) == pushed_macros && !HasUnsavedState(sema);
+    is_fit &=
+        CountPushedMacros(sema) == pushed_macros && !HasUnsavedState(sema);
     MarkDeferredDiagnostics(sema);
     facts.set_counter(sema.PP.getCounterValue());
     for (const auto& each : sema.PP.getIdentifierTable())
@@ -85,6 +129,8 @@ Precompiled Precompiled::Make(const Setup& setup, const Prefix& prefix,
   };
   PrecompileAction action(prefix, run, progress);
   if (!run.Begin(action)) return With(Facts::STATE_UNFIT);
+  run.clang().getPreprocessor().addPPCallbacks(
+      std::make_unique<PragmaWatch>(run, is_fit));
   // Those are about the flags, and each run has them.
   run.findings().mutable_result()->clear_diagnostics();
   run.Finish(action);

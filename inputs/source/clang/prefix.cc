@@ -13,12 +13,22 @@
 namespace kiln::source {
 namespace {
 
-// The parser looks ahead. The second line keeps it from the next header until
-// the first has been acted on.
+// Nothing that a header has left unfinished can attach to these. The parser
+// looks ahead, and the second keeps it from the next header until the first has
+// been acted on.
 constexpr char kMark[] = R"(#pragma clang system_header
-typedef int __kiln_mark;
-typedef int __kiln_after_mark;
+_Static_assert(1, "kiln mark");
+_Static_assert(1, "kiln after mark");
 )";
+
+llvm::StringRef MessageOf(const clang::Decl& declaration) {
+  const auto* assertion = llvm::dyn_cast<clang::StaticAssertDecl>(&declaration);
+  const auto* message = assertion == nullptr
+                            ? nullptr
+                            : llvm::dyn_cast_or_null<clang::StringLiteral>(
+                                  assertion->getMessage());
+  return message == nullptr ? "" : message->getBytes();
+}
 
 std::string MarkOf(size_t layer) {
   return kBuiltIn + ("/mark" + std::to_string(layer));
@@ -45,14 +55,15 @@ class Marks final : public clang::SemaConsumer, clang::ASTMutationListener {
         !sema_->CodeSynthesisContexts.empty())
       return true;
     const clang::Decl& first = **group.begin();
-    Sort(sema_->getSourceManager().isInSystemHeader(first.getLocation()));
-    const auto* mark = llvm::dyn_cast<clang::TypedefDecl>(&first);
-    const llvm::StringRef name = mark == nullptr ? "" : mark->getName();
-    if (name == "__kiln_mark") {
+    Sort(IsInLibrary(first));
+    const llvm::StringRef message = MessageOf(first);
+    if (message == "kiln mark") {
+      is_at_mark_ = true;
       InstantiateEarly();
       if (IsSpoiled()) return false;
       if (progress_.on_mark) progress_.on_mark();
-    } else if (name == "__kiln_after_mark") {
+    } else if (message == "kiln after mark") {
+      if (!std::exchange(is_at_mark_, false)) return false;
       ++progress_.passed;
       if (progress_.is_past()) sema_->PendingInstantiations = std::move(late_);
     }
@@ -61,6 +72,13 @@ class Marks final : public clang::SemaConsumer, clang::ASTMutationListener {
 
  private:
   using Queue = std::deque<clang::Sema::PendingImplicitInstantiation>;
+
+  bool IsInLibrary(const clang::Decl& declaration) const {
+    if (sema_->PendingInstantiations.empty()) return false;
+    const clang::SourceManager& sources = sema_->getSourceManager();
+    return IsInstalled(run_.job(), sources.getFilename(sources.getExpansionLoc(
+                                       declaration.getLocation())));
+  }
 
   // What the user's headers need waits for the end of the file, as usual, since
   // the file may yet declare a better overload for it.
@@ -103,6 +121,7 @@ class Marks final : public clang::SemaConsumer, clang::ASTMutationListener {
   Progress& progress_;
   clang::Sema* sema_ = nullptr;
   Queue early_, late_;
+  bool is_at_mark_ = false;
   bool is_instantiating_ = false;
   std::vector<clang::VarDecl*> variables_;
 };
@@ -134,6 +153,7 @@ void Prefix::AddTo(Run& run, int layers) const {
   for (int layer = 0; layer < layers; ++layer) {
     run.files().Add(MarkOf(layer), kMark);
     run.Include(headers_[layer]);
+    if (layer == 0) run.IncludeLateMacros();
   }
 }
 

@@ -34,7 +34,7 @@ class Prefix {
   // Once `run` has begun, leaves out of its file what the layers have.
   void SkipInFile(Run& run) const;
 
-  // Whether a header is only a device of this class.
+  // Whether it is the header that stands for the leading includes.
   bool IsOwn(const std::string& name) const { return name == own_name_; }
 
  private:

@@ -3,6 +3,7 @@
 #include "clang/Basic/Stack.h"
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Lex/PreprocessorOptions.h"
+#include "core/text.h"
 #include "inputs/source/clang/arguments.h"
 #include "inputs/source/clang/reporter.h"
 #include "llvm/Support/Path.h"
@@ -13,6 +14,8 @@ using clang::OptionalFileEntryRef;
 using clang::SourceLocation;
 using clang::SrcMgr::CharacteristicKind;
 using llvm::StringRef;
+
+constexpr char kLateMacros[] = "/<kiln>/macros";
 
 class Run::Observer final : public clang::PPCallbacks {
  public:
@@ -65,7 +68,8 @@ class Run::Observer final : public clang::PPCallbacks {
 };
 
 Run::Run(const Setup& setup, bool has_file)
-    : files_(llvm::makeIntrusiveRefCnt<Files>(setup.job, setup.site)),
+    : job_(setup.job),
+      files_(llvm::makeIntrusiveRefCnt<Files>(setup.job, setup.site)),
       clang_(std::make_shared<clang::CompilerInvocation>(*setup.invocation)) {
   clang_.setVirtualFileSystem(files_);
   const std::string name =
@@ -78,8 +82,23 @@ Run::Run(const Setup& setup, bool has_file)
 }
 
 void Run::Define(const std::vector<std::string>& macros) {
-  for (const std::string& macro : macros)
-    clang_.getPreprocessorOpts().addMacroDef(macro);
+  for (const std::string& macro : macros) {
+    if (!IsLateMacro(macro)) {
+      clang_.getPreprocessorOpts().addMacroDef(macro);
+      continue;
+    }
+    const auto [head, body] = StringRef(macro).split('=');
+    late_macros_ += Format("#undef {0}\n#define {1} {2}\n", NameOfMacro(macro),
+                           head, head == macro ? "1" : body);
+  }
+}
+
+void Run::IncludeLateMacros() { Include({kLateMacros}); }
+
+void Run::AddUsersFlags() {
+  Define(MacrosOf(job_));
+  IncludeLateMacros();
+  Include({job_.forced_headers().begin(), job_.forced_headers().end()});
 }
 
 void Run::Include(const std::vector<std::string>& headers) {
@@ -88,6 +107,7 @@ void Run::Include(const std::vector<std::string>& headers) {
 
 bool Run::Begin(clang::FrontendAction& action) {
   clang::noteBottomOfStack();
+  files_->Add(kLateMacros, late_macros_);
   clang_.createDiagnostics(
       new Reporter(clang_.getDiagnosticOpts(), *findings_.mutable_result()));
   if (!clang_.createTarget() ||

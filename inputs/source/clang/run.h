@@ -20,6 +20,10 @@ class Run {
 
   void Define(const std::vector<std::string>& macros);
   void Include(const std::vector<std::string>& headers);
+  // Those for which IsLateMacro holds are defined here.
+  void IncludeLateMacros();
+  // With the user's macros and forced headers, in their order.
+  void AddUsersFlags();
 
   // Reads nothing yet, except a precompiled header.
   bool Begin(clang::FrontendAction& action);
@@ -29,6 +33,7 @@ class Run {
   // Whether a macro has told where its header was included.
   bool sees_includer() const { return sees_includer_; }
 
+  const FrontendJob& job() const { return job_; }
   clang::CompilerInstance& clang() { return clang_; }
   Files& files() { return *files_; }
   Translation& findings() { return findings_; }
@@ -36,7 +41,9 @@ class Run {
  private:
   class Observer;
 
+  const FrontendJob& job_;
   const llvm::IntrusiveRefCntPtr<Files> files_;
+  std::string late_macros_ = "#line 1 \"<command line>\"\n";
   Translation findings_;
   bool sees_includer_ = false;
   clang::CompilerInstance clang_;

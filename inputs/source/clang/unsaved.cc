@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "clang/AST/Attr.h"
+#include "clang/AST/DeclTemplate.h"
 #include "clang/Basic/DiagnosticSema.h"
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Sema/Sema.h"
@@ -14,6 +15,25 @@ namespace kiln::source {
 namespace {
 
 constexpr char kDeferred[] = "kiln.deferred";
+
+// Whether it is the type of a lambda that is numbered among all those of a
+// namespace or a class. The file's own would start from the first number again,
+// and so get the same symbols.
+bool SharesItsNumbers(const clang::Type* type) {
+  const auto* record = llvm::dyn_cast<clang::RecordType>(type);
+  const auto* lambda =
+      record == nullptr ? nullptr : record->getAsCXXRecordDecl();
+  if (lambda == nullptr || !lambda->isLambda() ||
+      lambda->getParentFunctionOrMethod() != nullptr ||
+      lambda->isDependentContext())
+    return false;
+  const clang::Decl* owner = lambda->getLambdaContextDecl();
+  const auto* variable = llvm::dyn_cast_or_null<clang::VarDecl>(owner);
+  return owner == nullptr ||
+         (variable != nullptr && !variable->isInline() &&
+          !llvm::isa<clang::ParmVarDecl, clang::VarTemplateSpecializationDecl>(
+              variable));
+}
 
 class Restorer final : public clang::SemaConsumer,
                        clang::ASTDeserializationListener {
@@ -85,11 +105,7 @@ size_t CountPushedMacros(const clang::Sema& sema) {
 bool HasUnsavedState(const clang::Sema& sema) {
   const clang::ASTContext& context = sema.Context;
   return sema.VisContext != nullptr || !sema.PragmaAttributeStack.empty() ||
-         sema.PragmaClangBSSSection.Valid ||
-         sema.PragmaClangDataSection.Valid ||
-         sema.PragmaClangRodataSection.Valid ||
-         sema.PragmaClangRelroSection.Valid ||
-         sema.PragmaClangTextSection.Valid ||
+         llvm::any_of(context.getTypes(), SharesItsNumbers) ||
          !context.CUDADeviceVarODRUsedByHost.empty() ||
          !context.CUDAExternalDeviceDeclODRUsedByHost.empty();
 }

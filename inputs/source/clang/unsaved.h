@@ -17,7 +17,8 @@ namespace kiln::source {
 // By #pragma push_macro, and not yet popped.
 size_t CountPushedMacros(const clang::Sema& sema);
 
-// Whether the headers read so far leave another state that would be lost.
+// Whether the headers read so far leave another state that would be lost. See
+// also pragmas.h.
 bool HasUnsavedState(const clang::Sema& sema);
 
 // A function for both host and device may have errors that count only if the

@@ -9,8 +9,8 @@
 #define KILN_NAME(a, b) a##half##b
 #include "kiln_narrow.cuh"
 
-typedef __half half;
-typedef __half2 half2;
+typedef __half half, nv_half;
+typedef __half2 half2, nv_half2;
 
 static __host__ __device__ __forceinline__ __half2 __half2half2(__half a) {
   return {a, a};

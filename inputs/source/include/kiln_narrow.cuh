@@ -35,6 +35,8 @@ static KILN_BOTH KILN_ONE KILN_NAME(__float2, _rn)(float x) { return x; }
 static KILN_BOTH KILN_ONE KILN_NAME(__double2, )(double x) { return x; }
 static KILN_BOTH KILN_ONE KILN_NAME(__int2, _rn)(int x) { return (double)x; }
 static KILN_BOTH KILN_ONE KILN_NAME(__uint2, _rn)(unsigned x) { return (double)x; }
+static KILN_BOTH KILN_ONE KILN_NAME(__short2, _rn)(short x) { return (float)x; }
+static KILN_BOTH KILN_ONE KILN_NAME(__ushort2, _rn)(unsigned short x) { return (float)x; }
 static KILN_BOTH float KILN_NAME(__, 2float)(KILN_ONE a) { return a; }
 KILN_DEVICE int KILN_NAME(__, 2int_rn)(KILN_ONE a) { return __float2int_rn(a); }
 KILN_DEVICE int KILN_NAME(__, 2int_rz)(KILN_ONE a) { return __float2int_rz(a); }

@@ -11,7 +11,7 @@ import warnings
 from collections.abc import Iterable
 from pathlib import Path
 
-from kiln import _process, _request, _silence
+from kiln import _process, _request, _silence, _source
 from kiln._errors import CompileError, ServiceError
 from kiln._kept import Kept
 from kiln._result import KINDS, Result
@@ -92,7 +92,8 @@ class Calls:
             response = found
         [result] = response.results
         if result.outcome != api.OUTCOME_SUCCEEDED:
-            raise CompileError(result.outcome, result.diagnostics, result.architecture)
+            texts = _source.texts_of(whole)
+            raise CompileError(result.outcome, result.diagnostics, result.architecture, texts)
         return Result(result, response.toolchain)
 
     async def pack(self, results: Iterable[Result], container: str) -> bytes:

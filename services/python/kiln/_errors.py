@@ -1,6 +1,6 @@
 """The exceptions. All survive pickling, and so the way out of a process pool."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from kiln.v1.diagnostic_pb2 import SEVERITY_ERROR, Diagnostic, Severity
 
@@ -26,14 +26,19 @@ class CompileError(KilnError):
     """The compiler refused its input, or failed on it."""
 
     def __init__(
-        self, outcome: int, diagnostics: Iterable[Diagnostic], architecture: str = ""
+        self,
+        outcome: int,
+        diagnostics: Iterable[Diagnostic],
+        architecture: str = "",
+        texts: Mapping[str, bytes] | None = None,
     ) -> None:
         #: A kiln.v1.compiler_pb2.Outcome.
         self.outcome = outcome
         #: With the warnings and notes.
         self.diagnostics = list(diagnostics)
         self.architecture = architecture
-        super().__init__(outcome, self.diagnostics, architecture)
+        self._texts = texts or {}
+        super().__init__(outcome, self.diagnostics, architecture, texts)
 
     @property
     def code(self) -> str:
@@ -41,7 +46,10 @@ class CompileError(KilnError):
         return next((each.code for each in self.diagnostics if each.severity == SEVERITY_ERROR), "")
 
     def __str__(self) -> str:
-        return "\n".join(_format(each, self.architecture) for each in self.diagnostics)
+        return "\n".join(
+            _format(each, self.architecture) + _excerpt(each, self._texts)
+            for each in self.diagnostics
+        )
 
 
 def _format(diagnostic: Diagnostic, architecture: str) -> str:
@@ -54,6 +62,20 @@ def _format(diagnostic: Diagnostic, architecture: str) -> str:
     if architecture:
         text += f", for {architecture}"
     return _printable(f"{text} [{diagnostic.code}]")
+
+
+def _excerpt(diagnostic: Diagnostic, texts: Mapping[str, bytes]) -> str:
+    """The line of source code, and a caret under the column."""
+    at = diagnostic.position
+    lines = texts.get(at.file.removeprefix("./"), b"").splitlines()
+    if not 0 < at.line <= len(lines) or at.column == 0:
+        return ""
+    line = lines[at.line - 1]
+    whole, before = (
+        _printable(each.decode(errors="replace")).expandtabs()
+        for each in [line, line[: at.column - 1]]
+    )
+    return f"\n{at.line:5} | {whole}\n      | {' ' * len(before)}^"
 
 
 def _printable(text: str) -> str:

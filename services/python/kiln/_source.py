@@ -55,6 +55,13 @@ def to_message(source: Source) -> compiler_pb2.Source:
     )
 
 
+def texts_of(request: compiler_pb2.CompileRequest) -> dict[str, bytes]:
+    """Of all source code and headers, by the names that diagnostics have for them."""
+    modules = [each for each in [request.module, *request.link_modules] if each.HasField("source")]
+    headers = {header.name: header.text for each in modules for header in each.source.headers}
+    return headers | {each.name: each.source.text for each in modules}
+
+
 def _definition(name: str, value: object) -> str:
     if value is None:
         return name

@@ -43,6 +43,12 @@
 #include "kiln_host.cuh"
 #include "kiln_nvidia.h"
 
+// The wrapper lacks these.
+static inline __device__ double nan(const char*) { return __builtin_nan(""); }
+static inline __device__ float nanf(const char*) { return __builtin_nanf(""); }
+extern "C" __device__ float __nv_fast_tanhf(float);
+static inline __device__ float __tanhf(float x) { return __nv_fast_tanhf(x); }
+
 // signed-warp-sum: the wrapper has only the unsigned form, which would make a negative sum positive.
 #if __CUDA_ARCH__ >= 800
 __device__ inline int __reduce_add_sync(unsigned mask, int value) { return __nvvm_redux_sync_add(value, mask); }
