@@ -123,7 +123,7 @@ class BazelTest(ProjectTest):
         (executor.root / "work/bazel-out/k8-fastbuild/bin/binaries").mkdir(parents=True)
         graph = workspace.bazel("aquery", "mnemonic(KilnCompile, :binaries)", "--output=jsonproto")
         for action in json.loads(graph.check().stdout)["actions"]:
-            env = {each["key"]: each["value"] for each in action["environmentVariables"]}
+            env = {each["key"]: each["value"] for each in action.get("environmentVariables", [])}
             executor.run(*action["arguments"], env=env, cwd="/work").check()
         made = [next(executor.root.rglob(name)).read_bytes() for name in BINARIES]
         self.assertEqual(made, workspace.binaries())

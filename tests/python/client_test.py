@@ -97,10 +97,10 @@ class ClientTest(KilnTest):
     def test_wrong_arguments_are_explained(self):
         for arguments, keywords, words in [
             ([str(self.write("k.ll", "")), "sm_90"], {}, r"Path\("),
-            ([self.write("k.cu", ""), "sm_90"], {}, "kiln compile"),
+            ([kiln.Source("", "fortran"), "sm_90"], {}, "cuda, hip, opencl"),
             (["", ["sm_90"]], {}, "compile_many"),
             (["absent.ll", "sm_90"], {}, r"Path\("),
-            (["", "sm_90"], {"name": "k.cu"}, "kiln compile"),
+            ([kiln.Source("", name_expressions="k"), "sm_90"], {}, "a list"),
             (["", "sm_90"], {"timeout": 0}, "above 0"),
             ([3, "sm_90"], {}, "not int"),
             (["", "sm_90"], {"emit": ["cubin"]}, "binary"),
