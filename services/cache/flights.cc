@@ -59,7 +59,8 @@ std::pair<std::shared_ptr<Flights::Flight>, bool> Flights::Board(
 
 void Flights::GiveUp(Flight& flight) {
   MutexLock lock(mutex_);
-  if (flight.callers == 0 || --flight.callers != 0) return;
+  if (flight.callers == 0) return;
+  if (--flight.callers != 0) return;
   flights_.erase(flight.key);
   lock.Unlock();
   flight.stop.request_stop();

@@ -32,8 +32,8 @@ absl::StatusOr<std::shared_ptr<RedisClient>> RedisClient::Create(
   if (address.uses_tls) {
     KILN_ASSIGN_OR_RETURN(tls, RedisConnection::MakeTls(address.authorities));
   }
-  const auto redis = std::make_shared<RedisClient>(options, std::move(address),
-                                                   std::move(tls));
+  auto redis = std::make_shared<RedisClient>(options, std::move(address),
+                                             std::move(tls));
   std::optional<RedisConnection> connection;
   const absl::Status status = redis->RunOn(connection, {"PING"}).status();
   if (absl::IsInvalidArgument(status)) {

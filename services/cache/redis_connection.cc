@@ -129,7 +129,7 @@ absl::Status RedisConnection::Authenticate(const RedisAddress& address) {
 absl::StatusOr<Address> RedisConnection::AskForPrimary(
     const RedisAddress& address) {
   // Sentinels often have no password.
-  if (const absl::Status status = Authenticate(address);
+  if (absl::Status status = Authenticate(address);
       !status.ok() && context_->err != 0)
     return status;
   const absl::StatusOr<Words> words =

@@ -38,7 +38,7 @@ absl::Status Workers::Replenish() {
     ++in_use_;
     lock.Unlock();
     absl::StatusOr<std::unique_ptr<Worker>> worker = Start();
-    Keep(worker.ok() ? *std::move(worker) : nullptr);
+    Keep(worker.ok() ? std::move(*worker) : nullptr);
     KILN_RETURN_IF_ERROR(worker.status());
   }
   return absl::OkStatus();

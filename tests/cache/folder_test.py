@@ -9,8 +9,6 @@ import signal
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from kiln.v1 import compiler_pb2
-
 from tests.cache.harness import HIT, MISS, CacheTest, tool
 from tests.e2e import modules
 from tests.e2e.harness import SERVICE_AT_FAULT, request

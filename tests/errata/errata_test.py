@@ -18,7 +18,7 @@ from tests.errata.samples import Sample
 from tests.gpu.case import Buffer, Case
 from tests.gpu.runner import Description
 from tests.interpreter import runner
-from tests.support import junit, process, tools
+from tests.support import junit, process
 from tests.support.install import Install
 from tests.support.server import Server
 

@@ -9,7 +9,7 @@ from tests.e2e.harness import SERVICE_AT_FAULT
 from tests.e2e.modules import AMD
 from tests.farm.one_server import FarmTest, await_jobs
 from tests.farm.replicas import status
-from tests.support import junit, process, tools
+from tests.support import junit, process
 from tests.support.server import Server, tokens
 
 

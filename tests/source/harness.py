@@ -11,7 +11,7 @@ from tests.e2e.harness import KilnTest, warm_server
 from tests.gpu.case import Buffer, Case
 from tests.gpu.runner import Description
 from tests.interpreter import runner
-from tests.support import process, tools
+from tests.support import process
 
 
 @dataclasses.dataclass(frozen=True)

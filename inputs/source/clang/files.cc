@@ -48,18 +48,22 @@ class Listing final : public vfs::detail::DirIterImpl {
  public:
   Listing(std::string folder, std::vector<std::string> names)
       : folder_(std::move(folder)), names_(std::move(names)) {
-    increment();
+    Advance();
   }
 
   std::error_code increment() override {
-    CurrentEntry = next_ == names_.size()
-                       ? vfs::directory_entry()
-                       : vfs::directory_entry(folder_ + "/" + names_[next_++],
-                                              file_type::type_unknown);
+    Advance();
     return {};
   }
 
  private:
+  void Advance() {
+    CurrentEntry = next_ == names_.size()
+                       ? vfs::directory_entry()
+                       : vfs::directory_entry(folder_ + "/" + names_[next_++],
+                                              file_type::type_unknown);
+  }
+
   const std::string folder_;
   const std::vector<std::string> names_;
   size_t next_ = 0;
