@@ -1,4 +1,4 @@
-"""What nvcc takes and clang alone does not."""
+"""What nvcc and hipcc take, and clang with Kiln's flags alone would not."""
 
 import re
 
@@ -41,6 +41,19 @@ class NvccTest(SourceTest):
             '__global__ void k(float* p) { p[0] = __tanhf(*p); p[1] = nan(""); p[2] = nanf(""); }'
         )
         self.assertIn("tanh.approx", self.assembly("k.cu", source, "sm_90", *self.toolkit))
+
+    def test_both_forms_of_hips_launch(self):
+        source = """#include <hip/hip_runtime.h>
+            template <class T, int N = 1> __global__ void k(T* p) { *p = N; }
+            void Launch(int* p) { hipLaunchKernelGGL(KERNEL, 1, 1, 0, 0, p); }"""
+        for head, symbol in [
+            ("#define KERNEL k\n", "_Z1kIiLi1EEvPT_"),
+            ("#define HIP_TEMPLATE_KERNEL_LAUNCH\n#define KERNEL k<int, 2>\n", "_Z1kIiLi2EEvPT_"),
+        ]:
+            program = self.program(
+                "k.hip", head + source, "gfx942", "--rocm-path", tools.hip_headers()
+            )
+            self.assertEqual(list(program.kernels), [symbol])
 
     def test_hints_for_the_caches(self):
         pairs = [("ca", "wb"), ("cg", "cg"), ("cs", "cs"), ("lu", "wt"), ("cv", "wt")]

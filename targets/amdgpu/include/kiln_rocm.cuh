@@ -18,3 +18,16 @@ extern "C" inline __attribute__((device)) unsigned long long __ockl_dm_alloc(uns
 #define __builtin_amdgcn_ds_bpermute(address, word) __kiln_wave_read(word, (address) >> 2)
 #include <hip/hip_runtime.h>
 #undef __builtin_amdgcn_ds_bpermute
+
+// A file may define HIP_TEMPLATE_KERNEL_LAUNCH before it includes that header, which is too late here. So the
+// choice is made at each launch: the macro's name, or what it is defined as, ends the name of the way.
+#ifdef hipLaunchKernelGGL
+#undef hipLaunchKernelGGL
+#define __KILN_JOIN(a, b) a##b
+#define __KILN_LAUNCH(way) __KILN_JOIN(__kiln_launch_, way)
+#define hipLaunchKernelGGL(...) __KILN_LAUNCH(HIP_TEMPLATE_KERNEL_LAUNCH)(__VA_ARGS__)
+#define __kiln_launch_HIP_TEMPLATE_KERNEL_LAUNCH(kernel, ...) hipLaunchKernelGGLInternal((kernel), __VA_ARGS__)
+#define __kiln_launch_1 __kiln_launch_
+template <class... Arguments, class Kernel = void (*)(Arguments...)>
+void __kiln_launch_(Kernel, dim3, dim3, unsigned, hipStream_t, Arguments...) {}
+#endif
