@@ -30,6 +30,7 @@ declare -A debian_lint_packages=(
 # Unpacked into the location's parent folder. Installed, they would be what every compile finds.
 declare -A debian_unpacked_packages=(
   [KILN_HIP_HEADERS]='libamdhip64-dev=5.2.*'
+  [KILN_HIPCC_ROOT]='hipcc=5.2.*'
 )
 
 # Source archives of Debian 13: the path in Debian's pool, and the SHA-256 that its index gives.
@@ -55,7 +56,7 @@ declare -A conda_packages=(
     libcurand-dev=10.4.0.35'
   # Debian's would start as services.
   [KILN_FARM_ROOT]='nginx=1.31.1 redis-server=8.8.0'
-  [KILN_OLD_PTXAS]='cuda-nvcc-tools=12.4.131'
+  [KILN_OLD_PTXAS]='cuda-nvcc-impl=12.4.131 cuda-nvcc-tools=12.4.131'
   [KILN_TRITON_ROOT]='grpcio=1.80.0 protobuf=6.33.5 python=3.13.16 triton=3.6.0'
 )
 
@@ -72,6 +73,19 @@ declare -A wheels=(
       --hash=sha256:35e17e8abcfc1fb5ffe08746ca6bc4e497e9305beab28b17d722a8f2f50f7581
     nvidia-nvptxcompiler==13.5.37
       --hash=sha256:d5cd17d43e4e6370c16b7d998f1bb92988f94b5bd1bf774c60fda5acb9253213'
+  [KILN_LAUNCH_WHEELS]='
+    nvidia-cuda-cccl==13.3.5.0.6
+      --hash=sha256:d5230098fa2df5021e1a00c0c4eee41797671a91119d31e892463e5ccf3ee326
+    nvidia-cuda-crt==13.5.79
+      --hash=sha256:3f0bb34086652b99925eba59087b095fd10d5f9569c25bcb73e666ba4ebebb94
+    nvidia-cuda-nvcc==13.5.79.post1
+      --hash=sha256:f798d20ae5a3684b4dd08b4d38e72c284023d21c2c99fee5917d02268e81fd6d
+    nvidia-cuda-runtime==13.5.76
+      --hash=sha256:9b23c3a1cfd00e47ab730c5f74c5ae75521feb803bf4e65b7870e8b6bbff5f13
+    nvidia-nvvm==13.5.79
+      --hash=sha256:6344a46b0d656b8a895ccce0e6e8d0d367b323dccaa6d8c3b0018d6d06c7caa9
+    sccache==0.16.0
+      --hash=sha256:0bc1d09991eec9f266f495920e669715906cf610a759d2685156e69f9fcde995'
 )
 
 # The locations in each conda environment under KILN_DEV_HOME.
@@ -100,6 +114,8 @@ declare -A landmarks=(
   [KILN_ROCM_BITCODE]=/ocml.bc
   [KILN_CUDA_HEADERS]=/targets/x86_64-linux/include/cuda_runtime.h
   [KILN_HIP_HEADERS]=/include/hip/hip_runtime.h
+  [KILN_HIPCC_ROOT]=/bin/hipcc
+  [KILN_LAUNCH_WHEELS]=/nvidia/cu13/nvvm/bin/cicc
   [KILN_HIREDIS_SOURCE]=/hiredis_ssl.h
   [KILN_FARM_ROOT]=/sbin/nginx
   [KILN_OLD_PTXAS]=''

@@ -85,6 +85,25 @@ kiln_proto_library(
 )
 
 kiln_proto_library(
+    name = "launch",
+    src = "kiln/local/v1/launch.proto",
+    visibility = ["//services:__subpackages__"],
+)
+
+kiln_proto_library(
+    name = "steps",
+    src = "kiln/launch/v1/steps.proto",
+    visibility = ["//services:__subpackages__"],
+)
+
+kiln_grpc_library(
+    name = "steps_grpc",
+    src = "kiln/launch/v1/steps.proto",
+    visibility = ["//services:__subpackages__"],
+    deps = [":steps"],
+)
+
+kiln_proto_library(
     name = "frontend",
     src = "kiln/worker/v1/frontend.proto",
     visibility = [

@@ -263,3 +263,15 @@ cc_library(
         "@system//:ssl",
     ],
 )
+
+cc_library(
+    name = "file_leases",
+    srcs = ["file_leases.cc"],
+    hdrs = ["file_leases.h"],
+    deps = [
+        ":leases",
+        "//services/base:mutex",
+        "//services/base:unique_fd",
+        "@system//:absl",
+    ],
+)

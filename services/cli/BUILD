@@ -1,7 +1,10 @@
 load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_library", "cc_test")
 load("//services/base:link.bzl", "QUICK_START_LINKOPTS")
 
-package(default_visibility = ["//services/ptxas:__pkg__"])
+package(default_visibility = [
+    "//services/launch:__pkg__",
+    "//services/ptxas:__pkg__",
+])
 
 cc_library(
     name = "compile_command",
@@ -148,6 +151,7 @@ cc_library(
     deps = [
         "//protos:compiler",
         "//services/base:text",
+        "//services/launch:records",
         "@system//:absl",
     ],
 )
@@ -253,7 +257,7 @@ cc_library(
     name = "doctor",
     srcs = ["doctor.cc"],
     hdrs = ["doctor.h"],
-    deps = [
+    deps = ["@system//:cli11", 
         ":console",
         ":endpoint",
         ":endpoint_flags",
@@ -263,6 +267,7 @@ cc_library(
         "//services/frontend",
         "//services/frontend:installed",
         "//services/frontend:options",
+        "//services/launch:diagnosis",
         "@system//:absl",
     ],
 )
@@ -383,6 +388,7 @@ cc_library(
         "//core:status_macros",
         "//services/base:constants",
         "//services/base:parallel",
+        "//services/launch:records",
         "@system//:absl",
     ],
 )

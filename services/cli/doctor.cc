@@ -8,6 +8,9 @@
 #include <string>
 #include <system_error>
 
+#include "CLI/App.hpp"
+#include "CLI/Config.hpp"
+#include "CLI/Formatter.hpp"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
@@ -15,6 +18,7 @@
 #include "services/base/text.h"
 #include "services/frontend/frontend.h"
 #include "services/frontend/installed.h"
+#include "services/launch/diagnosis.h"
 
 namespace kiln {
 namespace {
@@ -78,6 +82,9 @@ class Doctor {
   ExitStatus Run() {
     CheckService();
     CheckFrontEnd();
+    for (const launch::Finding& finding :
+         launch::Diagnose(flags_.endpoint, flags_.toolchains))
+      Say(finding.is_fine ? "ok" : "missing", "kiln-launch", finding.text);
     CheckDrivers();
     return status_;
   }
@@ -249,6 +256,12 @@ class Doctor {
 }  // namespace
 
 void DefineFlags(CLI::App& command, DoctorFlags& flags) {
+  command
+      .add_option(
+          "--toolchain", flags.toolchains,
+          "A compiler to check for kiln-launch (default: nvcc and hipcc)")
+      ->type_name("PATH")
+      ->allow_extra_args(false);
   AddEndpointFlags(command, flags.endpoint);
 }
 

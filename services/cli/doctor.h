@@ -1,6 +1,9 @@
 #ifndef KILN_SERVICES_CLI_DOCTOR_H_
 #define KILN_SERVICES_CLI_DOCTOR_H_
 
+#include <string>
+#include <vector>
+
 #include "services/base/constants.h"
 #include "services/cli/console.h"
 #include "services/cli/endpoint.h"
@@ -12,6 +15,7 @@ namespace kiln {
 // only if a target cannot compile.
 struct DoctorFlags {
   EndpointOptions endpoint;
+  std::vector<std::string> toolchains;
 };
 
 void DefineFlags(CLI::App& command, DoctorFlags& flags);

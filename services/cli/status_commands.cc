@@ -14,6 +14,7 @@
 #include "services/cli/flag_kinds.h"
 #include "services/cli/format.h"
 #include "services/cli/status_format.h"
+#include "services/launch/records.h"
 
 namespace kiln {
 namespace {
@@ -73,15 +74,20 @@ void DefineFlags(CLI::App& command, CacheStatsFlags& flags) {
 
 ExitStatus Run(const CacheStatsFlags& flags, const Endpoint& endpoint,
                Console& console) {
-  return AskEach(
-      flags.endpoint, endpoint, flags.json ? "" : "\n", console,
-      [&](const Endpoint& one, const std::string& server) -> Text {
-        KILN_ASSIGN_OR_RETURN(const auto status, one.GetStatus());
-        if (flags.json) return FormatJson(status);
-        const bool is_one_of_several = server != flags.endpoint.server;
-        return (is_one_of_several ? FormatServer(status, server) : "") +
-               FormatCache(status, !server.empty());
-      });
+  // They are this machine's, whichever server is named.
+  const auto launches = launch::Records(flags.endpoint.cache.folder).Counts();
+  const ExitStatus asked =
+      AskEach(flags.endpoint, endpoint, flags.json ? "" : "\n", console,
+              [&](const Endpoint& one, const std::string& server) -> Text {
+                KILN_ASSIGN_OR_RETURN(const auto status, one.GetStatus());
+                if (flags.json)
+                  return WithLaunches(FormatJson(status), launches);
+                const bool is_one_of_several = server != flags.endpoint.server;
+                return (is_one_of_several ? FormatServer(status, server) : "") +
+                       FormatCache(status, !server.empty());
+              });
+  return flags.json ? asked
+                    : std::max(asked, console.Print(FormatLaunches(launches)));
 }
 
 void DefineFlags(CLI::App& command, CacheClearFlags& flags) {
@@ -90,6 +96,8 @@ void DefineFlags(CLI::App& command, CacheClearFlags& flags) {
 
 ExitStatus Run(const CacheClearFlags& flags, const Endpoint& endpoint,
                Console& console) {
+  if (flags.endpoint.server.empty())
+    launch::Records(flags.endpoint.cache.folder).Clear();
   return AskEach(flags.endpoint, endpoint, "", console,
                  [](const Endpoint& one, const std::string&) -> Text {
                    KILN_RETURN_IF_ERROR(one.ClearCache());

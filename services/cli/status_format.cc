@@ -1,5 +1,7 @@
 #include "services/cli/status_format.h"
 
+#include <utility>
+
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
@@ -71,6 +73,27 @@ std::string FormatStatus(const v1::GetStatusResponse& status,
                               results.misses(), " misses"));
   }
   return text + FormatCache(status, !server.empty());
+}
+
+std::string FormatLaunches(const LaunchCounts& counts) {
+  std::string text, line;
+  for (size_t i = 0; i < counts.size(); ++i) {
+    absl::StrAppend(&line, line.empty() ? "" : ", ", counts[i].times, " ",
+                    counts[i].label);
+    if (i + 1 == counts.size() || counts[i + 1].group != counts[i].group)
+      text += Line(counts[i].group, std::exchange(line, ""));
+  }
+  return text;
+}
+
+std::string WithLaunches(std::string json, const LaunchCounts& counts) {
+  if (counts.empty()) return json;
+  const auto member = [](std::string* text, const auto& count) {
+    absl::StrAppend(text, "\"", count.key, "\":", count.times);
+  };
+  return json.insert(
+      json.rfind('}'),
+      absl::StrCat(",\"launch\":{", absl::StrJoin(counts, ",", member), "}"));
 }
 
 }  // namespace kiln

@@ -75,8 +75,10 @@ cc_library(
     name = "retries",
     srcs = ["retries.cc"],
     hdrs = ["retries.h"],
+    visibility = ["//services/launch:__pkg__"],
     deps = [
         ":options",
+        ":servers",
         "//services/base:mutex",
         "//services/base:retry_hint",
         "@system//:absl",
@@ -87,6 +89,7 @@ cc_library(
     name = "servers",
     srcs = ["servers.cc"],
     hdrs = ["servers.h"],
+    visibility = ["//services/launch:__pkg__"],
     deps = [
         ":options",
         ":silence",

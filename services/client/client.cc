@@ -1,6 +1,5 @@
 #include "kiln/client.h"
 
-#include <algorithm>
 #include <numeric>
 #include <optional>
 #include <utility>
@@ -19,27 +18,18 @@ template <typename Request, typename Response>
 using Method = grpc::Status (v1::Compiler::Stub::*)(grpc::ClientContext*,
                                                     const Request&, Response*);
 
-void MoveOn(std::vector<size_t>& order) {
-  std::ranges::rotate(order, order.begin() + 1);
-}
-
-// Goes through `order`, and leaves the server that answered at its front.
 template <typename Request, typename Response>
 absl::StatusOr<Response> Call(const Servers& servers,
                               std::vector<size_t>& order,
                               Method<Request, Response> method,
                               const Request& request,
                               const CallOptions& options) {
-  for (Retries retries(servers.options(), options, servers.size());;
-       MoveOn(order)) {
-    Servers::Attempt attempt(servers, order.front(), options);
-    Response response;
-    const absl::Status status = attempt.Conclude(
-        (attempt.stub().*method)(attempt.context(), request, &response));
-    if (status.ok()) return response;
-    KILN_RETURN_IF_ERROR(
-        retries.AwaitNextAttempt(status, servers.AreWorthRetrying()));
-  }
+  Response response;
+  KILN_RETURN_IF_ERROR(
+      CallAny(servers, order, options, [&](Servers::Attempt& attempt) {
+        return (attempt.stub().*method)(attempt.context(), request, &response);
+      }));
+  return response;
 }
 
 template <typename Request, typename Response>

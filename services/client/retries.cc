@@ -63,4 +63,21 @@ void Retries::Reset() {
   overload_ = absl::OkStatus();
 }
 
+absl::Status CallAny(const Servers& servers, std::vector<size_t>& order,
+                     const CallOptions& options,
+                     absl::FunctionRef<grpc::Status(Servers::Attempt&)> call) {
+  for (Retries retries(servers.options(), options, servers.size());;
+       MoveOn(order)) {
+    Servers::Attempt attempt(servers, order.front(), options);
+    absl::Status status = attempt.Conclude(call(attempt));
+    if (status.ok()) return status;
+    status = retries.AwaitNextAttempt(status, servers.AreWorthRetrying());
+    if (!status.ok()) return status;
+  }
+}
+
+void MoveOn(std::vector<size_t>& order) {
+  std::ranges::rotate(order, order.begin() + 1);
+}
+
 }  // namespace kiln

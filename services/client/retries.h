@@ -3,9 +3,12 @@
 
 #include <chrono>
 #include <cstddef>
+#include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "absl/status/status.h"
 #include "kiln/client_options.h"
+#include "services/client/servers.h"
 
 namespace kiln {
 
@@ -39,6 +42,15 @@ class Retries {
   // A refusal for overload among this round's attempts, or OK.
   absl::Status overload_;
 };
+
+// Makes `call` on the servers of `order` until one answers, and leaves that one
+// at its front.
+absl::Status CallAny(const Servers& servers, std::vector<size_t>& order,
+                     const CallOptions& options,
+                     absl::FunctionRef<grpc::Status(Servers::Attempt&)> call);
+
+// Puts the first server last.
+void MoveOn(std::vector<size_t>& order);
 
 }  // namespace kiln
 

@@ -148,11 +148,11 @@ absl::StatusOr<std::unique_ptr<Servers>> Servers::Create(
           absl::StrCat("the token would travel to ", address.ToString(),
                        " unencrypted: use TLS (--tls)"));
     }
+    const auto channel =
+        grpc::CreateCustomChannel(GrpcTarget(address), credentials,
+                                  ChannelArgumentsFor(address, patience));
     servers->servers_.push_back(
-        {address.ToString(),
-         v1::Compiler::NewStub(
-             grpc::CreateCustomChannel(GrpcTarget(address), credentials,
-                                       ChannelArgumentsFor(address, patience))),
+        {address.ToString(), channel, v1::Compiler::NewStub(channel),
          std::make_unique<Silence>(options.notes_folder, address.ToString())});
   }
   return servers;

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "grpcpp/channel.h"
 #include "grpcpp/client_context.h"
 #include "kiln/client_options.h"
 #include "kiln/v1/compiler.grpc.pb.h"
@@ -42,6 +43,7 @@ class Servers {
  private:
   struct Server {
     std::string address;
+    std::shared_ptr<grpc::Channel> channel;
     std::unique_ptr<v1::Compiler::Stub> stub;
     std::unique_ptr<Silence> silence;
   };
@@ -61,6 +63,9 @@ class Servers::Attempt {
   Attempt(const Servers& servers, size_t number, const CallOptions& options);
 
   v1::Compiler::Stub& stub() const { return *server_.stub; }
+  const std::shared_ptr<grpc::Channel>& channel() const {
+    return server_.channel;
+  }
   grpc::ClientContext* context() { return &context_; }
 
   // A lost connection is UNAVAILABLE, however gRPC puts it, and overload has

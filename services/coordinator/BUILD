@@ -20,6 +20,7 @@ cc_library(
     srcs = [
         "binaries.cc",
         "coordinator.cc",
+        "steps.cc",
     ],
     hdrs = ["coordinator.h"],
     visibility = [
@@ -34,7 +35,9 @@ cc_library(
         ":job_runner",
         ":module_names",
         ":validate",
+        "//core:status_macros",
         "//protos:compiler",
+        "//protos:steps",
         "//services/async:for_each",
         "//services/async:task",
         "//services/async:threads",
@@ -43,6 +46,9 @@ cc_library(
         "//services/cache",
         "//services/cache:key",
         "//services/cache:memory_store",
+        "//services/steps:entry",
+        "//services/steps:offered_tools",
+        "//services/steps:rules",
         "@system//:absl",
     ],
 )

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "kiln/launch/v1/steps.pb.h"
 #include "kiln/v1/compiler.pb.h"
 #include "services/async/task.h"
 #include "services/base/call_context.h"
@@ -22,6 +23,10 @@ namespace kiln {
 
 struct BuildSite;
 
+namespace launch {
+class OfferedTools;
+}
+
 struct CoordinatorOptions {
   int max_architectures = 128;
 
@@ -34,6 +39,9 @@ struct CoordinatorOptions {
 
   // From a tenant to others whose results it hits too.
   std::multimap<std::string, std::string> may_read;
+
+  // For steps of other compilers. They outlive the coordinator. Null: none.
+  const launch::OfferedTools* tools = nullptr;
 };
 
 // The kiln.v1.Compiler service without a transport, as both kilnd and the
@@ -75,6 +83,12 @@ class Coordinator {
   Reply<v1::ClearCacheResponse> ClearCache(v1::ClearCacheRequest request,
                                            const CallContext& context) const;
 
+  // These two are those of steps.proto.
+  Reply<launch::v1::RunStepResponse> RunStep(launch::v1::RunStepRequest request,
+                                             const CallContext& context) const;
+  Reply<launch::v1::ListToolsResponse> ListTools(
+      launch::v1::ListToolsRequest request, const CallContext& context) const;
+
   // GetStatus without the toolchain. Counting a folder's entries takes time.
   v1::GetStatusResponse Status(bool count_entries) const;
 
@@ -95,6 +109,9 @@ class Coordinator {
 
   Reply<worker::v1::Answer> RunAdmitted(Work work,
                                         const CallContext& context) const;
+
+  Task<Cache::Result> ExecuteStep(const launch::v1::Step& step,
+                                  const CallContext& context) const;
 
   // Whose entries of the cache a call writes.
   std::string OwnerOf(const CallContext& context) const {

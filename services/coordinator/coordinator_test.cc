@@ -163,6 +163,10 @@ class RecordingRunner final : public JobRunner {
       const CallContext& context) override {
     return real_.Targets(context);
   }
+  Task<absl::Status> TakeTurn(const CallContext& context,
+                              absl::FunctionRef<absl::Status()> job) override {
+    return real_.TakeTurn(context, job);
+  }
   absl::Status failure() const override { return real_.failure(); }
   v1::WorkerStatus Status() const override { return real_.Status(); }
   int parallelism() const override { return real_.parallelism(); }

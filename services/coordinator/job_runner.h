@@ -4,6 +4,7 @@
 #include <memory>
 #include <string>
 
+#include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "absl/strings/cord.h"
 #include "kiln/worker/v1/worker.pb.h"
@@ -34,6 +35,10 @@ class JobRunner {
   // job's own result, or a failure. An error means that it could not be run.
   virtual Task<absl::StatusOr<worker::v1::Answer>> Run(
       const Work& work, const CallContext& context) = 0;
+
+  // Calls `job`, which may block, in place of a job on a worker.
+  virtual Task<absl::Status> TakeTurn(
+      const CallContext& context, absl::FunctionRef<absl::Status()> job) = 0;
 
   // The targets and the toolchain, which never change. Does not wait once any
   // call of Run has returned a result.

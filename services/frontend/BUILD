@@ -10,6 +10,8 @@ cc_library(
     srcs = ["child.cc"],
     hdrs = ["child.h"],
     deps = [
+        ":lookups",
+        "//core:status_macros",
         "//services/base:call_context",
         "//services/base:io",
         "//services/base:text",
@@ -26,6 +28,7 @@ cc_library(
         "//protos:memory",
         "//services/base:digest",
         "//services/base:unique_fd",
+        "//services/cache:store",
         "@system//:absl",
     ],
 )
@@ -135,5 +138,33 @@ cc_library(
         "//protos:frontend",
         "//services/cache:store",
         "@system//:absl",
+    ],
+)
+
+cc_library(
+    name = "lookups",
+    srcs = ["lookups.cc"],
+    hdrs = ["lookups.h"],
+)
+
+cc_library(
+    name = "libraries",
+    srcs = ["libraries.cc"],
+    hdrs = ["libraries.h"],
+    deps = [
+        ":child",
+        "//core:status_macros",
+        "@system//:absl",
+    ],
+)
+
+cc_library(
+    name = "watch",
+    srcs = ["watch.cc"],
+    hdrs = ["watch.h"],
+    deps = [
+        ":file_list",
+        ":lookups",
+        "//services/base:mutex",
     ],
 )

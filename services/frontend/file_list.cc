@@ -7,6 +7,7 @@
 #include <cerrno>
 #include <ctime>
 #include <filesystem>
+#include <memory>
 #include <system_error>
 
 #include "absl/strings/str_join.h"
@@ -65,7 +66,7 @@ std::vector<std::string> NamesIn(const std::string& folder) {
   return names;
 }
 
-std::string Hash(absl::string_view content) {
+std::string HashText(absl::string_view content) {
   return std::string(BytesOf(HashOf(content)));
 }
 
@@ -111,7 +112,7 @@ std::optional<std::string> FileList::Read(const std::string& path) {
   }
   Item item = items_[index_.at(path)];
   if (content->stamp.empty() || content->stamp != item.sighting.stamp()) {
-    item.sighting.set_hash(Hash(content->bytes));
+    item.sighting.set_hash(HashText(content->bytes));
     item.sighting.set_stamp(content->stamp);
   }
   Add(std::move(item));
@@ -122,9 +123,40 @@ std::vector<std::string> FileList::List(const std::string& folder) {
   struct stat file = {};
   Item item = Examine(folder, file);
   std::vector<std::string> names = NamesIn(folder);
-  item.sighting.set_hash(Hash(absl::StrJoin(names, "/")));
+  item.sighting.set_hash(HashText(absl::StrJoin(names, "/")));
   Add(std::move(item));
   return names;
+}
+
+std::string FileList::Hash(const std::string& path) {
+  struct stat file = {};
+  Item item = Examine(path, file);
+  if (item.sighting.kind() == Sighting::KIND_FILE) {
+    HashFile(file, item.sighting);
+    is_incomplete_ |= item.sighting.hash().empty();
+  }
+  is_incomplete_ |= item.sighting.kind() == Sighting::KIND_UNSPECIFIED;
+  std::string hash = item.sighting.hash();
+  Add(std::move(item));
+  return hash;
+}
+
+void FileList::HashFile(const struct stat& file, Sighting& sighting) const {
+  constexpr off_t kLargeBytes = 256 << 10;
+  const std::string stamp = StampOf(file);
+  const bool is_kept =
+      hashes_ != nullptr && file.st_size >= kLargeBytes && !stamp.empty();
+  const CacheKey key =
+      is_kept ? HashOf("hash " + stamp + sighting.path()) : CacheKey();
+  if (const Store::Value known = is_kept ? hashes_->Get(key) : nullptr) {
+    sighting.set_hash(*known);
+    sighting.set_stamp(stamp);
+  } else if (const std::optional<Content> content = ReadFile(sighting.path())) {
+    sighting.set_hash(HashText(content->bytes));
+    sighting.set_stamp(content->stamp);
+    if (is_kept && content->stamp == stamp)
+      hashes_->Put(key, std::make_shared<const std::string>(sighting.hash()));
+  }
 }
 
 bool FileList::Adopt(const Sightings& sightings) {
@@ -140,12 +172,11 @@ bool FileList::Adopt(const Sightings& sightings) {
       return false;
     if (then.hash().empty()) continue;
     if (now.kind() == Sighting::KIND_FOLDER) {
-      now.set_hash(Hash(absl::StrJoin(NamesIn(then.path()), "/")));
+      now.set_hash(HashText(absl::StrJoin(NamesIn(then.path()), "/")));
     } else if (!then.stamp().empty() && then.stamp() == StampOf(file)) {
       now = then;
-    } else if (const std::optional<Content> content = ReadFile(then.path())) {
-      now.set_hash(Hash(content->bytes));
-      now.set_stamp(content->stamp);
+    } else {
+      HashFile(file, now);
     }
     if (now.hash() != then.hash()) return false;
   }
@@ -153,12 +184,19 @@ bool FileList::Adopt(const Sightings& sightings) {
   return true;
 }
 
+void FileList::Forget(const std::string& path) {
+  if (const auto place = index_.find(path); place != index_.end()) {
+    Item& item = items_[place->second];
+    item.is_forgotten = item.sighting.hash().empty();
+  }
+}
+
 std::optional<Sightings> FileList::Export(bool only_part) const {
   if (has_changed_ || is_incomplete_) return std::nullopt;
   Sightings sightings;
   Firsts firsts;
   for (const Item& item : items_) {
-    if (only_part && item.part != part_) continue;
+    if (item.is_forgotten || (only_part && item.part != part_)) continue;
     Sighting& sighting = *sightings.Add() = item.sighting;
     sighting.set_first(firsts.Of(sighting, item.identity));
   }

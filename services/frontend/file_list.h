@@ -10,6 +10,7 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "kiln/local/v1/memory.pb.h"
+#include "services/cache/store.h"
 
 namespace kiln {
 
@@ -19,13 +20,22 @@ using Sightings = google::protobuf::RepeatedPtrField<local::v1::Sighting>;
 // for in vain. Not thread-safe.
 class FileList {
  public:
+  // `hashes`, if any, outlives this. It saves reading large files again.
+  explicit FileList(Store* hashes = nullptr) : hashes_(hashes) {}
+
   // Nothing if there is no file or folder.
   std::optional<struct stat> Look(const std::string& path);
   std::optional<std::string> Read(const std::string& path);
   std::vector<std::string> List(const std::string& folder);
 
+  // As Read, for a file that another program reads. Empty if it is no file.
+  std::string Hash(const std::string& path);
+
   // Whether a compiler would now find the same. If so, they are added.
   bool Adopt(const Sightings& sightings);
+
+  // Leaves out a path that has only been looked at.
+  void Forget(const std::string& path);
 
   // Whether a path has been found in two different states.
   bool has_changed() const { return has_changed_; }
@@ -42,11 +52,15 @@ class FileList {
     std::pair<uint64_t, uint64_t> identity;
     // The last in which it was met.
     int part = 0;
+    bool is_forgotten = false;
   };
 
   static Item Examine(const std::string& path, struct stat& file);
   Item& Add(Item item);
+  // Sets the hash and the stamp of a file, unless it cannot be read.
+  void HashFile(const struct stat& file, local::v1::Sighting& sighting) const;
 
+  Store* hashes_;
   std::vector<Item> items_;
   absl::flat_hash_map<std::string, size_t> index_;
   // What was in them, since they can be read only once.

@@ -1,7 +1,5 @@
 #include "services/frontend/frontend.h"
 
-#include <sys/wait.h>
-
 #include <memory>
 #include <optional>
 #include <string>
@@ -25,18 +23,15 @@ absl::StatusOr<TranslateAnswer> RunClang(const local::v1::TranslateOrder& order,
   KILN_ASSIGN_OR_RETURN(
       const EndedChild child,
       RunChild({LibraryFolder() / "kiln-worker", "--translate"},
-               order.SerializeAsString(), context));
-  const int status = child.wait_status;
-  if (TranslateAnswer answer; status == 0 &&
+               {.input = order.SerializeAsString()}, context));
+  if (TranslateAnswer answer; child.wait_status == 0 &&
                               answer.ParseFromString(child.output) &&
                               answer.has_translation())
     return answer;
   const std::string& log = child.errors;
   return absl::UnavailableError(absl::StrCat(
-      WIFSIGNALED(status) ? "clang was ended by signal "
-                          : "clang exited with status ",
-      WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status),
-      " and made no IR of ", ValidUtf8(order.job().file()),
+      "clang ", child.DescribeEnd(), " and made no IR of ",
+      ValidUtf8(order.job().file()),
       log.empty() ? "" : ": " + ValidUtf8(log.substr(0, log.find('\n')))));
 }
 

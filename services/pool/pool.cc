@@ -108,6 +108,20 @@ Task<absl::StatusOr<std::shared_ptr<const worker::v1::Offer>>> Pool::Targets(
   co_return workers_->offer();
 }
 
+Task<absl::Status> Pool::TakeTurn(const CallContext& context,
+                                  absl::FunctionRef<absl::Status()> job) {
+  FairQueue::Job turn{context, /*continues_request=*/false};
+  absl::Status status = co_await AwaitTurn(turn);
+  if (!turn.has_started) co_return status;
+  co_await ReadyToBlock();
+  if (status.ok()) status = job();
+  MutexLock lock(mutex_);
+  ++jobs_;
+  queue_.Finish(turn);
+  StartJobs();
+  co_return status;
+}
+
 absl::Status Pool::failure() const {
   MutexLock lock(mutex_);
   return failure_;

@@ -47,6 +47,8 @@ class Pool final : public JobRunner {
       const Work& work, const CallContext& context) override;
   Task<absl::StatusOr<std::shared_ptr<const worker::v1::Offer>>> Targets(
       const CallContext& context) override;
+  Task<absl::Status> TakeTurn(const CallContext& context,
+                              absl::FunctionRef<absl::Status()> job) override;
   absl::Status failure() const override;
   v1::WorkerStatus Status() const override;
   int parallelism() const override { return options_.max_workers; }

@@ -18,8 +18,8 @@ cc_library(
     hdrs = ["real_ptxas.h"],
     deps = [
         "//services/base:environment",
-        "//services/base:text",
-        "//services/cli:files",
+        "//services/launch",
+        "//services/launch:real_compiler",
         "@system//:absl",
     ],
 )
@@ -30,7 +30,6 @@ cc_library(
     hdrs = ["report.h"],
     deps = [
         ":command_line",
-        "//core:diagnostic_codes",
         "//protos:compiler",
         "//services/base:text",
         "@cuda//:ptxas_version",

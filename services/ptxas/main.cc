@@ -4,6 +4,7 @@
 
 #include <cstdlib>
 #include <memory>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -39,8 +40,8 @@ names one. It takes these options of ptxas, and their short forms:
   --dont-merge-basicblocks  --return-at-end  --input-as-string  --verbose
   --warn-on-spills  --disable-warnings  --version
 
-Any other command line goes to the real ptxas: $KILN_REAL_PTXAS, else the first
-on the PATH.
+Any other command line is cached through the real ptxas: $KILN_REAL_PTXAS, else
+the first on the PATH.
 )";
 
 int Fail(absl::string_view message) {
@@ -61,7 +62,8 @@ int PrintVersion(const Endpoint& endpoint) {
                          : Print(version);
 }
 
-int Assemble(const CommandLine& line, const Endpoint& endpoint) {
+int Assemble(const CommandLine& line, const std::vector<std::string>& words,
+             const Endpoint& endpoint) {
   absl::StatusOr<std::string> ptx =
       line.input_is_text ? line.input : ReadInput(line.input);
   if (!ptx.ok()) {
@@ -85,7 +87,14 @@ int Assemble(const CommandLine& line, const Endpoint& endpoint) {
     return Fail("Kiln: the server's answer has no result");
 
   const v1::CompileResult& result = response->results(0);
-  WriteAll(STDERR_FILENO, Report(result, line)).IgnoreError();
+  const std::optional<std::string> report = Report(result, line);
+  if (!report) {
+    // Standard input cannot be read again.
+    if (line.input != "-" && result.outcome() != v1::OUTCOME_LIMIT_EXCEEDED)
+      RunRealPtxas(words, /*may_be_cached=*/false).IgnoreError();
+    return Fail("Kiln: " + Explain(result));
+  }
+  WriteAll(STDERR_FILENO, *report).IgnoreError();
   if (!HasCubin(result)) return kFailed;
   if (WriteOutput(line.output, result.artifacts(0).data()).ok()) return 0;
   return Fail(
@@ -103,8 +112,10 @@ absl::StatusOr<std::unique_ptr<Endpoint>> OpenEndpoint() {
 [[noreturn]] void Main(const std::vector<std::string>& words) {
   const absl::StatusOr<CommandLine> line = ParseCommandLine(words);
   if (!line.ok()) {
-    std::_Exit(Fail(absl::StrCat(line.status().message(), ", and ",
-                                 RunRealPtxas(words).message())));
+    const absl::Status status = RunRealPtxas(words, /*may_be_cached=*/true);
+    std::_Exit(status.ok() ? 0
+                           : Fail(absl::StrCat(line.status().message(),
+                                               ", and ", status.message())));
   }
   if (line->wants_help) std::_Exit(Print(kHelp));
 
@@ -113,7 +124,7 @@ absl::StatusOr<std::unique_ptr<Endpoint>> OpenEndpoint() {
   if (!endpoint.ok())
     std::_Exit(Fail(absl::StrCat("Kiln: ", endpoint.status().message())));
   std::_Exit(line->wants_version ? PrintVersion(**endpoint)
-                                 : Assemble(*line, **endpoint));
+                                 : Assemble(*line, words, **endpoint));
 }
 
 }  // namespace

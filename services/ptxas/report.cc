@@ -6,7 +6,6 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
-#include "core/diagnostic_codes.h"
 #include "ptxas_version.h"
 #include "services/base/text.h"
 
@@ -43,28 +42,6 @@ std::string FilterLog(absl::string_view log, const CommandLine& line) {
   return shown;
 }
 
-// For a result that the assembler has not explained.
-std::string Explain(const v1::CompileResult& result, const CommandLine& line) {
-  const auto error = std::ranges::find(result.diagnostics(), v1::SEVERITY_ERROR,
-                                       &v1::Diagnostic::severity);
-  const bool has_error = error != result.diagnostics().end();
-  if (has_error && (error->code() == codes::kUnknownArchitecture.name ||
-                    error->code() == codes::kNoMachineCode.name)) {
-    return Fatal(absl::StrCat("Value '", line.architecture,
-                              "' is not defined for option 'gpu-name'"));
-  }
-  if (has_error && (result.outcome() != v1::OUTCOME_INVALID_INPUT ||
-                    !result.assembler_log().empty() ||
-                    error->code() == codes::kAssemblerError.name)) {
-    return Fatal(error->message());
-  }
-  const std::string name = Printable(InputName(line));
-  return absl::StrCat("ptxas ", name,
-                      ", line 1; fatal   : Missing .version directive at start "
-                      "of file '",
-                      name, "'\n", Fatal(kAborted));
-}
-
 }  // namespace
 
 std::string Fatal(absl::string_view message) {
@@ -75,7 +52,8 @@ bool HasCubin(const v1::CompileResult& result) {
   return result.artifacts_size() == 1 && !result.assembler_log().empty();
 }
 
-std::string Report(const v1::CompileResult& result, const CommandLine& line) {
+std::optional<std::string> Report(const v1::CompileResult& result,
+                                  const CommandLine& line) {
   std::string report = FilterLog(result.assembler_log(), line);
   // The library leaves this out after a fatal error in a file's first lines.
   if (!line.input_is_text && absl::StrContains(report, "; fatal   : ") &&
@@ -85,7 +63,14 @@ std::string Report(const v1::CompileResult& result, const CommandLine& line) {
       absl::StrContains(report, " error   : ")) {
     return report;
   }
-  return report + Explain(result, line);
+  return std::nullopt;
+}
+
+std::string Explain(const v1::CompileResult& result) {
+  const auto error = std::ranges::find(result.diagnostics(), v1::SEVERITY_ERROR,
+                                       &v1::Diagnostic::severity);
+  return error == result.diagnostics().end() ? "the input is not PTX"
+                                             : error->message();
 }
 
 std::string Version(const v1::ListTargetsResponse& listing) {

@@ -90,7 +90,10 @@ cc_binary(
         "//services/base:constants",
         "//services/base:text",
         "//services/coordinator",
+        "//services/frontend:installed",
+        "//services/launch:toolchain",
         "//services/pool",
+        "//services/steps:offered_tools",
         "@system//:absl",
     ],
 )

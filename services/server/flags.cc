@@ -142,6 +142,11 @@ absl::StatusOr<std::optional<ServerFlags>> ParseServerFlags(
          flags.pool.cuda_headers);
   AddSdk(app, "--rocm-path", "KILN_ROCM_PATH", v1::LANGUAGE_HIP,
          flags.pool.rocm_headers);
+  app.add_option(
+         "--toolchain", flags.toolchains,
+         "Offer this nvcc, clang, hipcc or gcc to kiln-launch; repeatable")
+      ->type_name("PATH")
+      ->allow_extra_args(false);
   AddAddress(
       app, "--metrics-listen", "Serve /metrics for Prometheus here",
       [&](Address address) { flags.metrics_listen = std::move(address); });

@@ -4,6 +4,7 @@
 #include <chrono>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "absl/status/statusor.h"
 #include "services/base/address.h"
@@ -21,6 +22,7 @@ struct ServerFlags {
   PoolOptions pool = {.eager = true};
   CacheOptions cache;
   CoordinatorOptions coordinator;
+  std::vector<std::string> toolchains;
   std::chrono::duration<double> drain_timeout = std::chrono::seconds(30);
   bool allow_no_sandbox = false;
   std::optional<Address> metrics_listen;

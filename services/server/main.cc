@@ -19,10 +19,13 @@
 #include "services/base/constants.h"
 #include "services/base/text.h"
 #include "services/coordinator/coordinator.h"
+#include "services/frontend/installed.h"
+#include "services/launch/toolchain.h"
 #include "services/pool/pool.h"
 #include "services/server/descriptors.h"
 #include "services/server/flags.h"
 #include "services/server/server.h"
+#include "services/steps/offered_tools.h"
 
 namespace kiln {
 namespace {
@@ -68,6 +71,28 @@ absl::Status CheckSandbox(const v1::WorkerStatus& workers,
   }
   Say(absl::StrCat("warning: ", gap));
   return absl::OkStatus();
+}
+
+absl::StatusOr<launch::OfferedTools> OfferTools(const ServerFlags& flags) {
+  launch::OfferedTools tools(LibraryFolder() / "kiln-confine",
+                             flags.pool.job_memory_bytes,
+                             flags.pool.job_timeout);
+  for (const std::string& compiler : flags.toolchains) {
+    const auto add = [&]() -> absl::Status {
+      KILN_ASSIGN_OR_RETURN(const auto programs, launch::ProgramsOf(compiler));
+      for (const auto& [kind, path] : programs) {
+        const absl::Status status = tools.Add(kind, path);
+        if (!status.ok() && programs.size() == 1) return status;
+        if (!status.ok())
+          Say(absl::StrCat("warning: not offering a step: ", status.message()));
+      }
+      return absl::OkStatus();
+    };
+    if (const absl::Status status = add(); !status.ok())
+      return absl::InvalidArgumentError(
+          absl::StrCat("--toolchain: ", status.message()));
+  }
+  return tools;
 }
 
 // 0 if none comes in that time.
@@ -135,6 +160,8 @@ absl::Status Serve(ServerFlags flags) {
   ManageDescriptors(64 + 9 * pool->parallelism());
   KILN_RETURN_IF_ERROR(CheckSandbox(pool->Status(), flags));
   KILN_ASSIGN_OR_RETURN(const auto cache, OpenCache(flags.cache));
+  KILN_ASSIGN_OR_RETURN(const launch::OfferedTools tools, OfferTools(flags));
+  flags.coordinator.tools = &tools;
   const Coordinator coordinator(*pool, *cache, flags.coordinator);
 
   std::unique_ptr<RequestLog> log;

@@ -74,7 +74,10 @@ Task<> ServeUnary(const Call& call) {
 struct Method {
   const char* name;
   Task<> (*serve)(const Call&);
+  const char* service = "kiln.v1.Compiler";
 };
+
+constexpr char kSteps[] = "kiln.launch.v1.StepCompiler";
 
 constexpr Method kMethods[] = {
     {"Compile", ServeUnary<&Coordinator::Compile>},
@@ -85,6 +88,8 @@ constexpr Method kMethods[] = {
     {"ListBuiltins", ServeUnary<&Coordinator::ListBuiltins>},
     {"GetStatus", ServeUnary<&Coordinator::GetStatus>},
     {"ClearCache", ServeUnary<&Coordinator::ClearCache>},
+    {"RunStep", ServeUnary<&Coordinator::RunStep>, kSteps},
+    {"ListTools", ServeUnary<&Coordinator::ListTools>, kSteps},
 };
 
 Detached Serve(const Method& method, std::shared_ptr<Exchange> exchange,
@@ -106,7 +111,7 @@ CompilerService::CompilerService(const Facilities& facilities)
     : facilities_(facilities) {
   for (const Method& method : kMethods) {
     AddMethod(new grpc::internal::RpcServiceMethod(
-        paths_.emplace_back(absl::StrCat("/kiln.v1.Compiler/", method.name))
+        paths_.emplace_back(absl::StrCat("/", method.service, "/", method.name))
             .c_str(),
         grpc::internal::RpcMethod::BIDI_STREAMING, /*handler=*/nullptr));
     MarkMethodRaw(static_cast<int>(paths_.size()) - 1);

@@ -12,8 +12,9 @@
 
 namespace kiln {
 
-// kiln.v1.Compiler. gRPC takes each method for a stream of bytes. So a caller
-// is authenticated before its request is received, and no module is parsed.
+// kiln.v1.Compiler, and the service for kiln-launch. gRPC takes each method for
+// a stream of bytes. So a caller is authenticated before its request is
+// received, and no module is parsed.
 class CompilerService final : public grpc::Service {
  public:
   explicit CompilerService(const Facilities& facilities);

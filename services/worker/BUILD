@@ -1,5 +1,5 @@
 load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_library")
-load("//services/base:link.bzl", "runtime_linkopts")
+load("//services/base:link.bzl", "QUICK_START_LINKOPTS", "runtime_linkopts")
 load("//tests/support:unit.bzl", "unit_tests")
 
 cc_library(
@@ -45,9 +45,8 @@ cc_library(
     srcs = ["sandbox.cc"],
     hdrs = ["sandbox.h"],
     deps = [
-        "//core:memory_file",
         "//core:status_macros",
-        "@llvm",
+        "//services/frontend:libraries",
         "@system//:absl",
         "@system//:seccomp",
     ],
@@ -104,5 +103,17 @@ unit_tests(
         ":channel",
         ":protocol",
         "//protos:worker",
+    ],
+)
+
+cc_binary(
+    name = "kiln-confine",
+    srcs = ["confine.cc"],
+    linkopts = QUICK_START_LINKOPTS + runtime_linkopts("."),
+    visibility = ["//:__pkg__"],
+    deps = [
+        ":sandbox",
+        "//core:status_macros",
+        "@system//:absl",
     ],
 )

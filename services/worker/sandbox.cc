@@ -6,22 +6,20 @@
 #include <seccomp.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
 #include <cerrno>
 #include <cstdint>
-#include <fstream>
 #include <initializer_list>
 #include <memory>
 #include <optional>
 #include <system_error>
 
-#include "core/memory_file.h"
 #include "core/status_macros.h"
-#include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/Program.h"
+#include "services/frontend/libraries.h"
 
 namespace kiln {
 namespace {
@@ -38,33 +36,6 @@ bool HasOneThread() {
   struct stat tasks = {};
   // A folder has two links, and one for each folder in it.
   return stat("/proc/self/task", &tasks) != 0 || tasks.st_nlink <= 3;
-}
-
-// The program, its loader and its libraries, as that loader lists them. Whole
-// library folders would hold much else.
-absl::StatusOr<std::vector<fs::path>> FilesToRun(const fs::path& program) {
-  if (std::ifstream(program).get() == '#') {
-    return absl::InvalidArgumentError(
-        program.string() +
-        " is a script, and the sandbox would stop what it runs: name the "
-        "assembler itself");
-  }
-  KILN_ASSIGN_OR_RETURN(const MemoryFile log, MemoryFile::Create());
-  const std::string log_path = log.path();
-  const llvm::StringRef environment[] = {"LD_TRACE_LOADED_OBJECTS=1"};
-  llvm::sys::ExecuteAndWait(program.c_str(), {program.c_str(), "--version"},
-                            llvm::ArrayRef(environment),
-                            {llvm::StringRef(), log_path, log_path});
-  KILN_ASSIGN_OR_RETURN(const std::string listing, log.Read());
-  std::vector<fs::path> files = {program};
-  // As in "libm.so.6 => /lib/libm.so.6 (0x7f00)".
-  for (const llvm::StringRef line : llvm::split(listing, '\n')) {
-    const auto [names, address] = line.trim().rsplit(" (0x");
-    const llvm::StringRef path =
-        names.contains(" => ") ? names.split(" => ").second : names;
-    if (!address.empty() && path.contains('/')) files.emplace_back(path.str());
-  }
-  return files;
 }
 
 // landlock_ruleset_attr, of which older headers have only the first field.
@@ -131,10 +102,20 @@ absl::StatusOr<bool> RestrictFiles(const Allowance& allowance) {
   if (ruleset < 0) return absl::ErrnoToStatus(errno, "setting up Landlock");
 
   for (const fs::path& folder : allowance.folders) AllowFolder(ruleset, folder);
+  if (!allowance.own_folder.empty()) {
+    // Older headers lack it.
+    constexpr uint64_t kTruncate = 1 << 14;
+    Allow(ruleset, allowance.own_folder,
+          rights.files &
+              (LANDLOCK_ACCESS_FS_READ_FILE | LANDLOCK_ACCESS_FS_READ_DIR |
+               LANDLOCK_ACCESS_FS_WRITE_FILE | LANDLOCK_ACCESS_FS_MAKE_REG |
+               LANDLOCK_ACCESS_FS_REMOVE_FILE | kTruncate));
+    Allow(ruleset, "/dev/urandom", LANDLOCK_ACCESS_FS_READ_FILE);
+  }
   for (const fs::path& program : allowance.programs) {
-    KILN_ASSIGN_OR_RETURN(const std::vector<fs::path> files,
-                          FilesToRun(program));
-    for (const fs::path& file : files) {
+    // Whole library folders would hold much else.
+    KILN_ASSIGN_OR_RETURN(const Words files, FilesToRun(program));
+    for (const std::string& file : files) {
       Allow(ruleset, file,
             LANDLOCK_ACCESS_FS_READ_FILE | LANDLOCK_ACCESS_FS_EXECUTE);
     }
@@ -245,6 +226,22 @@ void AllowRunningPrograms(Filter& filter) {
   }
 }
 
+// Landlock keeps these to the folder.
+void AllowDriversWork(Filter& filter) {
+  filter.Allow({SCMP_SYS(vfork), SCMP_SYS(pipe), SCMP_SYS(pipe2),
+                SCMP_SYS(unlink), SCMP_SYS(rename), SCMP_SYS(ftruncate),
+                SCMP_SYS(fallocate), SCMP_SYS(pwrite64), SCMP_SYS(lstat),
+                SCMP_SYS(fstatfs), SCMP_SYS(faccessat), SCMP_SYS(faccessat2),
+                SCMP_SYS(getdents64), SCMP_SYS(umask), SCMP_SYS(times),
+                SCMP_SYS(getuid), SCMP_SYS(geteuid), SCMP_SYS(getgid),
+                SCMP_SYS(getegid)});
+  filter.AllowIf(SCMP_SYS(open), {Masked(1, O_ACCMODE | O_TRUNC, O_RDONLY)});
+  for (const int mode : {O_WRONLY, O_RDWR})
+    filter.AllowIf(SCMP_SYS(open), {Masked(1, O_ACCMODE, mode)});
+  // Compilers enlarge their stacks.
+  filter.AllowIf(SCMP_SYS(prlimit64), {Is(0, 0), Is(1, RLIMIT_STACK)});
+}
+
 }  // namespace
 
 absl::StatusOr<std::vector<std::string>> EnterSandbox(
@@ -263,6 +260,7 @@ absl::StatusOr<std::vector<std::string>> EnterSandbox(
   Filter filter;
   AllowCompiling(filter);
   if (!allowance.programs.empty()) AllowRunningPrograms(filter);
+  if (!allowance.own_folder.empty()) AllowDriversWork(filter);
   KILN_ASSIGN_OR_RETURN(const bool has_seccomp, filter.Load());
   if (!has_seccomp) missing.emplace_back("seccomp");
   return missing;

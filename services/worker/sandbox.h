@@ -19,6 +19,9 @@ struct Allowance {
 
   // They may be run, with their shared libraries.
   std::vector<std::filesystem::path> programs;
+
+  // If it is set, files may be made, read and removed in it, but not run.
+  std::filesystem::path own_folder;
 };
 
 // Confines this process and its children for good. It must have one thread, and

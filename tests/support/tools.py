@@ -62,6 +62,29 @@ def old_ptxas() -> Path:
     return _locate("KILN_OLD_PTXAS")
 
 
+def old_nvcc() -> Path:
+    """CUDA 12.4's, with its headers and its runtime."""
+    return old_ptxas().with_name("nvcc")
+
+
+def newest_nvcc() -> Path:
+    return _locate("KILN_LAUNCH_WHEELS", "nvidia/cu13/bin/nvcc")
+
+
+def sccache() -> Path:
+    return _locate("KILN_LAUNCH_WHEELS", "bin/sccache")
+
+
+def hipcc() -> Path:
+    """Debian's, a script that runs the `clang++-15` in $HIP_CLANG_PATH."""
+    return _locate("KILN_HIPCC_ROOT", "bin/hipcc")
+
+
+def system(name: str) -> Path:
+    """Such as `g++`, `make` or `cmake`."""
+    return _locate("KILN_SYSTEM_ROOT", f"bin/{name}")
+
+
 def grpcurl() -> Path:
     return _locate("KILN_TOOLS_ROOT", "bin/grpcurl")
 
