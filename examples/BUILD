@@ -41,6 +41,7 @@ filegroup(
     for project in [
         "bazel",
         "cmake",
+        "launch",
     ]
 ]
 

@@ -57,7 +57,7 @@ def stage(install: Path, prefix: Path) -> None:
     add_notices(prefix, _EMBEDDED)
     # Bazel's outputs are all executable, and none is writable.
     for path in [prefix, *prefix.rglob("*")]:
-        is_program = path.parent.name == "bin" or path.name == "kiln-worker"
+        is_program = path.parent.name == "bin" or path.name in ("kiln-confine", "kiln-worker")
         path.chmod(0o755 if path.is_dir() or is_program else 0o644)
 
 

@@ -323,3 +323,25 @@ cc_library(
         "@system//:absl",
     ],
 )
+
+cc_test(
+    name = "launch_test",
+    size = "small",
+    srcs = [
+        "plan_test.cc",
+        "roots_test.cc",
+    ],
+    copts = UNOPTIMIZED,
+    data = glob(["plans/*.txt"]),
+    deps = [
+        ":attempt",
+        ":clang",
+        ":markers",
+        ":nvcc",
+        ":nvcc_rule",
+        ":plan",
+        ":roots",
+        "//services/steps:rules",
+        "@system//:gtest_main",
+    ],
+)

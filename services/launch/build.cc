@@ -61,8 +61,7 @@ class Builder {
       absl::StatusOr<Built> built = TryPortable(plain, roots);
       if (built.status().code() != Attempt::kNamesRoot) return built;
     }
-    KILN_ASSIGN_OR_RETURN(const auto messages, plain.Run(rest_, context_));
-    return Collect(plain, messages, {});
+    return Finish(plain, {});
   }
 
  private:
@@ -114,6 +113,16 @@ class Builder {
     Attempt attempt(workshop_, plan_, tools_, roots);
     for (const std::string& name : first_files_)
       attempt.Add(name, plain.FileOf(name).content());
+    KILN_ASSIGN_OR_RETURN(Built built, Finish(attempt, roots));
+    if (plan_.can_be_linked && !roots.is_project() &&
+        !HasOwnDefinition(attempt.FileOf(plan_.result.first).content()))
+      return absl::Status(Attempt::kNamesRoot, "the module's name");
+    return built;
+  }
+
+  // Also with no roots, the module gets its name from Kiln. clang would give
+  // one name to two files of one name that are compiled in their own folders.
+  absl::StatusOr<Built> Finish(Attempt& attempt, const Roots& roots) {
     std::error_code ignored;
     ModuleName name = {
         .place = roots.Hide(
@@ -127,12 +136,8 @@ class Builder {
       if (step.job) all += roots.Hide(absl::StrJoin(step.job->arguments, "\n"));
     }
     name.hash = absl::BytesToHexString(BytesOf(HashOf(all)));
-
     KILN_ASSIGN_OR_RETURN(const auto messages,
                           attempt.Run(Named(name), context_));
-    if (plan_.can_be_linked && !roots.is_project() &&
-        !HasOwnDefinition(attempt.FileOf(plan_.result.first).content()))
-      return absl::Status(Attempt::kNamesRoot, "the module's name");
     return Collect(attempt, messages, roots);
   }
 

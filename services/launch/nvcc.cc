@@ -39,6 +39,16 @@ Words ValuesOf(const Words& words, const std::string& name,
   return values;
 }
 
+// 0 if no word starts so.
+int NumberAfter(const Words& words, absl::string_view start) {
+  for (absl::string_view word : words) {
+    if (int number = 0;
+        absl::ConsumePrefix(&word, start) && absl::SimpleAtoi(word, &number))
+      return number;
+  }
+  return 0;
+}
+
 // Only nvcc 13 takes a seed. For a file that defines nothing external, nvcc 12
 // names the module after its process.
 void NameModule(bool takes_seed, const ModuleName& name, Words& words) {
@@ -123,11 +133,7 @@ class Reader {
       step.is_preprocessing = true;
       plan_.has_debug_info |=
           HasWord(command, "-g(|[1-3]|gdb.*|dwarf.*|line.*)");
-      for (absl::string_view word : command) {
-        if (absl::ConsumePrefix(&word, "-D__CUDACC_VER_MAJOR__=") &&
-            !absl::SimpleAtoi(word, &release_))
-          return UnknownPlan(word);
-      }
+      release_ = NumberAfter(command, "-D__CUDACC_VER_MAJOR__=");
     } else if (HasWord(command, "-c") && step.inputs.size() == 1 &&
                step.outputs.size() == 1) {
       ReadHostCompile(step);
@@ -146,6 +152,7 @@ class Reader {
     if (!plan_.source.empty() && source != plan_.source)
       return NoCompile("it has several sources");
     plan_.source = source;
+    gnu_version_ = NumberAfter(step.command, "--gnu_version=");
     if (program == "cudafe++") has_host_code_ = true;
     plan_.can_be_linked =
         has_host_code_ || HasWord(step.command, "--device-c|--partial-link");
@@ -175,12 +182,15 @@ class Reader {
     job.quotes_source = true;
     job.prepare = Without(step.command, "-c", "-o");
     job.prepare.insert(job.prepare.end(), {"-E", "-o", namer_.PathOf(text)});
+    // Macros that are expanded early change unoptimized code a little. Before
+    // version 11, gcc misreads raw strings with this flag.
+    if (gnu_version_ >= 110000) {
+      job.prepare.emplace_back("-fdirectives-only");
+      job.arguments.emplace_back("-fdirectives-only");
+    }
     step.inputs.insert(step.inputs.end(), included_.begin(), included_.end());
-    // clang does not note the current folder in preprocessed text.
-    if (!plan_.has_debug_info ||
-        !absl::StrContains(fs::path(step.command[0]).filename().native(),
-                           "clang"))
-      step.job = std::move(job);
+    // clang's preprocessor garbles the text of cudafe++.
+    if (gnu_version_ != 0) step.job = std::move(job);
   }
 
   absl::Status AddRule() {
@@ -233,6 +243,8 @@ class Reader {
   std::string rule_path_;
   Words included_;
   int release_ = 0;
+  // 0 if the compiler for the host is clang.
+  int gnu_version_ = 0;
   bool has_host_code_ = false;
 };
 

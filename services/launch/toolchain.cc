@@ -25,8 +25,7 @@ absl::StatusOr<std::set<std::pair<std::string, std::string>>> ProgramsOf(
   const Compiler kind = CompilerAt(path);
   std::set<std::pair<std::string, std::string>> programs;
   if (kind == Compiler::kPtxas) programs.emplace("ptxas", path);
-  if (kind == Compiler::kOther || kind == Compiler::kClang)
-    programs.emplace("host", path);
+  if (kind == Compiler::kOther) programs.emplace("host", path);
   if (kind == Compiler::kPtxas || kind == Compiler::kOther) return programs;
 
   KILN_ASSIGN_OR_RETURN(const Scratch folder, Scratch::Create());

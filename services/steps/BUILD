@@ -95,3 +95,15 @@ cc_library(
         "@system//:re2",
     ],
 )
+
+cc_test(
+    name = "steps_test",
+    size = "small",
+    srcs = ["rules_test.cc"],
+    copts = UNOPTIMIZED,
+    deps = [
+        ":entry",
+        ":rules",
+        "@system//:gtest_main",
+    ],
+)

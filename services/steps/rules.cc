@@ -60,7 +60,7 @@ constexpr char kRefusedOfCompilers[] = R"(
      prebuilt | builtin-module | use-ld | syntax-only | xray | crash | deps- |
      sanitize[a-z-]*list | diagnostics-(format|add-output|set-output) | thin |
      basic-block-sections | randomize-layout | override-record | codegen-data |
-     ms-secure-hotpatch | embed-bitcode).* |
+     ms-secure-hotpatch | embed-bitcode | ixit | [a-z-]*strip-path).* |
   -W[alp],.* | -gsplit-dwarf.* | -gmodules | -gen.* | -gcc.* | -m.*native.* | -mllvm.* |
   -module.* | -mlink.* | -migrate | -mt-migrate.*)";
 
@@ -68,7 +68,7 @@ constexpr Rules kRules[] = {
     {"cudafe++", kCudaFrontEndWords, kCudaFrontEndPairs, ""},
     {"cicc", kCudaFrontEndWords, kCudaFrontEndPairs, ""},
     {"ptxas", R"(
-       FILE | -O[0-4] | -m64 | (\w|-O|-m)VALUE |
+       FILE | -O[0-4] | -m64 | (\w|-O)VALUE |
        --?(o | output-file | arch | gpu-name | m | machine | opt-level | c | compile-only |
            v2? | verbose2? | w | disable-warnings | Werror | warning-as-error | warn-[a-z-]+ |
            g | device-debug | lineinfo | generate-line-info | suppress-[a-z-]+ |
@@ -90,17 +90,21 @@ constexpr Rules kRules[] = {
      "", ""},
     {"host", R"(
        FILE | -c | -o | -w | -pg? | -pipe | -pthread | -ansi | -pedantic(-errors)? |
-       -(O|g|W|m|f|std=|-std=|-param=|-target=|stdlib=)VALUE |
+       -(O|g|W|m|f|std=|-std=|-param=)VALUE |
        -f((debug|file|macro)-prefix-map|random-seed)=TEXT)",
      R"(-x;c\+\+-cpp-output | --param;\wVALUE)", kRefusedOfCompilers},
     {"clang", R"(
        FILE | -cc1 | - | -o | -S | -w | -emit-(obj|llvm|llvm-bc|llvm-uselists) |
        -(O|g|W|R|m|f|std=|cuid=|target-sdk-version=|debug-info-|debugger-tuning=|dwarf-|
-         exception-model=)VALUE |
-       -(disable-(free|llvm-verifier|llvm-passes) | clear-ast-before-backend | pthread |
+         exception-model=|complex-range=|compress-debug-sections=|-linker-option=|
+         -dependent-lib=|-offload-targets=|-(no-)?system-header-prefix=)VALUE |
+       -(disable-(free|llvm-verifier|llvm-passes|red-zone|O0-optnone|lifetime-markers) |
+          clear-ast-before-backend | pthread |
          discard-value-names | no-integrated-as | pic-is-pie | vectorize-(loops|slp) |
-         relaxed-aliasing | pedantic(-errors)? | -offload-new-driver | -mrelax-relocations |
-         -(hipstdpar|gpu-max-threads-per-block=[0-9]+)) |
+         relaxed-aliasing | pedantic(-errors)? | -(no-)?offload(-new-driver|lib) | pg | Q[ny] |
+         (no-|new-)?(pointer|struct-path)-tbaa | no-implicit-float | debug-forward-template-params |
+         nostd(systeminc|inc\+\+) | nobuiltininc | -mrelax-relocations | -crel |
+         -hipstdpar | -gpu-max-threads-per-block=[0-9]+) |
        -f((debug|macro)-prefix-map|debug-compilation-dir)=TEXT | -[DU].TEXT)",
      R"(
        (-[DU] | -main-file-name);TEXT | -mlink-(builtin-bitcode|bitcode-file);FILE |

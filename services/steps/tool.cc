@@ -23,17 +23,14 @@ namespace {
 namespace fs = std::filesystem;
 using local::v1::KnownTool;
 
-// gcc's compiler proper and its assembler. clang has both built in.
+// gcc's compiler proper and its assembler.
 absl::StatusOr<Words> HelpersOfHost(const std::string& program, Watch& watch) {
-  static const LazyRE2 kCompiler = {
-      R"((.*-)?(gcc|g\+\+|cc|c\+\+|(clang(\+\+)?))(-[0-9.]+)?)"};
+  static const LazyRE2 kCompiler = {R"((.*-)?(gcc|g\+\+|cc|c\+\+)(-[0-9.]+)?)"};
   std::error_code ignored;
   const std::string name = fs::canonical(program, ignored).filename();
-  std::string clang;
-  if (!RE2::FullMatch(name, *kCompiler, nullptr, nullptr, &clang))
-    return absl::InvalidArgumentError(program + " is neither gcc nor clang");
+  if (!RE2::FullMatch(name, *kCompiler))
+    return absl::InvalidArgumentError(program + " is not gcc");
   Words helpers;
-  if (!clang.empty()) return helpers;
   for (const char* helper : {"cc1plus", "as"}) {
     KILN_ASSIGN_OR_RETURN(
         const EndedChild asked,

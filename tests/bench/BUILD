@@ -233,6 +233,7 @@ py_binary(
         ":kiln_calls",
         ":kiln_ir",
         ":latency",
+        ":launch",
         ":memory",
         ":mlir",
         ":recipe",
@@ -400,6 +401,15 @@ py_library(
         ":kiln_calls",
         ":memory",
         ":nvrtc",
+        ":source",
+    ],
+)
+
+py_library(
+    name = "launch",
+    srcs = ["launch.py"],
+    deps = [
+        ":kiln_calls",
         ":source",
     ],
 )

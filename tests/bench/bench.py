@@ -16,6 +16,7 @@ from tests.bench import (
     hits,
     kiln_ir,
     latency,
+    launch,
     memory,
     mlir,
     scale,
@@ -30,7 +31,7 @@ from tests.bench.kiln_calls import WrongWorkError
 from tests.bench.recipe import CompileError
 
 _SECTIONS = ["times", "stages", "memory", "ir", "cold", "edit", "hits", "stream", "scale"]
-_SECTIONS += ["mlir", "source", "waits", "triton"]
+_SECTIONS += ["mlir", "source", "waits", "launch", "triton"]
 
 # Each with its title, and measured when it is asked for.
 _Tables = Iterator[tuple[str, str]]
@@ -149,6 +150,9 @@ def _measure(options: argparse.Namespace) -> _Tables:
         yield title, source_waits.command_table(cases[0], options.rounds)
         title = f"A new kernel's source by RPC, with headers seen before: {unit}"
         yield title, source_waits.rpc_table(cases, options.rounds)
+    if "launch" in sections:
+        title = f"nvcc -c for two chips: milliseconds (median of {options.rounds})"
+        yield title, launch.times_table(launch.FILES, options.rounds)
     if "triton" in sections:
         title = f"Triton's back end and Kiln's: milliseconds (median of {options.rounds}), and gain"
         yield title, triton_stages.times_table(options.rounds)

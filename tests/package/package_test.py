@@ -48,6 +48,8 @@ class PackageTest(KilnTest):
                 self.assertEqual(jail.run(*command, "k.ll").check().output, expected)
                 self.assertTrue(binaries.kernel_names(jail.run(*command, "k.mlir").check().output))
         self.assertIn("release 13.5", jail.run(f"{prefix}/bin/kiln-ptxas", "-V").check().stdout)
+        self.assertEqual(jail.run(f"{prefix}/bin/kiln-launch", kiln, "targets").status, 0)
+        self.assertIn("only for kilnd", jail.run(f"{prefix}/lib/kiln/kiln-confine").stderr)
         report = jail.run(kiln, "doctor").check().stdout
         self.assertRegex(report, r"missing +nvFatbin .*kiln-install-nvfatbin")
         self.assertRegex(report, r"ok +clang ")

@@ -79,11 +79,31 @@ class PtxasTest(KilnTest):
         self.assert_as_ptxas("-v scale.ptx -o out")
 
     def test_failures(self):
-        for name in ["wrong", "newer", "ir", "prose", "missing"]:
+        for name in ["wrong", "newer", "missing"]:
             self.assert_as_ptxas(f"-arch=sm_90 {name}.ptx -o out", FAILED)
-        for arch in ["sm_99", "sm_70"]:
-            self.assert_as_ptxas(f"-arch={arch} scale.ptx -o out", FAILED)
         self.assert_as_ptxas("-arch=sm_90 scale.ptx -o nowhere/out", FAILED)
+
+    def test_what_its_own_assembler_does_not_see_is_the_real_ones_to_explain(self):
+        real = {"KILN_REAL_PTXAS": str(tools.cuda("ptxas"))}
+        for words in ["sm_90 ir.ptx", "sm_90 prose.ptx", "sm_99 scale.ptx", "sm_70 scale.ptx"]:
+            line = f"-o out -arch {words}"
+            self.assert_as_ptxas(line, FAILED, **real)
+            status, _, stderr, _ = self.run_program(self.stand_in, line.split())
+            self.assertEqual(status, FAILED)
+            self.assertRegex(stderr, r"\Aptxas fatal   : Kiln: .*\n\Z")
+
+    def test_other_flags_are_cached_through_the_real_one(self):
+        variables = {
+            "KILN_REAL_PTXAS": str(tools.cuda("ptxas")),
+            "KILN_CACHE_DIR": str(self.folder / "cache"),
+            "KILN_SERVER": "",
+        }
+        flags = ["--regAllocOptLevel=2 -lineinfo", "-Werror", "-dlcm cg -v", "--split-compile 2"]
+        for each in 2 * flags:
+            self.assert_as_ptxas(f"-arch=sm_90 {each} lines.ptx -o out", **variables)
+        self.assert_as_ptxas("-arch=sm_90a -dlcm=ca ./advice.ptx -o out", **variables)
+        stats = self.install.kiln("cache", "stats", env=variables).check().stdout
+        self.assertIn("4 cached here, 5 run here", stats)
 
     def test_other_command_lines_go_to_the_real_one_or_are_refused_by_name(self):
         folder = self.folder / "first"

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import grpc
-from kiln.v1 import compiler_pb2_grpc
+from kiln.v1 import compiler_pb2, compiler_pb2_grpc, status_pb2
 
 from tests.support import process
 from tests.support.install import Install, environment
@@ -97,6 +97,13 @@ class Server:
     def figure(self, name: str) -> int:
         """From the kernel's account of the process, such as "Threads", or "VmHWM" in KiB."""
         return int(re.findall(rf"{name}:\s*(\d+)", Path(f"/proc/{self.pid}/status").read_text())[0])
+
+    def counts(self, metadata: Sequence[tuple[str, str]] = ()) -> status_pb2.ResultCounts:
+        """Its results so far, by their outcome in the cache."""
+        counts: status_pb2.ResultCounts = self.stub.GetStatus(
+            compiler_pb2.GetStatusRequest(), metadata=metadata
+        ).results
+        return counts
 
     def await_exit(self) -> int:
         return self._process.wait(process.PATIENCE_SECONDS)
