@@ -166,5 +166,6 @@ cc_library(
         ":file_list",
         ":lookups",
         "//services/base:mutex",
+        "@system//:absl",
     ],
 )

@@ -4,6 +4,7 @@
 #include <poll.h>
 #include <sched.h>
 #include <signal.h>
+#include <sys/eventfd.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
@@ -116,20 +117,33 @@ absl::StatusOr<int> Await(pid_t pid, const UniqueFd& listener,
                           const CallContext& context) {
   // Without it, before Linux 5.3, the poll only sleeps.
   const UniqueFd process(static_cast<int>(syscall(SYS_pidfd_open, pid, 0)));
-  pollfd events[] = {{.fd = process.get(), .events = POLLIN},
-                     {.fd = listener.get(), .events = POLLIN}};
+  const UniqueFd stop(eventfd(0, EFD_CLOEXEC));
+  const std::stop_callback wake(context.stop,
+                                [&] { eventfd_write(stop.get(), 1); });
+  pollfd events[] = {{.fd = listener.get(), .events = POLLIN},
+                     {.fd = process.get(), .events = POLLIN},
+                     {.fd = stop.get(), .events = POLLIN}};
+  // A compiler looks up thousands of paths, and setting a timer for each wait
+  // would double their cost.
+  const bool needs_timer =
+      !process.valid() || !stop.valid() ||
+      context.deadline != CallContext::Clock::time_point::max();
+  const int wait =
+      needs_timer ? static_cast<int>(CallContext::kCheckInterval.count()) : -1;
   while (true) {
-    if (absl::Status stop = context.Check(); !stop.ok()) {
+    if (absl::Status end = context.Check(); !end.ok()) {
       kill(-pid, SIGKILL);
+      kill(pid, SIGKILL);
       waitpid(pid, nullptr, 0);
-      return stop;
+      return end;
     }
-    if (poll(events, 2, static_cast<int>(CallContext::kCheckInterval.count())) >
-            0 &&
-        (events[1].revents & POLLIN) != 0) {
+    if (poll(events, std::size(events), wait) > 0 &&
+        (events[0].revents & POLLIN) != 0) {
       ServeLookup(listener.get(), *observer);
     } else if (int status = 0; waitpid(pid, &status, WNOHANG) != 0) {
       return status;
+    } else if (events[0].revents != 0) {
+      events[0].fd = -1;
     }
   }
 }

@@ -80,20 +80,22 @@ constexpr auto MakeFilter() {
 }
 
 std::optional<std::string> ReadPath(pid_t process, uint64_t address) {
-  constexpr uint64_t kPage = 4096;
-  std::array<char, PATH_MAX> text;
-  const iovec local = {text.data(), text.size()};
-  // The next page may not be there.
-  const uint64_t rest = kPage - address % kPage;
-  // NOLINTBEGIN(performance-no-int-to-ptr)
-  const iovec remote[] = {
-      {reinterpret_cast<void*>(address), rest},
-      {reinterpret_cast<void*>(address + rest), text.size() - rest}};
-  // NOLINTEND(performance-no-int-to-ptr)
-  const ssize_t size = process_vm_readv(process, &local, 1, remote, 2, 0);
-  if (size <= 0 || std::memchr(text.data(), 0, size) == nullptr)
-    return std::nullopt;
-  return text.data();
+  constexpr uint64_t kPage = 4096, kUsualPath = 256;
+  std::string path;
+  while (path.size() < PATH_MAX) {
+    std::array<char, kUsualPath> text;
+    // The next page may not be there.
+    const size_t size = std::min(kUsualPath, kPage - address % kPage);
+    const iovec local = {text.data(), size};
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    const iovec remote = {reinterpret_cast<void*>(address), size};
+    if (process_vm_readv(process, &local, 1, &remote, 1, 0) <= 0) break;
+    const size_t length = strnlen(text.data(), size);
+    path.append(text.data(), length);
+    if (length < size) return path;
+    address += size;
+  }
+  return std::nullopt;
 }
 
 void Report(const seccomp_notif& notice, LookupObserver& observer) {

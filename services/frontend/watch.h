@@ -2,10 +2,10 @@
 #define KILN_SERVICES_FRONTEND_WATCH_H_
 
 #include <optional>
-#include <set>
 #include <string>
 #include <utility>
 
+#include "absl/container/flat_hash_set.h"
 #include "services/base/mutex.h"
 #include "services/frontend/file_list.h"
 #include "services/frontend/lookups.h"
@@ -39,7 +39,8 @@ class Watch final : public LookupObserver {
   const std::string scratch_;
   mutable Mutex mutex_;
   FileList files_ ABSL_GUARDED_BY(mutex_);
-  std::set<std::pair<std::string, Lookup>> seen_ ABSL_GUARDED_BY(mutex_);
+  absl::flat_hash_set<std::pair<std::string, Lookup>> seen_
+      ABSL_GUARDED_BY(mutex_);
   bool is_lost_ ABSL_GUARDED_BY(mutex_) = false;
 };
 

@@ -46,26 +46,39 @@ v1::Step OutlineOf(const Step& step, const Job& job, const Roots& roots) {
 }
 
 void Attempt::Add(const std::string& name, std::string content) {
-  v1::File file;
-  file.set_name(name);
   if (IsText(name)) {
-    content = roots_.Hide(
-        absl::StrReplaceAll(content, {{workshop_.folder.path() + "/", ""}}));
+    if (const std::string folder = workshop_.folder.path() + "/";
+        Contains(content, folder))
+      absl::StrReplaceAll({{folder, ""}}, &content);
+    content = roots_.Hide(std::move(content));
   }
-  file.set_hash(std::string(BytesOf(HashOf(content))));
-  file.set_content(std::move(content));
-  Put(std::move(file));
+  Put(name, std::move(content), "");
 }
 
-void Attempt::Put(v1::File file) {
+void Attempt::Put(const std::string& name, std::string content,
+                  std::string hash) {
   MutexLock lock(mutex_);
-  const std::string name = file.name();
-  files_.try_emplace(name, std::move(file));
+  File& file = files_[name];
+  file.content = std::move(content);
+  file.hash = std::move(hash);
 }
 
-const v1::File& Attempt::FileOf(const std::string& name) const {
+Attempt::File& Attempt::FileOf(const std::string& name) const {
   MutexLock lock(mutex_);
   return files_.at(name);
+}
+
+const std::string& Attempt::ContentOf(const std::string& name) const {
+  return FileOf(name).content;
+}
+
+const std::string& Attempt::HashOf(const std::string& name) const {
+  File& file = FileOf(name);
+  std::call_once(file.hashed, [&] {
+    if (file.hash.empty())
+      file.hash = std::string(BytesOf(kiln::HashOf(file.content)));
+  });
+  return file.hash;
 }
 
 absl::StatusOr<std::vector<EndedChild>> Attempt::Run(
@@ -75,7 +88,7 @@ absl::StatusOr<std::vector<EndedChild>> Attempt::Run(
       steps, context, [&](size_t i, const CallContext& each) -> absl::Status {
         KILN_ASSIGN_OR_RETURN(messages[i], RunStep(steps[i], each));
         for (const std::string& name : steps[i].outputs) {
-          if (!IsText(name) && roots_.IsNamedIn(FileOf(name).content()))
+          if (!IsText(name) && roots_.IsNamedIn(ContentOf(name)))
             return {kNamesRoot, name};
         }
         return absl::OkStatus();
@@ -89,7 +102,7 @@ absl::StatusOr<EndedChild> Attempt::RunStep(const Step& step,
     std::vector<absl::string_view> texts;
     texts.reserve(step.inputs.size());
     for (const std::string& name : step.inputs)
-      texts.emplace_back(FileOf(name).content());
+      texts.emplace_back(ContentOf(name));
     KILN_ASSIGN_OR_RETURN(std::string made, step.make(texts));
     Add(step.outputs[0], std::move(made));
     return EndedChild();
@@ -118,18 +131,17 @@ absl::StatusOr<std::optional<EndedChild>> Attempt::RunJob(
   v1::Step outline = OutlineOf(step, job, roots_);
   *outline.mutable_tool() = tool.id;
   for (v1::File& input : *outline.mutable_inputs())
-    input.set_hash(FileOf(input.name()).hash());
+    input.set_hash(HashOf(input.name()));
   // So that the key covers what macros bring in, as #embed does.
   if (!job.expanded.empty()) {
     v1::File& input = *outline.add_inputs();
     input.set_name(job.expanded);
-    input.set_content(FileOf(job.expanded).hash());
-    input.set_hash(std::string(BytesOf(HashOf(input.content()))));
+    input.set_content(HashOf(job.expanded));
+    input.set_hash(std::string(BytesOf(kiln::HashOf(input.content()))));
   }
   const auto fill = [&](v1::Step& whole) {
     for (v1::File& input : *whole.mutable_inputs()) {
-      if (!input.has_content())
-        input.set_content(FileOf(input.name()).content());
+      if (!input.has_content()) input.set_content(ContentOf(input.name()));
     }
   };
   KILN_ASSIGN_OR_RETURN(v1::StepResult result,
@@ -143,7 +155,8 @@ absl::StatusOr<std::optional<EndedChild>> Attempt::RunJob(
     return std::nullopt;
   if (!std::ranges::equal(result.outputs(), step.outputs, {}, &v1::File::name))
     return absl::InternalError("the result has other files than the step");
-  for (v1::File& output : *result.mutable_outputs()) Put(std::move(output));
+  for (v1::File& output : *result.mutable_outputs())
+    Put(output.name(), std::move(*output.mutable_content()), output.hash());
   return done;
 }
 
@@ -172,7 +185,7 @@ absl::StatusOr<EndedChild> Attempt::RunWithCaller(const Words& command,
 
 // Once, since another step may be reading it.
 absl::Status Attempt::Lay(const std::string& name) {
-  const std::string& content = FileOf(name).content();
+  const std::string& content = ContentOf(name);
   MutexLock lock(mutex_);
   if (!laid_.insert(name).second) return absl::OkStatus();
   return workshop_.folder.Write(name,

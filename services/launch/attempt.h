@@ -2,7 +2,7 @@
 #define KILN_SERVICES_LAUNCH_ATTEMPT_H_
 
 #include <map>
-#include <memory>
+#include <mutex>
 #include <optional>
 #include <set>
 #include <string>
@@ -47,14 +47,23 @@ class Attempt {
   // Takes a file that was made with the caller.
   void Add(const std::string& name, std::string content);
 
-  // One that has been added or made.
-  const v1::File& FileOf(const std::string& name) const;
+  // Of a file that has been added or made.
+  const std::string& ContentOf(const std::string& name) const;
+  const std::string& HashOf(const std::string& name) const;
 
   // Gives each step's messages. ABORTED if a step fails.
   absl::StatusOr<std::vector<EndedChild>> Run(const std::vector<Step>& steps,
                                               const CallContext& context);
 
  private:
+  struct File {
+    std::string content;
+    // Empty until it is needed.
+    std::string hash;
+    std::once_flag hashed;
+  };
+
+  File& FileOf(const std::string& name) const;
   absl::StatusOr<EndedChild> RunStep(const Step& step,
                                      const CallContext& context);
   // Nothing if the step has to run with the caller after all.
@@ -66,7 +75,7 @@ class Attempt {
                                            const Words& outputs,
                                            const CallContext& context);
   absl::Status Lay(const std::string& name);
-  void Put(v1::File file);
+  void Put(const std::string& name, std::string content, std::string hash);
 
   const Workshop& workshop_;
   const Plan& plan_;
@@ -75,7 +84,7 @@ class Attempt {
 
   mutable Mutex mutex_;
   // Each is set once, and stays where it is.
-  std::map<std::string, v1::File> files_ ABSL_GUARDED_BY(mutex_);
+  mutable std::map<std::string, File> files_ ABSL_GUARDED_BY(mutex_);
   std::set<std::string> laid_ ABSL_GUARDED_BY(mutex_);
 };
 

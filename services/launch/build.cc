@@ -95,7 +95,7 @@ class Builder {
       (step.is_preprocessing ? first : rest_).push_back(step);
     KILN_ASSIGN_OR_RETURN(first_messages_, plain.Run(first, context_));
     for (const Step& step : first) {
-      ScanText(plain.FileOf(step.outputs[0]).content(), roots, traits_);
+      ScanText(plain.ContentOf(step.outputs[0]), roots, traits_);
       first_files_.insert(first_files_.end(), step.outputs.begin(),
                           step.outputs.end());
     }
@@ -112,10 +112,10 @@ class Builder {
   absl::StatusOr<Built> TryPortable(const Attempt& plain, const Roots& roots) {
     Attempt attempt(workshop_, plan_, tools_, roots);
     for (const std::string& name : first_files_)
-      attempt.Add(name, plain.FileOf(name).content());
+      attempt.Add(name, plain.ContentOf(name));
     KILN_ASSIGN_OR_RETURN(Built built, Finish(attempt, roots));
     if (plan_.can_be_linked && !roots.is_project() &&
-        !HasOwnDefinition(attempt.FileOf(plan_.result.first).content()))
+        !HasOwnDefinition(attempt.ContentOf(plan_.result.first)))
       return absl::Status(Attempt::kNamesRoot, "the module's name");
     return built;
   }
@@ -130,7 +130,7 @@ class Builder {
         .hash = std::string(2 * sizeof(Sha256), '0')};
     std::string all = name.place;
     for (const std::string& file : first_files_) {
-      if (file != plan_.dependencies.first) all += attempt.FileOf(file).hash();
+      if (file != plan_.dependencies.first) all += attempt.HashOf(file);
     }
     for (const Step& step : Named(name)) {
       if (step.job) all += roots.Hide(absl::StrJoin(step.job->arguments, "\n"));
@@ -168,12 +168,12 @@ class Builder {
     if (const auto& [name, path] = plan_.dependencies; !name.empty()) {
       local::v1::Delivery& rule = *built.result.add_files();
       rule.set_path(path);
-      rule.set_content(roots.Show(attempt.FileOf(name).content()));
+      rule.set_content(roots.Show(attempt.ContentOf(name)));
       rule.set_lists_paths(true);
     }
     local::v1::Delivery& result = *built.result.add_files();
     result.set_path(plan_.result.second);
-    result.set_content(attempt.FileOf(plan_.result.first).content());
+    result.set_content(attempt.ContentOf(plan_.result.first));
     return built;
   }
 

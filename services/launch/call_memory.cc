@@ -55,11 +55,11 @@ bool Matters(const std::string& variable) {
          });
 }
 
-using Translation = std::string (Roots::*)(absl::string_view) const;
+using Translation = std::string (Roots::*)(std::string) const;
 
 void Translate(const Roots& roots, Translation translate, CallResult& result) {
   const auto apply = [&](std::string* text) {
-    *text = (roots.*translate)(*text);
+    *text = (roots.*translate)(std::move(*text));
   };
   apply(result.mutable_standard_output());
   apply(result.mutable_standard_error());

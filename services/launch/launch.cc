@@ -1,5 +1,7 @@
 #include "services/launch/launch.h"
 
+#include <malloc.h>
+
 #include <algorithm>
 #include <filesystem>
 #include <memory>
@@ -72,6 +74,9 @@ class Launcher {
  private:
   absl::Status BuildAndDeliver() {
     PrepareProcess();
+    // Texts of megabytes come and go, and new pages cost more than copying.
+    mallopt(M_MMAP_THRESHOLD, 32 << 20);
+    mallopt(M_TRIM_THRESHOLD, 64 << 20);
     const Interruption interruption;
     const CallContext context = {.stop = interruption.token()};
     KILN_ASSIGN_OR_RETURN(const Scratch folder, Scratch::Create());

@@ -52,15 +52,19 @@ size_t FindPath(absl::string_view text, absl::string_view path, size_t from) {
 }
 
 template <typename Finder>
-std::string Replace(absl::string_view text, absl::string_view old,
-                    absl::string_view with, Finder find) {
+void Replace(std::string& text, absl::string_view old, absl::string_view with,
+             Finder find) {
+  const absl::string_view whole = text;
   std::string result;
-  result.reserve(text.size());
   size_t done = 0;
-  for (size_t at; (at = find(text, old, done)) != kNone; done = at + old.size())
-    absl::StrAppend(&result, text.substr(done, at - done), with);
-  absl::StrAppend(&result, text.substr(done));
-  return result;
+  for (size_t at; (at = find(whole, old, done)) != kNone;
+       done = at + old.size()) {
+    if (done == 0) result.reserve(whole.size() + whole.size() / 8);
+    absl::StrAppend(&result, whole.substr(done, at - done), with);
+  }
+  if (done == 0) return;
+  absl::StrAppend(&result, whole.substr(done));
+  text = std::move(result);
 }
 
 std::string OutermostWith(fs::path folder, const char* name) {
@@ -115,18 +119,15 @@ Roots Roots::Around(const std::string& folder) {
   return {{build, sources, repository}, /*is_project=*/true};
 }
 
-std::string Roots::Hide(absl::string_view text) const {
-  std::string result(text);
+std::string Roots::Hide(std::string text) const {
   for (const Root& root : roots_)
-    result = Replace(result, root.path, root.stand_in, FindPath);
-  return result;
+    Replace(text, root.path, root.stand_in, FindPath);
+  return text;
 }
 
-std::string Roots::Show(absl::string_view text) const {
-  std::string result(text);
-  for (const Root& root : roots_)
-    result = Replace(result, root.stand_in, root.path, Find);
-  return result;
+std::string Roots::Show(std::string text) const {
+  for (const Root& root : roots_) Replace(text, root.stand_in, root.path, Find);
+  return text;
 }
 
 bool Roots::IsNamedIn(absl::string_view text) const {

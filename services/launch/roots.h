@@ -29,8 +29,8 @@ class Roots {
   bool is_project() const { return is_project_; }
 
   // Puts the stand-ins for the roots, and the roots back.
-  std::string Hide(absl::string_view text) const;
-  std::string Show(absl::string_view text) const;
+  std::string Hide(std::string text) const;
+  std::string Show(std::string text) const;
 
   // Whether a root is, or a stand-in.
   bool IsNamedIn(absl::string_view text) const;
