@@ -54,6 +54,22 @@ py_test(
 )
 
 py_test(
+    name = "host_test",
+    size = "medium",
+    srcs = [
+        "host.py",
+        "host_test.py",
+    ],
+    deps = [
+        ":generate",
+        "//tests/errata:samples",
+        "//tests/support:junit",
+        "//tests/support:process",
+        "//tests/support:tools",
+    ],
+)
+
+py_test(
     name = "generator_test",
     size = "medium",
     srcs = ["generator_test.py"],

@@ -84,6 +84,8 @@ class Printed:
     text: str
     arguments: list[Argument]
     places: dict[Statement, Place]
+    # As the kernel declares them.
+    parameters: list[str]
 
 
 def module(vendor: Vendor, texts: Sequence[str]) -> str:
@@ -356,4 +358,5 @@ def print_program(program: Program, vendor: Vendor) -> Printed:
             output: Place(indices[name], offset, printer.buffers[name].stride)
             for output, (name, offset) in printer.outputs.items()
         },
+        [text for text, _ in parameters],
     )
