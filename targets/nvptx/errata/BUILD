@@ -8,6 +8,7 @@ cc_library(
         "memory.cc",
         "parameters.cc",
         "private_atomics.cc",
+        "signs.cc",
         "symbols.cc",
         "variables.cc",
     ],

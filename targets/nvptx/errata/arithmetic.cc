@@ -121,14 +121,31 @@ struct Lowering : llvm::TargetLowering {
       unsigned, llvm::MVT, LegalizeAction)>(&Lowering::setOperationAction);
 };
 
+// All functions have the same, and it lasts for one job.
+llvm::TargetLowering& LoweringOf(const llvm::Module& module,
+                                 const llvm::TargetMachine& machine) {
+  return const_cast<llvm::TargetLowering&>(
+      *machine.getSubtargetImpl(*module.begin())->getTargetLowering());
+}
+
+// sign-of-nan: before sm_80, fabs of a bfloat goes through a float, which makes
+// a signalling NaN quiet. See also signs.cc.
+void MaskSignOfBfloat(const llvm::Module& module,
+                      const llvm::TargetMachine& machine) {
+  if (module.empty()) return;
+  llvm::TargetLowering& lowering = LoweringOf(module, machine);
+  if (!lowering.isOperationLegal(llvm::ISD::FABS, llvm::MVT::bf16)) {
+    (lowering.*Lowering::kSetAction)(llvm::ISD::FABS, llvm::MVT::bf16,
+                                     Lowering::Expand);
+  }
+}
+
 // pair-of-words: from sm_100 two words share a register. Some operations on
 // that pair count as legal, and no instruction is selected for them.
 void ExpandForPairs(const llvm::Module& module,
                     const llvm::TargetMachine& machine) {
   if (module.empty()) return;
-  // All functions have the same, and it lasts for one job.
-  auto& lowering = const_cast<llvm::TargetLowering&>(
-      *machine.getSubtargetImpl(*module.begin())->getTargetLowering());
+  llvm::TargetLowering& lowering = LoweringOf(module, machine);
   for (const llvm::MVT pair : {llvm::MVT::v2i32, llvm::MVT::v2f32}) {
     for (const unsigned operation :
          {llvm::ISD::BSWAP, llvm::ISD::SCALAR_TO_VECTOR})
@@ -222,9 +239,12 @@ void ListForArithmetic(Errata& errata, const llvm::TargetMachine& machine) {
   errata.Add(kBeforeSelection, DropSignedWrapFlag);
   errata.Add(kBeforeSelection, ConvertSignedBit);
   errata.Add({"finalize-isel"}, FlushFloatsOnly);
+  errata.Add({"finalize-isel"}, KeepBitsOfNans);
   errata.Add(kBeforeSelection, TakeAbsoluteBySign);
   errata.Add(kBeforeCodegen,
              [&](llvm::Module& module) { ExpandForPairs(module, machine); });
+  errata.Add(kBeforeCodegen,
+             [&](llvm::Module& module) { MaskSignOfBfloat(module, machine); });
   errata.Add(kBeforeOptimizer, FlushAsOperandsDo);
 }
 

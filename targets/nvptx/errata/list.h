@@ -28,6 +28,7 @@ void ListForParameters(Errata& errata);
 void ListForSymbols(Errata& errata, const Job& job);
 void ListForVariables(Errata& errata, const Job& job, Version ptx);
 
+void KeepBitsOfNans(llvm::MachineFunction& function);
 void UpdatePrivateMemoryPlainly(llvm::Module& module);
 
 // Completes in the text what ListForVariables has begun.

@@ -76,6 +76,50 @@ def _bfloats() -> list[Entry]:
     return [signs.entries(erratum="i1-to-bfloat")[2], *flushed.entries("--ftz")]
 
 
+def _signs_of_nans() -> list[Entry]:
+    def add(sweep: Sweep, kind: str, body: str, given: Entry) -> None:
+        """With no bitcast, which LLVM would fold with the change of the sign."""
+        start = f"%at = getelementptr {kind}, {_GLOBAL} %p, i32 %t\n%x = load {kind}, {_GLOBAL} %at"
+        end = f"store {kind} %y, {_GLOBAL} %at"
+        sweep.kernel(f"{_GLOBAL} %p", f"{start}\n{body}\n{end}", [given], len(given["buffer"]))
+
+    shown, hidden = Sweep("signs_of_nans", NVIDIA), Sweep("unseen_signs", NVIDIA)
+    for kind, bits, nan, sign in [
+        ("half", "i16", 0x7C12, 1 << 15),
+        ("bfloat", "i16", 0x7F92, 1 << 15),
+        ("float", "i32", 0x7F80_1234, 1 << 31),
+        ("double", "i64", 0x7FF0_0000_0000_1234, 1 << 63),
+        ("<2 x half>", "i32", 0x7E12_7C01, 0x8000_8000),
+        ("<2 x bfloat>", "i32", 0x7FD2_7F81, 0x8000_8000),
+        ("<2 x float>", "i64", 0x7FC0_1234_7F80_0001, 0x8000_0000_8000_0000),
+    ]:
+        absolute = f"call {kind} @llvm.fabs({kind} %x)"
+        choice = f"%c = icmp ne i32 %t, 1\n%y = select i1 %c, {kind} %n, {kind} %x"
+        for body, results in [
+            (f"%y = fneg {kind} %x", [nan | sign, nan]),
+            (f"%y = {absolute}", [nan, nan]),
+            (f"%n = {absolute}\n%y = fneg {kind} %n", [nan | sign] * 2),
+            (f"%n = fneg {kind} %x\n{choice}", [nan | sign] * 2),
+            (f"%y = call {kind} @llvm.copysign({kind} %x, {kind} zeroinitializer)", [nan, nan]),
+        ]:
+            add(shown, kind, body, buffer(bits, [nan, nan | sign], results))
+    for kind in ["half", "float", "double"]:
+        absolute = f"%n = call {kind} @llvm.fabs({kind} %x)\n"
+        for body, result in [
+            (f"{absolute}%y = fmul {kind} %n, %x", -9.0),
+            (f"{absolute}%c = fcmp ogt {kind} %n, 2.0\n%y = uitofp i1 %c to {kind}", 1.0),
+            (f"%y = fneg nnan {kind} %x", 3.0),
+        ]:
+            add(hidden, kind, body, buffer(kind, [-3.0], [result]))
+    stock = {"has": [r"abs\.f32", r"neg\.f64"], "lacks": [r"(xor|and)\.b(16|64)"]}
+    return [
+        *shown.entries(erratum="sign-of-nan"),
+        shown.entries("--ftz")[0],
+        shown.entries()[2] | {"arch": "sm_75"},
+        *hidden.entries(assembly=stock),
+    ]
+
+
 def _copies() -> list[Entry]:
     sweep = Sweep("copies", NVIDIA, "@shared = internal addrspace(3) global [200 x i8] undef")
     for kind, words in [
@@ -366,5 +410,5 @@ def _wrappers() -> list[Entry]:
 
 def entries() -> list[Entry]:
     kinds = [_shifts, _wide_shifts, _bfloats, _copies, _initializers, _cycles, _parameters, _nulls]
-    kinds += [_wild_accesses, _aliases, _nvvm, _wrappers]
+    kinds += [_wild_accesses, _aliases, _nvvm, _wrappers, _signs_of_nans]
     return [entry for kind in kinds for entry in kind()]
