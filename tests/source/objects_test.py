@@ -1,9 +1,10 @@
 """Objects of CUDA and HIP link, and variables keep what the host needs of them."""
 
+import itertools
 import re
 from pathlib import Path
 
-from tests.e2e.harness import responses, warm_server
+from tests.e2e.harness import INPUT_AT_FAULT, responses, warm_server
 from tests.source.harness import SourceTest
 from tests.support import binaries, junit, process, tools
 
@@ -14,6 +15,15 @@ static __global__ void k(int* p) { *p = VALUE; }
 static void Launch(int* p) { k<<<1, 1>>>(p); }
 auto* NAME = Launch;
 """
+
+CALLER = '__device__ float f(float*);\nextern "C" __global__ void k(float* p) { *p = f(p); }'
+GREEDY = """__device__ float f(float* p) {
+  volatile float* each = p;
+  float kept[250], sum = 0;
+  _Pragma("unroll") for (int i = 0; i < 250; ++i) kept[i] = each[i];
+  _Pragma("unroll") for (int i = 250; i-- > 0;) sum = sum * each[0] + kept[i];
+  return sum;
+}"""
 
 
 class ObjectTest(SourceTest):
@@ -38,32 +48,60 @@ class ObjectTest(SourceTest):
         self.write(f"{folder}/value.h", f"#define VALUE {value}\n#define NAME launch{value}")
         return self.write(f"{folder}/k.cu", STATIC).parent
 
+    def assert_has_its_registers(self, arch: str, *objects: Path) -> None:
+        self.link(arch, *objects)
+        linked = self.folder / "linked"
+        code = process.run([tools.llvm("llvm-objdump"), "-d", linked]).check().stdout
+        notes = process.run([tools.llvm("llvm-readelf"), "--notes", linked]).check().stdout
+        counts = {name: int(n) for name, n in re.findall(r"\.(\wgpr)_count: +(\d+)", notes)}
+        counts["vgpr"] -= counts.get("agpr", 0) * (arch != "gfx908")
+        for kind in ["v", "a"]:
+            used = map(int, re.findall(rf"\b{kind}(?:\[\d+:)?(\d+)\b", code))
+            self.assertLess(max(used, default=-1), counts.get(kind + "gpr", 0), (arch, kind))
+        self.assertRegex(code, r"\b[va]63\b")
+
     def test_a_kernel_has_the_registers_that_another_objects_function_uses(self) -> None:
-        user = self.write(
-            "a/k.cu",
-            '__device__ float f(float*);\nextern "C" __global__ void k(float* p) { *p = f(p); }',
-        )
-        library = self.write(
-            "b/k.cu",
-            """__device__ float f(float* p) {
-              volatile float* each = p;
-              float kept[150], sum = 0;
-              _Pragma("unroll") for (int i = 0; i < 150; ++i) kept[i] = each[i];
-              _Pragma("unroll") for (int i = 150; i-- > 0;) sum = sum * each[0] + kept[i];
-              return sum;
-            }""",
-        )
+        user, library = self.write("a/k.cu", CALLER), self.write("b/k.cu", GREEDY)
         for arch in ["gfx900", "gfx942", "gfx1100"]:
-            self.link(arch, *(self.object_in(k.parent, arch) for k in [user, library]))
-            linked = self.folder / "linked"
-            code = process.run([tools.llvm("llvm-objdump"), "-d", linked]).check().stdout
-            notes = process.run([tools.llvm("llvm-readelf"), "--notes", linked]).check().stdout
-            counts = {name: int(n) for name, n in re.findall(r"\.(\wgpr)_count: +(\d+)", notes)}
-            counts["vgpr"] -= counts.get("agpr", 0)
-            for kind in ["v", "a"]:
-                used = map(int, re.findall(rf"\b{kind}(?:\[\d+:)?(\d+)\b", code))
-                self.assertLess(max(used, default=-1), counts.get(kind + "gpr", 0), (arch, kind))
-            self.assertIn("v63", code)
+            objects = [self.object_in(k.parent, arch) for k in [user, library]]
+            self.assert_has_its_registers(arch, *objects)
+
+    def test_also_if_clang_has_compiled_that_function(self) -> None:
+        user, library = self.write("a/k.cu", CALLER), self.folder / "clang.o"
+        # A function that calls on keeps half of its registers as accumulators.
+        calling = "__attribute__((weak)) __device__ void g() {}\n" + GREEDY.replace(
+            "0;\n", "0; g();"
+        )
+        for arch, text in itertools.product(
+            ["gfx900", "gfx908", "gfx90a", "gfx942", "gfx1030", "gfx1100", "gfx1201"],
+            [GREEDY, calling],
+        ):
+            source = self.write("b/k.hip", text)
+            flags = ["-O3", "-nogpuinc", "-nogpulib", "--offload-device-only", "-fgpu-rdc"]
+            flags += [f"--offload-arch={arch}", "-D__device__=__attribute__((device))"]
+            ir = process.run([tools.llvm("clang"), *flags, "-S", source, "-o", "-"]).check().output
+            optimized = process.run([tools.llvm("opt"), "-O3"], stdin=ir).check().output
+            llc = [tools.llvm("llc"), f"-mcpu={arch}", "-filetype=obj", "-o", library]
+            process.run(llc, stdin=optimized).check()
+            self.assert_has_its_registers(arch, self.object_in(user.parent, arch), library)
+
+    def test_where_accumulators_share_the_registers_such_a_kernel_has_512_threads(self) -> None:
+        def build(arch: str, bound: str) -> process.Finished:
+            source = CALLER.replace("void k", f"void {bound} k")
+            return self.run_on("k.cu", source, arch, "--emit", "object", "-o", "k.o", "--json")
+
+        for arch, bound, threads, warns in [
+            ("gfx942", "", 512, True),
+            ("gfx942", "__launch_bounds__(256, 8)", 256, False),
+            ("gfx1100", "", 1024, False),
+        ]:
+            finished = build(arch, bound).check()
+            self.assertEqual("room for 512 threads" in finished.stderr, warns)
+            self.assertEqual("warning" in finished.stderr, warns, finished.stderr)
+            notes = tools.readelf((self.folder / "k.o").read_bytes(), "--notes")
+            self.assertRegex(notes, rf"max_flat_workgroup_size: {threads}\n")
+        refused = build("gfx942", "__attribute__((amdgpu_flat_work_group_size(1024, 1024)))")
+        self.assertRegex(refused.check(INPUT_AT_FAULT).stderr, r"k.cu:2:.*error: .*512 threads")
 
     def test_a_function_and_variables_of_one_object_serve_another(self) -> None:
         user = self.write(

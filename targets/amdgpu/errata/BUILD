@@ -12,6 +12,7 @@ cc_library(
         ":integers",
         ":linkage",
         ":machine",
+        ":registers",
         ":signatures",
         "//core:plugin_api",
     ],
@@ -79,6 +80,16 @@ cc_library(
     srcs = ["linkage.cc"],
     hdrs = ["linkage.h"],
     deps = ["//core:plugin_api"],
+)
+
+cc_library(
+    name = "registers",
+    srcs = ["registers.cc"],
+    hdrs = ["registers.h"],
+    deps = [
+        "//core:plugin_api",
+        "//targets/amdgpu/inspect:occupancy",
+    ],
 )
 
 cc_library(

@@ -8,6 +8,7 @@
 #include "targets/amdgpu/errata/integers.h"
 #include "targets/amdgpu/errata/linkage.h"
 #include "targets/amdgpu/errata/machine.h"
+#include "targets/amdgpu/errata/registers.h"
 #include "targets/amdgpu/errata/signatures.h"
 
 namespace kiln::amdgpu {
@@ -36,7 +37,8 @@ void ListErrata(const llvm::TargetMachine& machine, bool relocatable,
   });
   if (relocatable) {
     errata.Add(kBeforeCodegen, [&](llvm::Module& module) {
-      AgreeOnRegisters(module, *machine.getMCSubtargetInfo());
+      AgreeOnRegisters(module, *machine.getMCSubtargetInfo(),
+                       errata.diagnostics());
     });
   }
   errata.Add(kBeforeCodegen, SplitOddConversion);

@@ -4,14 +4,12 @@
 #define KILN_TARGETS_AMDGPU_ERRATA_LINKAGE_H_
 
 namespace llvm {
-class MCSubtargetInfo;
 class Module;
 }  // namespace llvm
 
 namespace kiln::amdgpu {
 
 void ExportKernels(llvm::Module& module, bool relocatable);
-void AgreeOnRegisters(llvm::Module& object, const llvm::MCSubtargetInfo& chip);
 void DropForeignConventions(llvm::Module& module);
 
 }  // namespace kiln::amdgpu

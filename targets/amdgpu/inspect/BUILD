@@ -38,5 +38,6 @@ cc_library(
     name = "occupancy",
     srcs = ["occupancy.cc"],
     hdrs = ["occupancy.h"],
+    visibility = ["//targets/amdgpu/errata:__pkg__"],
     deps = ["//core:plugin_api"],
 )

@@ -129,4 +129,12 @@ std::optional<v1::Occupancy> ComputeOccupancy(std::string_view processor,
                                                                : as_granted;
 }
 
+std::optional<uint32_t> RegistersOfLargestBlock(std::string_view processor,
+                                                bool spans_units) {
+  const Multiprocessor* chip = FindMultiprocessor(processor);
+  if (chip == nullptr) return std::nullopt;
+  const uint64_t simds = spans_units ? kSimds : kSimds / chip->compute_units;
+  return chip->registers * simds * 64 / kMaxThreadsPerBlock;
+}
+
 }  // namespace kiln::amdgpu

@@ -17,6 +17,11 @@ std::optional<v1::Occupancy> ComputeOccupancy(std::string_view processor,
                                               uint32_t resources,
                                               const Launch& launch);
 
+// The vector registers that each thread of the largest block can have, if that
+// block may span the units of a workgroup processor or if it may not.
+std::optional<uint32_t> RegistersOfLargestBlock(std::string_view processor,
+                                                bool spans_units);
+
 }  // namespace kiln::amdgpu
 
 #endif  // KILN_TARGETS_AMDGPU_INSPECT_OCCUPANCY_H_
