@@ -39,6 +39,7 @@ cc_library(
         ":relocatable",
         ":rocm_libraries",
         ":settings",
+        ":spin_locks",
         "//core:plugin_api",
         "//targets/amdgpu/builtins:catalog",
         "//targets/amdgpu/errata",
@@ -126,6 +127,13 @@ cc_library(
     deps = [
         "//core:plugin_api",
     ],
+)
+
+cc_library(
+    name = "spin_locks",
+    srcs = ["spin_locks.cc"],
+    hdrs = ["spin_locks.h"],
+    deps = ["//core:plugin_api"],
 )
 
 cc_library(

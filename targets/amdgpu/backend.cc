@@ -22,6 +22,7 @@
 #include "targets/amdgpu/printf.h"
 #include "targets/amdgpu/relocatable.h"
 #include "targets/amdgpu/settings.h"
+#include "targets/amdgpu/spin_locks.h"
 
 namespace kiln::amdgpu {
 namespace {
@@ -116,6 +117,10 @@ class AmdgpuBackend final : public Backend {
 
   void ListErrata(Errata& errata) const override {
     amdgpu::ListErrata(machine_, relocatable_, errata);
+  }
+
+  void PrepareCodegen(llvm::Module& module) const override {
+    TrapAtEndlessSpins(module);
   }
 
   absl::StatusOr<std::string> Assemble(

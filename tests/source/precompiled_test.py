@@ -185,6 +185,57 @@ class PrecompiledTest(KilnTest):
             text = "#include <library.h>\n#define VALUE Library()\n" + rest + KERNEL
             self.assert_gives(number, self.same_each_time(text, *sdk, expected=None))
 
+    def test_a_librarys_template_sees_what_is_declared_later(self):
+        sdk = self.sdk_with(
+            """namespace lib {
+            struct S {};
+            struct Open;
+            template <class T> struct Size;
+            template <class T> struct Trait { enum { kValue = 0 }; };
+            template <class T> constexpr int kTrait = 0;
+            template <class T> struct Box { template <class U> __device__ Box(U) {} };
+            template <class T> Box(T) -> Box<char>;
+            template <class T> __device__ int Count(Box<T>) { return sizeof(T) - 1; }
+            template <class T> __device__ int Pick(T) { return 0; }
+            template <class T> __device__ int operator-(T) { return 0; }
+            template <class T> __device__ auto Known(int) -> decltype(int(sizeof(T))) { return 1; }
+            template <class T> __device__ int Known(...) { return 0; }
+            template <class T, class U> __device__ int Call(T t) {
+              return 1000 + Pick(t) + -t + Trait<T*>::kValue + kTrait<T*> + Known<U>(0) +
+                     Known<Size<T>>(0) + Count(Box(t));
+            }
+            inline __device__ int Library() { return Call<S, Open>({}); }
+            }
+            """,
+        )
+        pick = "__device__ int Pick(lib::S) { return 1; }"
+        self.write("later.h", f"namespace lib {{ {pick} }}\n")
+        start = "#include <library.h>\n"
+        end = "\n#define VALUE lib::Library()\n" + KERNEL
+        unrelated = f"{pick}\nnamespace lib {{ int Other(S); struct Mine {{}}; }}"
+        self.assert_gives(1000, self.same_each_time(start + unrelated + end, *sdk))
+        for later in [
+            pick,
+            f'inline namespace v2 {{ extern "C++" {{ {pick} }} }}',
+            f"}} namespace mine {{ {pick} }} namespace lib {{ using mine::Pick;",
+            "__device__ int operator-(S) { return 1; }",
+            "template <class T> struct Trait<T*> { enum { kValue = 1 }; };",
+            "template <class T> constexpr int kTrait<T*> = 1;",
+            "struct Open {};",
+            "template <> struct Size<S> {};",
+            "template <class T> struct Size {};",
+            "Box(S) -> Box<short>;",
+        ]:
+            with self.subTest(later):
+                text = f"{start}namespace lib {{ {later} }}{end}"
+                stages, output = self.build(text, *sdk)
+                self.assertEqual(stages, USED | AGAIN)
+                self.assert_gives(1001, output)
+                self.assertEqual(self.build(text, *sdk, "--no-cache")[1], output)
+        # The leading includes are one layer, whose templates wait for its end.
+        text = start + '#include "later.h"' + end
+        self.assert_gives(1001, self.same_each_time(text, *sdk, expected=None))
+
     def test_pragmas_reach_the_file(self):
         kernel = 'extern "C" __global__ void k(float* p) { int unused; *p = p[1] / p[2] + OLD; }'
         ignore = '#pragma clang diagnostic push\n#pragma clang diagnostic ignored "-Wunused"'

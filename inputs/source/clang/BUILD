@@ -18,7 +18,10 @@ cc_binary(
         "-Wl,--version-script=$(location exports.map)",
         # A command loads it for each file that it compiles.
         "-Wl,-z,pack-relative-relocs",
-        # See lambda_numbers.cc and shared_variables.cc.
+        # See assumptions.cc, lambda_numbers.cc and shared_variables.cc.
+        "-Wl,--wrap=_ZN5clang4Sema23ArgumentDependentLookupENS_15DeclarationNameENS_14SourceLocationEN4llvm8ArrayRefIPNS_4ExprEEERNS_9ADLResultE",
+        "-Wl,--wrap=_ZN5clang4Sema23RequireCompleteTypeImplENS_14SourceLocationENS_8QualTypeENS0_16CompleteTypeKindEPNS0_13TypeDiagnoserE",
+        "-Wl,--wrap=_ZN5clang4Sema19RequireCompleteTypeENS_14SourceLocationENS_8QualTypeENS0_16CompleteTypeKindERNS0_13TypeDiagnoserE",
         "-Wl,--wrap=_ZN5clang10ASTContext24getManglingNumberContextEPKNS_11DeclContextE",
         "-Wl,--wrap=_ZN5clang8SemaCUDA23checkAllowedInitializerEPNS_7VarDeclE",
     ],
@@ -68,6 +71,16 @@ cc_library(
     deps = [
         ":cuda_arch",
         "//inputs/source:library_api",
+    ],
+)
+
+cc_library(
+    name = "assumptions",
+    srcs = ["assumptions.cc"],
+    hdrs = ["assumptions.h"],
+    deps = [
+        ":arguments",
+        "@llvm//:clang_headers",
     ],
 )
 
@@ -123,6 +136,7 @@ cc_library(
         ":finish",
         ":gate",
         ":header_cache",
+        ":meetings",
         ":names",
         ":setup",
         ":unsaved",
@@ -145,6 +159,13 @@ cc_library(
     name = "leading_includes",
     srcs = ["leading_includes.cc"],
     hdrs = ["leading_includes.h"],
+    deps = ["@llvm//:headers"],
+)
+
+cc_library(
+    name = "meetings",
+    srcs = ["meetings.cc"],
+    hdrs = ["meetings.h"],
     deps = ["@llvm//:headers"],
 )
 
@@ -177,6 +198,7 @@ cc_library(
     hdrs = ["prefix.h"],
     deps = [
         ":arguments",
+        ":assumptions",
         ":leading_includes",
         ":run",
         "@llvm//:clang_headers",

@@ -11,6 +11,7 @@
 #include "inputs/source/clang/finish.h"
 #include "inputs/source/clang/gate.h"
 #include "inputs/source/clang/header_cache.h"
+#include "inputs/source/clang/meetings.h"
 #include "inputs/source/clang/names.h"
 #include "inputs/source/clang/unsaved.h"
 #include "llvm/Bitcode/BitcodeWriter.h"
@@ -34,6 +35,8 @@ class GenerateAction final : public clang::EmitLLVMOnlyAction {
     Translation& translation = run_.findings();
     if (const std::unique_ptr<llvm::Module> module = takeModule()) {
       FinishModule(*module);
+      if (job_.language() == v1::LANGUAGE_CUDA && !ReadsAsCuda(job_))
+        TrapAtMissedMeetings(*module);
       llvm::raw_string_ostream stream(*translation.mutable_bitcode());
       llvm::WriteBitcodeToFile(*module, stream,
                                /*ShouldPreserveUseListOrder=*/true);
@@ -90,11 +93,17 @@ void Use(const HeadStart& start, Run& run) {
     options.addMacroDef(macro);
 }
 
-// Nothing in the case of any error, which may be due to the marks. `cache` may
-// be null.
-std::optional<Translation> GenerateInLayers(
-    const Setup& setup, const Prefix& prefix,
-    const std::optional<HeadStart>& start, HeaderCache* cache) {
+struct Attempt {
+  // Nothing in the case of any error, which may be due to the marks.
+  std::optional<Translation> translation;
+  // It would fail also with nothing precompiled.
+  bool is_hopeless = false;
+};
+
+// `cache` may be null.
+Attempt GenerateInLayers(const Setup& setup, const Prefix& prefix,
+                         const std::optional<HeadStart>& start,
+                         HeaderCache* cache) {
   Run run(setup);
   prefix.AddTo(run, prefix.layers());
   Progress progress = {prefix.layers(), start ? start->layers : 0};
@@ -107,6 +116,7 @@ std::optional<Translation> GenerateInLayers(
   if (start) {
     setup.site.BeginStage("headers");
     Use(*start, run);
+    progress.assumptions = start->headers.assumptions();
     more.push_back(RestoreDeferredDiagnostics());
   } else {
     run.Define(MacrosOf(setup.job));
@@ -114,7 +124,7 @@ std::optional<Translation> GenerateInLayers(
   GenerateAction action(setup.job, run, &progress, std::move(more));
   const bool has_begun = run.Begin(action);
   setup.site.BeginStage("clang");
-  if (!has_begun) return std::nullopt;
+  if (!has_begun) return {.is_hopeless = !start};
   if (start) {
     const Precompiled::Facts& facts = start->headers.facts();
     run.findings().MergeFrom(facts.findings());
@@ -122,15 +132,15 @@ std::optional<Translation> GenerateInLayers(
   }
   prefix.SkipInFile(run);
   Translation translation = action.Finish();
-  if (!Succeeded(translation) || !progress.is_past() ||
-      (start && setup.site.HasChanged()))
-    return std::nullopt;
+  if (start && setup.site.HasChanged()) return {};
+  if (!Succeeded(translation) || !progress.is_past() || progress.was_too_early)
+    return {.is_hopeless = !start || progress.was_too_early};
   auto& files = *translation.mutable_prerequisites();
   files.erase(
       llvm::remove_if(
           files, [&](const std::string& name) { return prefix.IsOwn(name); }),
       files.end());
-  return translation;
+  return {std::move(translation)};
 }
 
 }  // namespace
@@ -143,17 +153,16 @@ Translation Generate(const Setup& setup) {
   const Prefix prefix(setup);
   HeaderCache cache(setup, prefix);
   const std::optional<HeadStart> start = cache.Find();
-  std::optional<Translation> quick =
-      GenerateInLayers(setup, prefix, start, &cache);
+  Attempt quick = GenerateInLayers(setup, prefix, start, &cache);
   cache.Finish();
-  if (quick) return *std::move(quick);
+  if (quick.translation) return *std::move(quick.translation);
   // The result is that of the layers if they have no error, and else the plain
   // one, whatever was precompiled.
   setup.site.BeginStage("again");
   Translation plain = GeneratePlainly(setup);
-  if (!start || !Succeeded(plain)) return plain;
+  if (quick.is_hopeless || !Succeeded(plain)) return plain;
   return GenerateInLayers(setup, prefix, std::nullopt, nullptr)
-      .value_or(std::move(plain));
+      .translation.value_or(std::move(plain));
 }
 
 }  // namespace kiln::source

@@ -92,15 +92,22 @@ class PrecompileAction final : public clang::ASTFrontendAction {
       std::make_shared<clang::PCHBuffer>();
 };
 
-// The header comes first, so that it is aligned. Then the facts, and their
-// size.
-Site::Value Join(std::string header, const Precompiled::Facts& facts) {
-  const size_t start = header.size();
-  facts.AppendToString(&header);
-  char size[sizeof(uint32_t)];
-  llvm::support::endian::write32le(size, header.size() - start);
-  header.append(size, sizeof size);
+// The header comes first, so that it is aligned. Each further piece is followed
+// by its size.
+Site::Value Join(std::string header, llvm::ArrayRef<std::string> pieces) {
+  for (const std::string& piece : pieces) {
+    char size[sizeof(uint32_t)];
+    llvm::support::endian::write32le(size, piece.size());
+    header.append(piece).append(size, sizeof size);
+  }
   return std::make_shared<const std::string>(std::move(header));
+}
+
+llvm::StringRef TakeLastPiece(llvm::StringRef& joined) {
+  const llvm::StringRef rest = joined.drop_back(sizeof(uint32_t));
+  const uint32_t size = llvm::support::endian::read32le(rest.end());
+  joined = rest.drop_back(size);
+  return rest.take_back(size);
 }
 
 }  // namespace
@@ -136,7 +143,8 @@ Precompiled Precompiled::Make(const Setup& setup, const Prefix& prefix,
   run.Finish(action);
 
   const auto& header = action.output().Data;
-  if (!is_fit || !progress.is_past() || !action.output().IsComplete ||
+  if (!is_fit || !progress.is_past() || progress.was_too_early ||
+      !action.output().IsComplete ||
       run.findings().result().outcome() != v1::OUTCOME_SUCCEEDED ||
       run.findings().tells_time() || header.size() > setup.site.most_bytes())
     return With(Facts::STATE_UNFIT);
@@ -144,23 +152,27 @@ Precompiled Precompiled::Make(const Setup& setup, const Prefix& prefix,
   llvm::sort(*facts.mutable_identifiers());
   *facts.mutable_findings() = std::move(run.findings());
   facts.mutable_findings()->mutable_result()->clear_outcome();
-  return {std::string(header.begin(), header.end()), facts};
+  return {std::string(header.begin(), header.end()), progress.assumptions,
+          facts};
 }
 
 Precompiled Precompiled::With(Facts::State state) {
   Facts facts;
   facts.set_state(state);
-  return {"", facts};
+  return {"", {}, facts};
 }
 
-Precompiled::Precompiled(std::string header, const Facts& facts)
-    : Precompiled(Join(std::move(header), facts)) {}
+Precompiled::Precompiled(std::string header, const Assumptions& assumptions,
+                         const Facts& facts)
+    : Precompiled(Join(std::move(header),
+                       {assumptions.Save(), facts.SerializeAsString()})) {}
 
 Precompiled::Precompiled(Site::Value value) : value_(std::move(value)) {
-  const llvm::StringRef rest = llvm::StringRef(*value_).drop_back(4);
-  const uint32_t size = llvm::support::endian::read32le(rest.end());
-  facts_.ParseFromArray(rest.end() - size, static_cast<int>(size));
-  header_ = rest.drop_back(size);
+  llvm::StringRef rest = *value_;
+  const llvm::StringRef facts = TakeLastPiece(rest);
+  facts_.ParseFromArray(facts.data(), static_cast<int>(facts.size()));
+  assumptions_ = TakeLastPiece(rest);
+  header_ = rest;
 }
 
 bool Precompiled::Mentions(llvm::StringRef identifier) const {

@@ -29,16 +29,19 @@ class Precompiled {
   const Facts& facts() const { return facts_; }
   // clang's file.
   std::string_view header() const { return header_; }
+  Assumptions assumptions() const { return Assumptions(assumptions_); }
 
   // May be true by chance.
   bool Mentions(llvm::StringRef identifier) const;
 
  private:
-  Precompiled(std::string header, const Facts& facts);
+  Precompiled(std::string header, const Assumptions& assumptions,
+              const Facts& facts);
 
   Site::Value value_;
   Facts facts_;
   std::string_view header_;
+  std::string_view assumptions_;
 };
 
 }  // namespace kiln::source

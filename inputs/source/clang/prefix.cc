@@ -51,9 +51,15 @@ class Marks final : public clang::SemaConsumer, clang::ASTMutationListener {
 
   bool HandleTopLevelDecl(clang::DeclGroupRef group) override {
     if (sema_->getDiagnostics().hasErrorOccurred()) return false;
-    if (progress_.is_past() || group.isNull() || is_instantiating_ ||
+    if (group.isNull() || is_instantiating_ ||
         !sema_->CodeSynthesisContexts.empty())
       return true;
+    for (const clang::Decl* each : group) {
+      progress_.was_too_early |=
+          progress_.assumptions.AreBrokenBy(*each, run_.job());
+    }
+    if (progress_.was_too_early) return false;
+    if (progress_.is_past()) return true;
     const clang::Decl& first = **group.begin();
     Sort(IsInLibrary(first));
     const llvm::StringRef message = MessageOf(first);
@@ -96,8 +102,10 @@ class Marks final : public clang::SemaConsumer, clang::ASTMutationListener {
   void InstantiateEarly() {
     is_instantiating_ = true;
     sema_->PendingInstantiations.swap(early_);
-    sema_->PerformPendingInstantiations(/*LocalOnly=*/false,
-                                        /*AtEndOfTU=*/false);
+    progress_.assumptions.Record(*sema_, [&] {
+      sema_->PerformPendingInstantiations(/*LocalOnly=*/false,
+                                          /*AtEndOfTU=*/false);
+    });
     is_instantiating_ = false;
     // clang puts off a function that has no definition yet, but forgets such a
     // variable.

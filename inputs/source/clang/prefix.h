@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "clang/AST/ASTConsumer.h"
+#include "inputs/source/clang/assumptions.h"
 #include "inputs/source/clang/leading_includes.h"
 #include "inputs/source/clang/run.h"
 
@@ -53,6 +54,10 @@ struct Progress {
   int passed = 0;
   // Is called at the end of each such layer, before that number grows.
   std::function<void()> on_mark;
+  // Of the templates that were instantiated at the marks.
+  Assumptions assumptions;
+  // A declaration has broken them, and so stopped the run.
+  bool was_too_early = false;
 };
 
 // Acts on the marks, and stops the run at its first error. All arguments must

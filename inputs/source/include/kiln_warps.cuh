@@ -169,7 +169,12 @@ KILN_REDUCE(xor, unsigned, int, xor, a ^ b) KILN_REDUCE(xor, unsigned, unsigned,
 // The forms with no mask, which HIP has and CUDA had. On NVIDIA the whole warp takes part.
 
 #ifdef __HIPCC__
+#ifdef __KILN_HIP__
 #define __KILN_NO_MASK ~0ULL
+#else
+// All of a warp's 32 lanes, as a number by which Kiln knows these forms.
+#define __KILN_NO_MASK (~0ULL >> 1)
+#endif
 #define __shfl(...) __shfl_sync(__KILN_NO_MASK, __VA_ARGS__)
 #define __shfl_up(...) __shfl_up_sync(__KILN_NO_MASK, __VA_ARGS__)
 #define __shfl_down(...) __shfl_down_sync(__KILN_NO_MASK, __VA_ARGS__)
