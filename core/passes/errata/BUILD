@@ -4,6 +4,7 @@ cc_library(
     name = "common",
     srcs = [
         "addresses.cc",
+        "distant_indices.cc",
         "operations.cc",
         "optimizer.cc",
         "symbols.cc",

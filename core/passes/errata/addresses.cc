@@ -32,6 +32,10 @@ Instruction& Freeze(llvm::Use& use) {
   return *frozen;
 }
 
+void FreezeInPassing(llvm::Use& use) {
+  Freeze(use).setMetadata(kPassing, llvm::MDNode::get(use->getContext(), {}));
+}
+
 void Thaw(Instruction& frozen) {
   if (llvm::isa<llvm::FreezeInst>(frozen) && frozen.hasMetadata(kPassing))
     Replace(frozen, frozen.getOperand(0));
@@ -169,9 +173,15 @@ void BeforeReducingStrength(Instruction& instruction) {
          !MayHaveWrapped(narrow)) ||
         llvm::isKnownNonNegative(narrow, address->getDataLayout()))
       continue;
-    Freeze(narrow).setMetadata(kPassing,
-                               llvm::MDNode::get(address->getContext(), {}));
+    FreezeInPassing(narrow);
   }
+}
+
+// Acts once for a function, when the rewrite above has seen all of it.
+void SeparateDistantIndices(Instruction& last) {
+  llvm::Function& function = *last.getFunction();
+  if (&last != &function.back().back()) return;
+  for (llvm::Use* index : FindDistantIndices(function)) FreezeInPassing(*index);
 }
 
 // Whether a neighbour of `sum` has the same first term, and may wrap.
@@ -310,6 +320,7 @@ void ListForAddresses(Errata& errata) {
   errata.Add({"infer-address-spaces"}, BeforeInferringSpaces);
   errata.Add({"separate-const-offset-from-gep"}, BeforeSeparatingConstants);
   errata.Add({"slsr"}, BeforeReducingStrength);
+  errata.Add({"slsr"}, SeparateDistantIndices);
   errata.Add(After("slsr"), Thaw);
   errata.Add(After("slsr"), AddressEmptyFieldInBytes);
   errata.Add({"load-store-vectorizer"}, BeforeVectorizing);

@@ -3,13 +3,17 @@
 #ifndef KILN_CORE_PASSES_ERRATA_COMMON_H_
 #define KILN_CORE_PASSES_ERRATA_COMMON_H_
 
+#include <vector>
+
 #include "core/errata.h"
 #include "core/job.h"
 #include "core/target.h"
 
 namespace llvm {
+class Function;
 class IntrinsicInst;
 class PassInstrumentationCallbacks;
+class Use;
 }  // namespace llvm
 
 namespace kiln::errata {
@@ -28,6 +32,9 @@ void GuardOptimizer(llvm::PassInstrumentationCallbacks& callbacks,
 // The rewrites that both the optimizer and the lists need.
 void BoundExponent(llvm::IntrinsicInst& ldexp);
 void BeforeInferringSpaces(llvm::Instruction& instruction);
+
+// The narrow indices whose distance from an earlier one slsr may get wrong.
+std::vector<llvm::Use*> FindDistantIndices(llvm::Function& function);
 
 // For each module as it is read, since linking forgets the names of types. The
 // second knows no invoke.

@@ -82,6 +82,47 @@ def _indices(vendor: Vendor) -> list[Entry]:
     return entries
 
 
+def _distant_indices(vendor: Vendor) -> list[Entry]:
+    """%i and %j do not wrap, but %d, their difference, does. The addresses are not followed."""
+    entries = []
+    far = 2_000_000_000
+    for name, indices, (a, b), (i, j) in [
+        ("arguments", "%d = sub i32 %b, %a", (-far, far), ("%a", "%b")),
+        (
+            "sums",
+            "%i = add nsw i32 %t, %a\n%j = add nsw i32 %t, %b\n%d = sub i32 %b, %a",
+            (far, -far),
+            ("%i", "%j"),
+        ),
+        (
+            "multiples",
+            "%i = mul nsw i32 %a, -3\n%j = mul nsw i32 %a, 3\n%d = mul i32 %a, 6",
+            (far // 3, 0),
+            ("%i", "%j"),
+        ),
+    ]:
+        sweep = Sweep(f"distant_{name}", vendor)
+        body = f"""
+            {indices}
+            %scaled = mul i32 %d, %t
+            store i32 %scaled, {_GLOBAL} %zero
+            %first = sext i32 {i} to i64
+            %second = sext i32 {j} to i64
+            %p = getelementptr [12 x i8], {_GLOBAL} %table, i64 %first
+            %q = getelementptr [12 x i8], {_GLOBAL} %table, i64 %second
+            %next = getelementptr i64, {_GLOBAL} %out, i32 1
+            store {_GLOBAL} %p, {_GLOBAL} %out
+            store {_GLOBAL} %q, {_GLOBAL} %next"""
+        offsets = [-3 * a, 3 * a] if name == "multiples" else [a, b]
+        arguments = [{"type": "u64", "value": 0}, *({"type": "s32", "value": n} for n in (a, b))]
+        arguments += [output("i32", [0]), output("i64", [12 * each for each in offsets])]
+        parameters = f"{_GLOBAL} %table, i32 %a, i32 %b, {_GLOBAL} %zero, {_GLOBAL} %out"
+        sweep.kernel(parameters, body, arguments)
+        optimized, _, direct = sweep.entries()
+        entries += [optimized, direct | {"erratum": "index-that-wraps"}]
+    return entries
+
+
 def _va_arg(vendor: Vendor) -> list[Entry]:
     prelude = """
         define double @sum(i32 %n, ...) noinline {
@@ -249,5 +290,5 @@ def _choices_between_zeros(vendor: Vendor) -> list[Entry]:
 
 def entries() -> list[Entry]:
     kinds = [_float_to_i1, _integer_to_float, _indices, _va_arg, _atomic_vectors, _symbols]
-    kinds += [_masked_odd_elements, _choices_between_zeros]
+    kinds += [_masked_odd_elements, _choices_between_zeros, _distant_indices]
     return [e for kind in kinds for vendor in [NVIDIA, AMD] for e in kind(vendor)] + _unions()
