@@ -27,10 +27,21 @@ cc_library(
 )
 
 cc_library(
+    name = "futile_promotion",
+    srcs = ["futile_promotion.cc"],
+    hdrs = ["futile_promotion.h"],
+    deps = [
+        "//core:llvm_options",
+        "@llvm",
+    ],
+)
+
+cc_library(
     name = "generate",
     srcs = ["generate.cc"],
     hdrs = ["generate.h"],
     deps = [
+        ":futile_promotion",
         "//core:diagnostics",
         "//core:errata",
         "//core:status_macros",
@@ -97,6 +108,7 @@ cc_library(
     srcs = ["optimize.cc"],
     hdrs = ["optimize.h"],
     deps = [
+        ":futile_promotion",
         "//core/passes/errata:common",
         "@llvm",
     ],
@@ -161,6 +173,9 @@ cc_library(
 
 unit_tests(
     name = "tests",
-    srcs = ["passes_test.cc"],
+    srcs = [
+        "futile_promotion_test.cc",
+        "passes_test.cc",
+    ],
     deps = ["//tests/support:compiling"],
 )

@@ -1,6 +1,7 @@
 #include "core/passes/generate.h"
 
 #include "core/diagnostics.h"
+#include "core/passes/futile_promotion.h"
 #include "core/status_macros.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Analysis/RuntimeLibcallInfo.h"
@@ -22,6 +23,8 @@ class PassesWithErrata final : public llvm::legacy::PassManager {
     const llvm::PassInfo* info = llvm::Pass::lookupPassInfo(pass->getPassID());
     if (info == nullptr) return PassManager::add(pass);
     AddErrata({info->getPassArgument()});
+    if (info->getPassArgument() == "licm")
+      PassManager::add(SkipFutilePromotion(*pass).release());
     PassManager::add(pass);
     AddErrata(After(info->getPassArgument()));
   }

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/passes/errata/common.h"
+#include "core/passes/futile_promotion.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Passes/PassBuilder.h"
@@ -48,6 +49,7 @@ void Optimize(llvm::Module& module, llvm::TargetMachine& machine,
   llvm::OptNoneInstrumentation skip_optnone(/*DebugLogging=*/false);
   skip_optnone.registerCallbacks(callbacks);
   errata::GuardOptimizer(callbacks, target);
+  SkipFutilePromotion(callbacks);
 
   if (!settled.empty()) {
     UnsettleCallers(module, settled);
