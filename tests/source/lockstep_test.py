@@ -73,6 +73,13 @@ class LockstepTest(SourceTest):
         }"""
         self.assertNotIn("s_trap", self.assembly("k.cu", source, "gfx942"))
 
+    def test_recursive_helpers_stay_functions(self) -> None:
+        source = """__device__ int Sum(int x, int far) {
+          return far ? Sum(x + __shfl_xor_sync(~0U, x, far), far / 2) : x;
+        }
+        __global__ void k(int* p) { *p = p[1] ? Sum(p[2], p[3]) : Sum(p[4], p[5]) + 1; }"""
+        self.assertEqual(self.assembly("k.cu", source, "gfx942", "-O0").count("ds_bpermute"), 1)
+
     def test_a_spin_lock_traps_only_if_two_lanes_of_a_wave_want_it(self) -> None:
         for body, how, name in itertools.product(_LOCKS, _WAVES, ["k.cu", "k.hip"]):
             with self.subTest(body, how=how, name=name):

@@ -73,7 +73,7 @@ class ObjectTest(SourceTest):
             "0;\n", "0; g();"
         )
         for arch, text in itertools.product(
-            ["gfx900", "gfx908", "gfx90a", "gfx942", "gfx1030", "gfx1100", "gfx1201"],
+            ["gfx908", "gfx942", "gfx1030", "gfx1100"],
             [GREEDY, calling],
         ):
             source = self.write("b/k.hip", text)

@@ -37,7 +37,8 @@ using Sum = std::map<std::multiset<const Value*>, int64_t>;
 
 void Add(const Sum& terms, int64_t factor, Sum& sum) {
   for (const auto& [product, times] : terms) {
-    if ((sum[product] += times * factor) == 0) sum.erase(product);
+    sum[product] += times * factor;
+    if (sum[product] == 0) sum.erase(product);
   }
 }
 

@@ -27,8 +27,8 @@ using Functions = llvm::SmallSetVector<const Function*, 16>;
 
 // __KILN_NO_MASK: HIP's forms take the lanes that are there.
 constexpr uint64_t kNoMask = INT64_MAX;
-// For each function, so that recursion ends.
-constexpr int kMostInlined = 256;
+// Instructions, for each function.
+constexpr size_t kMostInlined = 10000;
 
 // One of kiln_warps.cuh whose first parameter is a mask.
 bool TakesMask(const Function& function) {
@@ -98,19 +98,34 @@ std::vector<CallBase*> CallsInRivalArms(Function& function,
   return {rivals.begin(), rivals.end()};
 }
 
+bool IsRecursive(const Function& function) {
+  Functions callers;
+  callers.insert(&function);
+  for (size_t i = 0; i < callers.size(); ++i) {
+    for (const llvm::User* user : callers[i]->users()) {
+      const auto* call = llvm::dyn_cast<CallBase>(user);
+      if (call == nullptr) continue;
+      if (call->getFunction() == &function) return true;
+      callers.insert(call->getFunction());
+    }
+  }
+  return false;
+}
+
 // Returns the calls that take a mask, once the others are inlined.
 std::vector<CallBase*> InlineHelpers(std::vector<CallBase*> calls,
                                      const Functions& meeting) {
   std::vector<CallBase*> meetings;
-  int inlined = 0;
+  size_t inlined = 0;
   for (size_t i = 0; i < calls.size(); ++i) {
     CallBase& call = *calls[i];
     if (!LeadsToMeeting(call, meeting)) continue;
     const Function& callee = *call.getCalledFunction();
     if (TakesMask(callee)) {
       meetings.push_back(&call);
-    } else if (!callee.isInterposable() && &callee != call.getFunction() &&
-               ++inlined <= kMostInlined) {
+    } else if (!callee.isInterposable() && !IsRecursive(callee) &&
+               inlined + callee.getInstructionCount() <= kMostInlined) {
+      inlined += callee.getInstructionCount();
       llvm::InlineFunctionInfo inlining;
       if (llvm::InlineFunction(call, inlining, /*MergeAttributes=*/true)
               .isSuccess())
