@@ -306,11 +306,18 @@ void SplitOddConversion(llvm::Instruction& instruction) {
   auto* type = llvm::dyn_cast<llvm::FixedVectorType>(instruction.getType());
   if (conversion == nullptr || type == nullptr) return;
   const uint64_t count = type->getNumElements();
-  const unsigned width = conversion->getSrcTy()->getScalarSizeInBits();
+  // Selection merges a truncation into the extension that follows it.
+  const auto has_odd_width = [](const llvm::Value* value) {
+    for (;; value = llvm::cast<llvm::TruncInst>(value)->getOperand(0)) {
+      const unsigned width = value->getType()->getScalarSizeInBits();
+      if (width != 1 && (width < 8 || !llvm::isPowerOf2_32(width))) return true;
+      if (!llvm::isa<llvm::TruncInst>(value)) return false;
+    }
+  };
   const bool is_odd =
       llvm::isa<llvm::ZExtInst, llvm::SExtInst>(conversion)
-          ? (count == 1 || !llvm::isPowerOf2_64(count)) && width != 1 &&
-                (width < 8 || !llvm::isPowerOf2_32(width))
+          ? (count == 1 || !llvm::isPowerOf2_64(count)) &&
+                has_odd_width(conversion->getOperand(0))
           : llvm::isa<llvm::FPExtInst, llvm::FPTruncInst>(conversion) &&
                 count >= 5 && count <= 7;
   if (!is_odd) return;

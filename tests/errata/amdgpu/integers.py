@@ -395,6 +395,13 @@ def _odd_extensions() -> list[Entry]:
         numbers = [i - 7 for i in range(count)]
         right = [_quotient(x, 3) % (_WORD if extend == "sext" else 1 << width) for x in numbers]
         sweep.kernel("ptr addrspace(1) %p", body, [buffer("i32", numbers, right)])
+    for extend, first in (("sext", -2), ("zext", 0xFE)):
+        body = f"""%x = load <3 x i24>, ptr addrspace(1) %p, align 16
+                   %y = trunc <3 x i24> %x to <3 x i8>
+                   %r = {extend} <3 x i8> %y to <3 x i32>
+                   store <3 x i32> %r, ptr addrspace(1) %p, align 16"""
+        given = buffer("i32", [0x0511_11FE, 0x1107_1111, 0x11, 0], [first, 5, 7, 0])
+        sweep.kernel("ptr addrspace(1) %p", body, [given])
     return everywhere(sweep, "odd-vector-conversion", "--codegen-only")
 
 
