@@ -16,6 +16,7 @@
 #include <array>
 #include <cerrno>
 #include <cstring>
+#include <span>
 
 #include "absl/strings/str_cat.h"
 #include "core/status_macros.h"
@@ -195,6 +196,11 @@ absl::StatusOr<EndedChild> RunChild(Words command, const ChildOptions& options,
     options.observer->LoseTrack();
   KILN_ASSIGN_OR_RETURN(const int status,
                         Await(pid, listener, options.observer, context));
+  for (const UniqueFd& file : std::span(launch.files).subspan(1)) {
+    if (lseek(file.get(), 0, SEEK_END) > options.most_bytes)
+      return absl::OutOfRangeError("printed more than " +
+                                   FormatBytes(options.most_bytes));
+  }
   return EndedChild{status, ContentOf(launch.files[1]),
                     ContentOf(launch.files[2])};
 }

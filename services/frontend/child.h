@@ -1,6 +1,9 @@
 #ifndef KILN_SERVICES_FRONTEND_CHILD_H_
 #define KILN_SERVICES_FRONTEND_CHILD_H_
 
+#include <sys/types.h>
+
+#include <limits>
 #include <optional>
 #include <string>
 #include <vector>
@@ -24,6 +27,9 @@ struct ChildOptions {
   std::optional<Words> environment;
 
   LookupObserver* observer = nullptr;
+
+  // Of each of its two outputs. With more, the error is OUT_OF_RANGE.
+  off_t most_bytes = std::numeric_limits<off_t>::max();
 };
 
 struct EndedChild {

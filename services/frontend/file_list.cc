@@ -185,10 +185,8 @@ bool FileList::Adopt(const Sightings& sightings) {
 }
 
 void FileList::Forget(const std::string& path) {
-  if (const auto place = index_.find(path); place != index_.end()) {
-    Item& item = items_[place->second];
-    item.is_forgotten = item.sighting.hash().empty();
-  }
+  if (const auto place = index_.find(path); place != index_.end())
+    items_[place->second].is_forgotten = true;
 }
 
 std::optional<Sightings> FileList::Export(bool only_part) const {

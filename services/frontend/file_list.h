@@ -34,7 +34,7 @@ class FileList {
   // Whether a compiler would now find the same. If so, they are added.
   bool Adopt(const Sightings& sightings);
 
-  // Leaves out a path that has only been looked at.
+  // Leaves a path out of what is exported.
   void Forget(const std::string& path);
 
   // Whether a path has been found in two different states.

@@ -47,13 +47,15 @@ cc_library(
     srcs = ["call_memory.cc"],
     hdrs = ["call_memory.h"],
     deps = [
+        ":build",
+        ":compilers",
         ":plan",
         ":roots",
         "//protos:launch",
         "//services/base:constants",
         "//services/cache:store",
-        "//services/frontend:file_list",
         "//services/frontend:run_memory",
+        "//services/frontend:watch",
         "@system//:absl",
     ],
 )

@@ -11,13 +11,6 @@
 namespace kiln::launch {
 namespace {
 
-// Its paths are in line markers, or in a rule for Make.
-bool IsText(const std::string& name) {
-  return std::ranges::any_of(
-      std::array{".ii", ".cpp", ".c", ".d"},
-      [&](const char* end) { return name.ends_with(end); });
-}
-
 bool HasMessages(const EndedChild& child) {
   return !child.output.empty() || !child.errors.empty();
 }
@@ -29,6 +22,12 @@ absl::Status Failed(const std::string& program, const std::string& how,
 }
 
 }  // namespace
+
+bool IsText(const std::string& name) {
+  return std::ranges::any_of(
+      std::array{".ii", ".cpp", ".c", ".d"},
+      [&](const char* end) { return name.ends_with(end); });
+}
 
 v1::Step OutlineOf(const Step& step, const Job& job, const Roots& roots) {
   v1::Step outline;
@@ -82,15 +81,14 @@ const std::string& Attempt::HashOf(const std::string& name) const {
 }
 
 absl::StatusOr<std::vector<EndedChild>> Attempt::Run(
-    const std::vector<Step>& steps, const CallContext& context) {
+    const std::vector<Step>& steps, const CallContext& context,
+    absl::FunctionRef<absl::Status(const std::string&)> check) {
   std::vector<EndedChild> messages(steps.size());
   KILN_RETURN_IF_ERROR(RunInOrder(
       steps, context, [&](size_t i, const CallContext& each) -> absl::Status {
         KILN_ASSIGN_OR_RETURN(messages[i], RunStep(steps[i], each));
-        for (const std::string& name : steps[i].outputs) {
-          if (!IsText(name) && roots_.IsNamedIn(ContentOf(name)))
-            return {kNamesRoot, name};
-        }
+        for (const std::string& name : steps[i].outputs)
+          KILN_RETURN_IF_ERROR(check(name));
         return absl::OkStatus();
       }));
   return messages;

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "kiln/launch/v1/steps.pb.h"
 #include "services/base/mutex.h"
@@ -32,9 +33,6 @@ struct Workshop {
 // the roots, and what runs with the caller gets the real paths.
 class Attempt {
  public:
-  // Says that a result would hold the path of a root.
-  static constexpr auto kNamesRoot = absl::StatusCode::kFailedPrecondition;
-
   // All three outlive this. `tools` has one for each job's kind and program.
   using Tools = std::map<std::pair<std::string, std::string>, Tool>;
   Attempt(const Workshop& workshop, const Plan& plan, const Tools& tools,
@@ -51,9 +49,11 @@ class Attempt {
   const std::string& ContentOf(const std::string& name) const;
   const std::string& HashOf(const std::string& name) const;
 
-  // Gives each step's messages. ABORTED if a step fails.
-  absl::StatusOr<std::vector<EndedChild>> Run(const std::vector<Step>& steps,
-                                              const CallContext& context);
+  // Gives each step's messages. ABORTED if a step fails. `check` is told of
+  // each output, and its error ends the run.
+  absl::StatusOr<std::vector<EndedChild>> Run(
+      const std::vector<Step>& steps, const CallContext& context,
+      absl::FunctionRef<absl::Status(const std::string&)> check);
 
  private:
   struct File {
@@ -87,6 +87,9 @@ class Attempt {
   mutable std::map<std::string, File> files_ ABSL_GUARDED_BY(mutex_);
   std::set<std::string> laid_ ABSL_GUARDED_BY(mutex_);
 };
+
+// Whether a file's paths are only in line markers, or in a rule for Make.
+bool IsText(const std::string& name);
 
 // The job's step, whose inputs have hashes of zeros.
 v1::Step OutlineOf(const Step& step, const Job& job, const Roots& roots);

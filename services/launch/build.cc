@@ -55,32 +55,52 @@ class Builder {
     KILN_RETURN_IF_ERROR(IdentifyTools());
     Attempt plain(workshop_, plan_, tools_, {});
     KILN_RETURN_IF_ERROR(Preprocess(plain, roots));
-    if (!roots.empty() && !plan_.has_debug_info && !traits_.names_root &&
-        !(plan_.packs_strings && traits_.may_ask_for_path) &&
-        !MapsPartOfRoot(plan_, roots)) {
-      absl::StatusOr<Built> built = TryPortable(plain, roots);
-      if (built.status().code() != Attempt::kNamesRoot) return built;
+    bool is_portable = !plan_.has_debug_info && !traits_.names_root &&
+                       !(plan_.packs_strings && traits_.may_ask_for_path) &&
+                       !MapsPartOfRoot(plan_, roots);
+    // CMake chooses the same path for a result each time, so that costs no hit.
+    bool names_result = plan_.can_be_linked && roots.has_build_folder();
+    while (true) {
+      absl::StatusOr<Built> built =
+          Try(plain, is_portable ? roots : Roots(), names_result);
+      if (built.status().code() == kNamesRoot) {
+        is_portable = false;
+      } else if (built.status().code() == kLacksDefinition) {
+        names_result = true;
+        is_portable &= roots.is_project();
+      } else {
+        return built;
+      }
     }
-    return Finish(plain, {});
   }
 
  private:
+  // Why an attempt is given up.
+  static constexpr auto kNamesRoot = absl::StatusCode::kFailedPrecondition;
+  static constexpr auto kLacksDefinition = absl::StatusCode::kAlreadyExists;
+
   // A step whose program is a script, say, stays with the caller.
   absl::Status IdentifyTools() {
     for (Step& step : plan_.steps) {
       if (!step.job) continue;
       KILN_RETURN_IF_ERROR(CheckStep(OutlineOf(step, *step.job, {})));
-      const std::pair key(step.job->kind, step.command[0]);
-      if (tools_.contains(key)) continue;
-      absl::StatusOr<Tool> tool = IdentifyTool(
-          key.first, key.second, workshop_.memory, workshop_.watch);
-      if (tool.ok()) {
-        tools_[key] = *std::move(tool);
-      } else {
+      if (!Identify(step.job->kind, step.command[0]) || step.job->needs_caller)
         step.job.reset();
-      }
+    }
+    for (const Step& step : plan_.steps) {
+      if (step.is_preprocessing && !tools_.contains({"clang", step.command[0]}))
+        Identify("host", step.command[0]);
     }
     return absl::OkStatus();
+  }
+
+  bool Identify(const std::string& kind, const std::string& program) {
+    if (tools_.contains({kind, program})) return true;
+    absl::StatusOr<Tool> tool =
+        IdentifyTool(kind, program, workshop_.memory, workshop_.watch);
+    if (tool.ok()) tools_[{kind, program}] = *tool;
+    runs_wrapper_ |= !tool.ok();
+    return tool.ok();
   }
 
   absl::Status Preprocess(Attempt& plain, const Roots& roots) {
@@ -93,7 +113,10 @@ class Builder {
     std::vector<Step> first;
     for (const Step& step : plan_.steps)
       (step.is_preprocessing ? first : rest_).push_back(step);
-    KILN_ASSIGN_OR_RETURN(first_messages_, plain.Run(first, context_));
+    KILN_ASSIGN_OR_RETURN(first_messages_,
+                          plain.Run(first, context_, [](const std::string&) {
+                            return absl::OkStatus();
+                          }));
     for (const Step& step : first) {
       ScanText(plain.ContentOf(step.outputs[0]), roots, traits_);
       first_files_.insert(first_files_.end(), step.outputs.begin(),
@@ -109,26 +132,42 @@ class Builder {
     return absl::OkStatus();
   }
 
-  absl::StatusOr<Built> TryPortable(const Attempt& plain, const Roots& roots) {
+  absl::StatusOr<Built> Try(const Attempt& plain, const Roots& roots,
+                            bool names_result) {
     Attempt attempt(workshop_, plan_, tools_, roots);
     for (const std::string& name : first_files_)
       attempt.Add(name, plain.ContentOf(name));
-    KILN_ASSIGN_OR_RETURN(Built built, Finish(attempt, roots));
-    if (plan_.can_be_linked && !roots.is_project() &&
-        !HasOwnDefinition(attempt.ContentOf(plan_.result.first)))
-      return absl::Status(Attempt::kNamesRoot, "the module's name");
-    return built;
+    const bool needs_definition = plan_.can_be_linked && !names_result;
+    const auto check = [&](const std::string& name) {
+      const std::string& content = attempt.ContentOf(name);
+      if (!IsText(name) && roots.IsNamedInBinary(content))
+        return absl::Status(kNamesRoot, name);
+      if (needs_definition &&
+          (plan_.witness.empty()
+               ? name == plan_.result.first && !HasOwnDefinition(content)
+               : name == plan_.witness && plan_.lacks_definition(content)))
+        return absl::Status(kLacksDefinition, name);
+      return absl::OkStatus();
+    };
+    KILN_ASSIGN_OR_RETURN(
+        const auto messages,
+        attempt.Run(Named(NameFor(attempt, roots, names_result)), context_,
+                    check));
+    return Collect(attempt, messages, roots);
   }
 
   // Also with no roots, the module gets its name from Kiln. clang would give
   // one name to two files of one name that are compiled in their own folders.
-  absl::StatusOr<Built> Finish(Attempt& attempt, const Roots& roots) {
-    std::error_code ignored;
-    ModuleName name = {
-        .place = roots.Hide(
-            fs::absolute(plan_.source, ignored).lexically_normal().native()),
-        .hash = std::string(2 * sizeof(Sha256), '0')};
-    std::string all = name.place;
+  ModuleName NameFor(const Attempt& attempt, const Roots& roots,
+                     bool names_result) const {
+    const auto place = [&](const std::string& path) {
+      std::error_code ignored;
+      return roots.Hide(fs::absolute(path, ignored).lexically_normal());
+    };
+    ModuleName name = {.place = place(plan_.source),
+                       .result = names_result ? place(plan_.result.second) : "",
+                       .hash = std::string(2 * sizeof(Sha256), '0')};
+    std::string all = absl::StrCat(name.place, "\n", name.result);
     for (const std::string& file : first_files_) {
       if (file != plan_.dependencies.first) all += attempt.HashOf(file);
     }
@@ -136,9 +175,7 @@ class Builder {
       if (step.job) all += roots.Hide(absl::StrJoin(step.job->arguments, "\n"));
     }
     name.hash = absl::BytesToHexString(BytesOf(HashOf(all)));
-    KILN_ASSIGN_OR_RETURN(const auto messages,
-                          attempt.Run(Named(name), context_));
-    return Collect(attempt, messages, roots);
+    return name;
   }
 
   std::vector<Step> Named(const ModuleName& name) const {
@@ -154,7 +191,8 @@ class Builder {
   Built Collect(const Attempt& attempt, const std::vector<EndedChild>& messages,
                 const Roots& roots) const {
     Built built = {.is_portable = !roots.empty(),
-                   .tells_time = traits_.tells_time};
+                   .tells_time = traits_.tells_time,
+                   .runs_wrapper = runs_wrapper_};
     std::string output = plan_.output, errors = plan_.errors;
     auto first = first_messages_.begin(), later = messages.begin();
     for (const Step& step : plan_.steps) {
@@ -181,6 +219,7 @@ class Builder {
   const Workshop& workshop_;
   const CallContext& context_;
   Attempt::Tools tools_;
+  bool runs_wrapper_ = false;
 
   // Of the preprocessing.
   Words first_files_;

@@ -19,6 +19,9 @@ struct Built {
 
   // Whether the same files would give another result later.
   bool tells_time = false;
+
+  // Whether it has run a program that might read any variable.
+  bool runs_wrapper = false;
 };
 
 // Carries out a plan, but writes none of the caller's files.

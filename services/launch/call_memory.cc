@@ -1,14 +1,19 @@
 #include "services/launch/call_memory.h"
 
 #include <algorithm>
+#include <filesystem>
+#include <fstream>
 #include <memory>
+#include <system_error>
 #include <utility>
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
+#include "absl/strings/str_split.h"
 #include "services/base/constants.h"
 #include "services/frontend/run_memory.h"
+#include "services/launch/compilers.h"
 
 namespace kiln::launch {
 namespace {
@@ -16,43 +21,45 @@ namespace {
 using local::v1::CallResult;
 
 // How the variables start that a compiler may read.
-constexpr const char* kVariables[] = {"PATH=",
-                                      "LD_",
-                                      "CPATH=",
-                                      "C_INCLUDE_PATH=",
-                                      "CPLUS_INCLUDE_PATH=",
-                                      "GCC_",
-                                      "COMPILER_PATH=",
-                                      "DEPENDENCIES_OUTPUT=",
-                                      "SUNPRO_",
-                                      "LANG",
-                                      "LC_",
-                                      "SOURCE_DATE_EPOCH=",
-                                      "NVCC_",
-                                      "NVVM",
-                                      "NV_NVVM",
-                                      "LIBNVVM",
-                                      "CUDA",
-                                      "CICC",
-                                      "PTXAS",
-                                      "INCLUDES=",
-                                      "SYSTEM_INCLUDES=",
-                                      "HIP",
-                                      "HCC_",
-                                      "HSA_PATH=",
-                                      "ROCM",
-                                      "DEVICE_LIB_PATH=",
-                                      "CCC_",
-                                      "CC_PRINT_",
-                                      "CLANG_",
-                                      "LLVM_",
-                                      "NIX_"};
+constexpr char kOfCompilers[] =
+    "PATH= LD_ CPATH= C_INCLUDE_PATH= CPLUS_INCLUDE_PATH= GCC_ COMPILER_PATH= "
+    "DEPENDENCIES_OUTPUT= SUNPRO_ LANG LC_ SOURCE_DATE_EPOCH= NVCC_ NVVM "
+    "NV_NVVM "
+    "LIBNVVM CUDA CICC PTXAS INCLUDES= SYSTEM_INCLUDES= HIP HCC_ HSA_PATH= "
+    "ROCM "
+    "DEVICE_LIB_PATH= CCC_ CC_PRINT_ CLANG_ LLVM_";
 
-bool Matters(const std::string& variable) {
-  return !absl::StrContains(variable, "_VISIBLE_DEVICES=") &&
-         std::ranges::any_of(kVariables, [&](const char* start) {
-           return variable.starts_with(start);
-         });
+// And those that not even a wrapper would.
+constexpr char kOfCallers[] = "_= OLDPWD= SHLVL= MAKE MFLAGS= KILN_";
+
+bool StartsWithAny(absl::string_view variable, absl::string_view starts) {
+  for (const absl::string_view start : absl::StrSplit(starts, ' ')) {
+    if (absl::StartsWith(variable, start)) return true;
+  }
+  return false;
+}
+
+std::string Variables(bool for_wrapper) {
+  Words words = EnvironmentWith({});
+  std::erase_if(words, [&](const std::string& variable) {
+    return absl::StrContains(variable, "_VISIBLE_DEVICES=") ||
+           (for_wrapper ? StartsWithAny(variable, kOfCallers)
+                        : !StartsWithAny(variable, kOfCompilers));
+  });
+  std::ranges::sort(words);
+  return absl::StrJoin(words, absl::string_view("\0", 1));
+}
+
+// With its files of flags, which may hold the paths of roots.
+std::string Describe(const Call& call, const std::string& folder) {
+  Words words = {kVersion, folder, call.compiler};
+  words.insert(words.end(), call.arguments.begin(), call.arguments.end());
+  for (const std::string& file : FilesOfFlags(call)) {
+    std::error_code ignored;
+    if (std::filesystem::is_regular_file(file, ignored))
+      words.push_back(FileList().Read(file).value_or(""));
+  }
+  return absl::StrJoin(words, absl::string_view("\0", 1));
 }
 
 using Translation = std::string (Roots::*)(std::string) const;
@@ -77,45 +84,57 @@ void Translate(const Roots& roots, Translation translate,
 
 }  // namespace
 
-CallMemory::CallMemory(Store& store, const Call& call,
-                       const std::string& folder, const Roots& roots)
-    : store_(store), roots_(roots) {
-  Words words = EnvironmentWith({});
-  std::erase_if(words, std::not_fn(Matters));
-  std::ranges::sort(words);
-  words.insert(words.end(), {"", kVersion, folder, call.compiler});
-  words.insert(words.end(), call.arguments.begin(), call.arguments.end());
-  description_ = absl::StrJoin(words, absl::string_view("\0", 1));
-}
+CallMemory::CallMemory(Store& store, const Call& call, std::string folder,
+                       const Roots& roots)
+    : store_(store),
+      call_(call),
+      folder_(std::move(folder)),
+      roots_(roots),
+      description_(Describe(call, folder_)) {}
 
-std::string CallMemory::KeyFor(const Roots& roots) const {
-  return (roots.empty() ? "call " : "portable call ") +
-         roots.Hide(description_);
+std::string CallMemory::KeyFor(const Roots& roots, bool for_wrapper) const {
+  return absl::StrCat("call ", roots.empty(), for_wrapper, " ",
+                      roots.Hide(description_), "\n",
+                      roots.Hide(Variables(for_wrapper)));
 }
 
 std::optional<CallResult> CallMemory::Recall() const {
   const Roots none;
-  for (const Roots* roots : {&roots_, &none}) {
-    const Store::Value value =
-        RecallRun(store_, KeyFor(*roots), [&](Sightings& sightings) {
-          Translate(*roots, &Roots::Show, sightings);
-          return FileList(&store_).Adopt(sightings);
-        });
-    if (CallResult result; value != nullptr && result.ParseFromString(*value)) {
-      Translate(*roots, &Roots::Show, result);
-      return result;
+  for (const bool for_wrapper : {false, true}) {
+    for (const Roots* roots : {&roots_, &none}) {
+      const Store::Value value = RecallRun(
+          store_, KeyFor(*roots, for_wrapper), [&](Sightings& sightings) {
+            Translate(*roots, &Roots::Show, sightings);
+            return FileList(&store_).Adopt(sightings);
+          });
+      if (CallResult result;
+          value != nullptr && result.ParseFromString(*value)) {
+        Translate(*roots, &Roots::Show, result);
+        return result;
+      }
     }
   }
   return std::nullopt;
 }
 
-void CallMemory::Remember(CallResult result, Sightings sightings,
-                          bool is_portable) const {
-  const Roots roots = is_portable ? roots_ : Roots();
-  Translate(roots, &Roots::Hide, result);
-  Translate(roots, &Roots::Hide, sightings);
-  RememberRun(store_, KeyFor(roots), std::move(sightings),
-              std::make_shared<const std::string>(result.SerializeAsString()));
+void CallMemory::Remember(Built built, Watch& watch) const {
+  // A compiler may look whether its results are there, to no effect.
+  for (const local::v1::Delivery& file : built.result.files())
+    watch.Forget(file.path());
+  for (const std::string& file : FilesOfFlags(call_)) watch.Forget(file);
+  std::optional<Sightings> sightings = watch.Export();
+  if (!sightings || built.tells_time ||
+      Describe(call_, folder_) != description_)
+    return;
+  const bool is_script = CompilerAt(call_.compiler) != Compiler::kHipcc &&
+                         std::ifstream(call_.compiler).get() == '#';
+  const Roots roots = built.is_portable ? roots_ : Roots();
+  Translate(roots, &Roots::Hide, built.result);
+  Translate(roots, &Roots::Hide, *sightings);
+  RememberRun(
+      store_, KeyFor(roots, built.runs_wrapper || is_script),
+      *std::move(sightings),
+      std::make_shared<const std::string>(built.result.SerializeAsString()));
 }
 
 }  // namespace kiln::launch

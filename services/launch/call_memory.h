@@ -6,7 +6,8 @@
 
 #include "kiln/local/v1/launch.pb.h"
 #include "services/cache/store.h"
-#include "services/frontend/file_list.h"
+#include "services/frontend/watch.h"
+#include "services/launch/build.h"
 #include "services/launch/plan.h"
 #include "services/launch/roots.h"
 
@@ -15,23 +16,23 @@ namespace kiln::launch {
 // Finds the whole result of one call from the files that it has read before.
 class CallMemory {
  public:
-  // All outlive this. `folder` is the current one.
-  CallMemory(Store& store, const Call& call, const std::string& folder,
+  // What it refers to outlives it. `folder` is the current one.
+  CallMemory(Store& store, const Call& call, std::string folder,
              const Roots& roots);
 
   std::optional<local::v1::CallResult> Recall() const;
 
-  // A portable result is also found from other checkouts.
-  void Remember(local::v1::CallResult result, Sightings sightings,
-                bool is_portable) const;
+  // Does nothing unless the result follows from what `watch` has seen.
+  void Remember(Built built, Watch& watch) const;
 
  private:
-  std::string KeyFor(const Roots& roots) const;
+  std::string KeyFor(const Roots& roots, bool for_wrapper) const;
 
   Store& store_;
+  const Call& call_;
+  const std::string folder_;
   const Roots& roots_;
-  // All that decides about the result besides files.
-  std::string description_;
+  const std::string description_;
 };
 
 }  // namespace kiln::launch

@@ -19,9 +19,15 @@ constexpr char kActions[] = "-S|-emit-(obj|llvm|llvm-bc|llvm-uselists)";
 constexpr char kRuleFlags[] = "-MP|-sys-header-deps|-module-file-deps";
 constexpr char kRuleFlagsWithValue[] = "-dependency-file|-MT";
 
-void NameModule(const ModuleName& name, Words& words) {
-  for (std::string& word : words) {
-    if (word.starts_with("-cuid=")) word = "-cuid=" + name.hash.substr(0, 16);
+void NameModule(bool keeps_id, const ModuleName& name, Words& words) {
+  const std::string hash = name.hash.substr(0, 16);
+  // A job names its module so, and some symbols hold a hash of that name.
+  const bool is_renamed =
+      HasWord(words, "-") && !HasWord(words, "-debug-info-kind=.*");
+  for (size_t i = 1; i < words.size(); ++i) {
+    if (words[i].starts_with("-cuid=") && !keeps_id) words[i] = "-cuid=" + hash;
+    if (words[i - 1] == "-main-file-name" && is_renamed)
+      words[i] = absl::StrCat(hash, "/", words[i]);
   }
 }
 
@@ -55,8 +61,8 @@ class Reader {
                           rule_flags_.end());
       step.outputs.push_back(plan_.dependencies.first);
     }
-    // A name that the user has chosen stays.
-    if (!HasWord(call_.arguments, "-cuid=.*")) plan_.name_module = NameModule;
+    plan_.name_module =
+        std::bind_front(NameModule, HasWord(call_.arguments, "-cuid=.*"));
     return std::move(plan_);
   }
 
@@ -131,10 +137,12 @@ class Reader {
   }
 
   void TakeRuleFlags(Words& command) {
-    if (const std::string path = ValueOf(command, "-dependency-file"); !path.empty()) {
+    if (const std::string path = ValueOf(command, "-dependency-file");
+        !path.empty()) {
       plan_.dependencies = {namer_.NewName(".d"), path};
       rule_maker_ = plan_.steps.size();
-      rule_flags_ = {"-dependency-file", namer_.PathOf(plan_.dependencies.first)};
+      rule_flags_ = {"-dependency-file",
+                     namer_.PathOf(plan_.dependencies.first)};
       const RE2 flags(kRuleFlags);
       for (size_t i = 1; i < command.size(); ++i) {
         if (command[i] == "-MT" || command[i - 1] == "-MT" ||
@@ -149,16 +157,21 @@ class Reader {
   void Detach(Job& job, bool is_debug) {
     Words& words = job.arguments;
     words.back() = "-";
-    words =
-        Without(words,
-                is_debug ? "-fcoverage-(compilation-dir|prefix-map)=.*"
-                         : "-f(coverage|debug)-(compilation-dir|prefix-map)=.*",
-                "-I|-resource-dir|-(internal-|internal-externc-|c-|cxx-|objc-|"
-                "objcxx-)?isystem|"
-                "-i(quote|dirafter|nclude|sysroot)");
+    const std::string file =
+        is_debug ? plan_.source : ValueOf(words, "-main-file-name");
+    words = Without(
+        words,
+        is_debug ? "-fcoverage-(compilation-dir|prefix-map)=.*"
+                 : "-f(coverage|debug)-(compilation-dir|prefix-map)=.*",
+        "-main-file-name|-resource-dir|-I|-i(quote|dirafter|nclude|sysroot)|"
+        "-(internal-|internal-externc-|c-|cxx-|objc-|objcxx-)?isystem");
+    // Free text passes only where it cannot be taken for a flag or a path.
+    words.insert(words.end() - 1, {"-main-file-name", file});
     for (size_t i = 1; i < words.size(); ++i) {
-      if (words[i - 1] == "-main-file-name" && is_debug)
-        words[i] = plan_.source;
+      if (words[i - 1] == "-D" || words[i - 1] == "-U") {
+        words[i - 1] += words[i];
+        words.erase(words.begin() + static_cast<ptrdiff_t>(i--));
+      }
       if (!words[i - 1].starts_with("-mlink-")) continue;
       const std::string& name = namer_.NameOf(words[i]);
       plan_.given[name] = std::exchange(words[i], name);

@@ -24,7 +24,7 @@ absl::StatusOr<Plan> PlanOfPtxas(const Call& call) {
     command.insert(command.end(), {"-o", "elf.o"});
   command.insert(command.begin(), call.compiler);
   Namer namer(call.folder);
-  Plan plan = {.has_debug_info = true};
+  Plan plan = {.has_debug_info = true, .can_be_linked = false};
   Step step = {.command = command};
   KILN_RETURN_IF_ERROR(namer.TakeResult(
       {"-o", "-o=", "--output-file", "--output-file="}, step, plan));
@@ -73,6 +73,14 @@ Compiler CompilerAt(const std::string& path) {
   if (name.starts_with("hipcc")) return Compiler::kHipcc;
   if (name.starts_with("ptxas")) return Compiler::kPtxas;
   return absl::StrContains(name, "clang") ? Compiler::kClang : Compiler::kOther;
+}
+
+Words FilesOfFlags(const Call& call) {
+  Words files = NvccOptionsFiles(call.arguments);
+  for (const std::string& word : call.arguments) {
+    if (word.starts_with('@')) files.push_back(word.substr(1));
+  }
+  return files;
 }
 
 absl::StatusOr<Plan> AskForPlan(Compiler compiler, const Call& call,

@@ -15,6 +15,9 @@ enum class Compiler { kNvcc, kClang, kHipcc, kPtxas, kOther };
 // By the file's name.
 Compiler CompilerAt(const std::string& path);
 
+// The files that the call names for more flags.
+Words FilesOfFlags(const Call& call);
+
 // Each command in the plan starts with its program's path. `watch` learns what
 // the plan depends on. The errors are those of plan.h, and ABORTED if the
 // compiler refuses the call.

@@ -85,19 +85,11 @@ class Launcher {
     jobs_.emplace(options_, records_, std::move(jobserver_));
     KILN_ASSIGN_OR_RETURN(Plan plan,
                           AskForPlan(compiler_, call_, watch, context));
-    // A compiler may look whether they are there, which makes no difference.
-    watch.Forget(plan.result.second);
-    watch.Forget(plan.dependencies.second);
     KILN_ASSIGN_OR_RETURN(
         Built built, Build(std::move(plan), roots_,
                            {folder, watch, *jobs_, store_.get()}, context));
-    std::optional<Sightings> sightings =
-        memory_ && !built.tells_time ? watch.Export() : std::nullopt;
     KILN_RETURN_IF_ERROR(Deliver(built.result));
-    if (memory_ && sightings) {
-      memory_->Remember(std::move(built.result), *std::move(sightings),
-                        built.is_portable);
-    }
+    if (memory_) memory_->Remember(std::move(built), watch);
     return absl::OkStatus();
   }
 

@@ -45,7 +45,9 @@ void ScanText(absl::string_view text, const Roots& roots, TextTraits& traits) {
   for (const Marker& marker : MarkersOf(text)) {
     const bool asks = Contains(marker.code, "__builtin_FILE") ||
                       Contains(marker.code, "source_location");
-    traits.may_ask_for_path |= asks;
+    // To clang, the name of a lambda is its place.
+    traits.may_ask_for_path |=
+        asks || Contains(marker.code, "__PRETTY_FUNCTION__");
     traits.names_root |=
         roots.IsNamedIn(marker.code) || (asks && roots.IsNamedIn(marker.path));
   }

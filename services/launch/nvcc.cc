@@ -49,17 +49,25 @@ int NumberAfter(const Words& words, absl::string_view start) {
   return 0;
 }
 
-// Only nvcc 13 takes a seed. For a file that defines nothing external, nvcc 12
-// names the module after its process.
+// nvcc names a module after its path and its first external definition. With
+// none, it takes its process's number, or from release 13 a seed.
+constexpr char kSeed[] = "0x6b696c6e";
+
+bool LacksDefinition(absl::string_view module_id) {
+  static const LazyRE2 kRandom = {R"(_([0-9a-f]{8}_\d+|6b696c6e)\s*$)"};
+  return RE2::PartialMatch(std::string(module_id), *kRandom);
+}
+
+// It leaves out the text, so that an edit keeps the names in the PTX.
 void NameModule(bool takes_seed, const ModuleName& name, Words& words) {
   const auto path = std::ranges::find(words, "--orig_src_path_name");
   if (words.end() - path < 2) return;
   // A seed of the user's may be the same for all files.
-  const bool has_seed = std::ranges::count(words, "--frandom-seed") > 0;
-  path[1] = has_seed ? name.place + name.hash : name.place;
-  if (takes_seed && !has_seed &&
-      std::ranges::count(words, "--gen_module_id_file") > 0)
-    words.insert(path, {"--frandom-seed", "s" + name.hash});
+  takes_seed &= std::ranges::count(words, "--frandom-seed") == 0;
+  path[1] = takes_seed ? name.place : name.result + name.place;
+  if (takes_seed && std::ranges::count(words, "--gen_module_id_file") > 0)
+    words.insert(path,
+                 {"--frandom-seed", name.result.empty() ? kSeed : name.result});
 }
 
 class Reader {
@@ -159,13 +167,22 @@ class Reader {
     const bool has_lines =
         program == "cicc" && HasWord(step.command, "-generate-line-info");
     plan_.has_debug_info |= has_lines;
-    // These need the sources, or write down the folder that cicc runs in.
-    if (program == "cicc" && HasWord(step.command, "-g|-show-src")) {
-      plan_.has_debug_info = true;
-    } else if (!has_lines ||
-               ValueOf(step.command, "--orig_src_file_name").starts_with('/')) {
-      step.job = namer_.JobOf(program, step);
+    // For PTX alone, cicc does not write that file.
+    if (HasWord(step.command, "--gen_module_id_file") &&
+        HasWord(step.command, "--gen_c_file_name")) {
+      plan_.witness =
+          fs::path(ValueOf(step.command, "--module_id_file_name")).filename();
+      plan_.lacks_definition = LacksDefinition;
     }
+    // These need the sources, or write down the folder that cicc runs in.
+    const bool is_debug =
+        program == "cicc" && HasWord(step.command, "-g|-show-src");
+    plan_.has_debug_info |= is_debug;
+    step.job = namer_.JobOf(program, step);
+    step.job->needs_caller =
+        is_debug ||
+        (has_lines &&
+         !ValueOf(step.command, "--orig_src_file_name").starts_with('/'));
     return absl::OkStatus();
   }
 
@@ -190,7 +207,8 @@ class Reader {
     }
     step.inputs.insert(step.inputs.end(), included_.begin(), included_.end());
     // clang's preprocessor garbles the text of cudafe++.
-    if (gnu_version_ != 0) step.job = std::move(job);
+    job.needs_caller = gnu_version_ == 0;
+    step.job = std::move(job);
   }
 
   absl::Status AddRule() {
@@ -227,7 +245,7 @@ class Reader {
     for (Step& step : plan_.steps) {
       if (step.is_preprocessing || step.make) continue;
       std::erase_if(step.outputs, [&](const std::string& name) {
-        return name != plan_.result.first &&
+        return name != plan_.result.first && name != plan_.witness &&
                std::ranges::none_of(plan_.steps, [&](const Step& other) {
                  return std::ranges::count(other.inputs, name) > 0;
                });

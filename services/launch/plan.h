@@ -41,6 +41,9 @@ struct Job {
 
   // Its messages would lack the lines that they quote.
   bool quotes_source = false;
+
+  // The step has to run with the caller, and this only shows its flags.
+  bool needs_caller = false;
 };
 
 // Files have names such as "tmp3.ptx", and lie in the call's folder.
@@ -69,7 +72,11 @@ struct ModuleName {
   // The source's path, the same in each checkout.
   std::string place;
 
-  // Hexadecimal. It also covers the file's text and its flags.
+  // The result's path, likewise. Empty as long as the file is taken to define
+  // something that no other file of its program can.
+  std::string result;
+
+  // Hexadecimal. It covers those, the file's text and its flags.
   std::string hash;
 };
 
@@ -99,6 +106,11 @@ struct Plan {
   bool packs_strings = false;
   // It may be linked with others, and so needs a name of its own.
   bool can_be_linked = true;
+
+  // The name of a file from which `lacks_definition` can tell early that the
+  // source defines nothing external, or empty.
+  std::string witness;
+  std::function<bool(absl::string_view)> lacks_definition;
 
   // Replaces what a step's arguments would have the module named after.
   std::function<void(const ModuleName&, Words&)> name_module;

@@ -11,6 +11,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
 #include "absl/strings/strip.h"
 #include "services/steps/scratch.h"
 
@@ -128,6 +129,22 @@ std::string Roots::Hide(std::string text) const {
 std::string Roots::Show(std::string text) const {
   for (const Root& root : roots_) Replace(text, root.stand_in, root.path, Find);
   return text;
+}
+
+bool Roots::has_build_folder() const {
+  return std::ranges::count(roots_, absl::StrCat(kStandIn, 0),
+                            &Root::stand_in) > 0;
+}
+
+bool Roots::IsNamedInBinary(absl::string_view bytes) const {
+  const auto has_numbers_of = [&](absl::string_view text) {
+    return Contains(
+        bytes, absl::StrJoin(std::vector<int>(text.begin(), text.end()), ", "));
+  };
+  return IsNamedIn(bytes) || std::ranges::any_of(roots_, [&](const Root& root) {
+           return has_numbers_of(root.stand_in) ||
+                  has_numbers_of(root.path + "/");
+         });
 }
 
 bool Roots::IsNamedIn(absl::string_view text) const {

@@ -28,12 +28,18 @@ class Roots {
   // of its files can get one path.
   bool is_project() const { return is_project_; }
 
+  // Whether the first is a build folder of CMake's.
+  bool has_build_folder() const;
+
   // Puts the stand-ins for the roots, and the roots back.
   std::string Hide(std::string text) const;
   std::string Show(std::string text) const;
 
   // Whether a root is, or a stand-in.
   bool IsNamedIn(absl::string_view text) const;
+
+  // Also as numbers, which is how PTX writes a string.
+  bool IsNamedInBinary(absl::string_view bytes) const;
 
  private:
   struct Root {

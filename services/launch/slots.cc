@@ -1,6 +1,7 @@
 #include "services/launch/slots.h"
 
 #include <fcntl.h>
+#include <sched.h>
 #include <sys/stat.h>
 
 #include <chrono>
@@ -40,7 +41,17 @@ Jobserver Jobserver::Of(const std::string& make_flags) {
 
 Slots::Slots(int cores, Leases* leases, Jobserver jobserver)
     : cores_(cores), leases_(leases), jobserver_(std::move(jobserver)) {
-  std::ifstream("/proc/sys/kernel/random/boot_id") >> machine_;
+  // The folder of the leases may be shared between machines.
+  std::string machine, container;
+  std::ifstream("/proc/sys/kernel/random/boot_id") >> machine;
+  std::ifstream("/proc/sys/kernel/hostname") >> container;
+  cpu_set_t allowed = {};
+  sched_getaffinity(0, sizeof allowed, &allowed);
+  for (int core = 0; core < CPU_SETSIZE && std::ssize(keys_) < cores; ++core) {
+    if (CPU_ISSET(core, &allowed))
+      keys_.push_back(
+          HashOf(absl::StrCat("core ", core, " ", machine, " ", container)));
+  }
 }
 
 absl::StatusOr<Slots::Ticket> Slots::Take(const CallContext& context) {
@@ -56,9 +67,8 @@ absl::StatusOr<Slots::Ticket> Slots::Take(const CallContext& context) {
 Slots::Ticket Slots::TryTake() {
   if (running_ == cores_) return nullptr;
   Leases::Claim claim;
-  for (int core = 0; leases_ != nullptr && core < cores_; ++core) {
-    claim =
-        leases_->TryClaim(HashOf(absl::StrCat("core ", core, " ", machine_)));
+  for (size_t i = 0; leases_ != nullptr && i < keys_.size(); ++i) {
+    claim = leases_->TryClaim(keys_[i]);
     if (claim.rival == 0) break;
   }
   if (claim.rival != 0) return nullptr;

@@ -46,8 +46,8 @@ class Slots {
   const int cores_;
   Leases* const leases_;
   const Jobserver jobserver_;
-  // The folder of the leases may be shared between machines.
-  std::string machine_;
+  // Of the leases for the cores that this process may use.
+  KeyList keys_;
 
   Mutex mutex_;
   std::condition_variable_any has_ended_;

@@ -27,6 +27,7 @@ cc_library(
         "//core:status_macros",
         "//protos:steps",
         "//services/base:call_context",
+        "//services/base:constants",
         "//services/base:environment",
         "//services/base:text",
         "//services/frontend:child",

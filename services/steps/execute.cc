@@ -9,6 +9,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "core/status_macros.h"
+#include "services/base/constants.h"
 #include "services/base/environment.h"
 #include "services/base/text.h"
 #include "services/steps/scratch.h"
@@ -17,6 +18,8 @@ namespace kiln::launch {
 namespace {
 
 namespace fs = std::filesystem;
+
+constexpr off_t kMostMessageBytes = 16 << 20;
 
 // No other variable may reach a result.
 Words EnvironmentFor(const Tool& tool) {
@@ -47,9 +50,13 @@ std::string CollectOutputs(const v1::Step& step, const Scratch& folder,
                            v1::StepResult& result) {
   if (const std::string name = FindStrayFile(step, folder); !name.empty())
     return "also wrote " + ValidUtf8(name);
+  size_t room = kMaxRequestBytes;
   for (const std::string& name : step.outputs()) {
-    std::optional<std::string> content = folder.Read(name);
-    if (!content) return "did not write " + name;
+    std::optional<std::string> content = folder.Read(name, room);
+    if (!content)
+      return absl::StrCat("did not write ", name, ", or more than ",
+                          FormatBytes(kMaxRequestBytes));
+    room -= content->size();
     if (absl::StrContains(*content, folder.path()))
       result.set_names_its_folder(true);
     v1::File& file = *result.add_outputs();
@@ -67,7 +74,8 @@ absl::StatusOr<v1::StepResult> ExecuteStep(const v1::Step& step,
                                            const CallContext& context) {
   KILN_ASSIGN_OR_RETURN(const Scratch folder, Scratch::Create());
   ChildOptions options = {.folder = folder.path(),
-                          .environment = EnvironmentFor(tool)};
+                          .environment = EnvironmentFor(tool),
+                          .most_bytes = kMostMessageBytes};
   for (const v1::File& input : step.inputs()) {
     if (input.name() == step.standard_input()) {
       options.input = input.content();
@@ -79,10 +87,14 @@ absl::StatusOr<v1::StepResult> ExecuteStep(const v1::Step& step,
   command.push_back(tool.programs.front());
   command.insert(command.end(), step.arguments().begin(),
                  step.arguments().end());
-  KILN_ASSIGN_OR_RETURN(EndedChild child,
-                        RunChild(std::move(command), options, context));
-
+  absl::StatusOr<EndedChild> ended =
+      RunChild(std::move(command), options, context);
   v1::StepResult result;
+  if (absl::IsOutOfRange(ended.status())) {
+    result.set_failure(std::string(ended.status().message()));
+    return result;
+  }
+  KILN_ASSIGN_OR_RETURN(EndedChild child, std::move(ended));
   result.set_failure(child.wait_status == 0
                          ? CollectOutputs(step, folder, result)
                          : child.DescribeEnd());

@@ -32,7 +32,7 @@ constexpr char kFile[] = R"(tmp[0-9]{1,4}\.[a-z_]{1,16})";
 
 // cudafe++ and cicc share a front end.
 constexpr char kCudaFrontEndWords[] = R"(
-  FILE | -w | -o | -O[0-3] | -g | -m64 | -tused | -lto | -olto |
+  FILE | -w | -O[0-3] | -g | -m64 | -tused | -lto |
   --(c\+\+[0-9]+ | m64 | clang | (gnu|clang)_version=[0-9]+ | allow_managed |
      (no_)?display_error_number | brief_diagnostics | promote_warnings |
      parse_templates | gen_module_id_file | debug_mode | device-c | partial-link |
@@ -47,7 +47,7 @@ constexpr char kCudaFrontEndWords[] = R"(
     kernel-params-are-restrict))";
 constexpr char kCudaFrontEndPairs[] = R"(
   --orig_src_(file|path)_name;TEXT | --frandom-seed;TEXT |
-  --(gen_c|stub|module_id|include|gen_device)_file_name;FILE |
+  (--(gen_c|stub|module_id|include|gen_device)_file_name | -o | -olto);FILE |
   (--diag_[a-z]+ | -arch | -maxreg | -split-compile(-extended)?);\wVALUE)";
 
 // What has gcc or clang load code, read or write other files, or look at the
@@ -62,7 +62,7 @@ constexpr char kRefusedOfCompilers[] = R"(
      basic-block-sections | randomize-layout | override-record | codegen-data |
      ms-secure-hotpatch | embed-bitcode | ixit | [a-z-]*strip-path).* |
   -W[alp],.* | -gsplit-dwarf.* | -gmodules | -gen.* | -gcc.* | -m.*native.* | -mllvm.* |
-  -module.* | -mlink.* | -migrate | -mt-migrate.*)";
+  -module.* | -mlink.* | -main-file-name | -migrate | -mt-migrate.*)";
 
 constexpr Rules kRules[] = {
     {"cudafe++", kCudaFrontEndWords, kCudaFrontEndPairs, ""},
@@ -94,7 +94,7 @@ constexpr Rules kRules[] = {
        -f((debug|file|macro)-prefix-map|random-seed)=TEXT)",
      R"(-x;c\+\+-cpp-output | --param;\wVALUE)", kRefusedOfCompilers},
     {"clang", R"(
-       FILE | -cc1 | - | -o | -S | -w | -emit-(obj|llvm|llvm-bc|llvm-uselists) |
+       FILE | -cc1 | - | -S | -w | -emit-(obj|llvm|llvm-bc|llvm-uselists) |
        -(O|g|W|R|m|f|std=|cuid=|target-sdk-version=|debug-info-|debugger-tuning=|dwarf-|
          exception-model=|complex-range=|compress-debug-sections=|-linker-option=|
          -dependent-lib=|-offload-targets=|-(no-)?system-header-prefix=)VALUE |
@@ -107,7 +107,7 @@ constexpr Rules kRules[] = {
          -hipstdpar | -gpu-max-threads-per-block=[0-9]+) |
        -f((debug|macro)-prefix-map|debug-compilation-dir)=TEXT | -[DU].TEXT)",
      R"(
-       (-[DU] | -main-file-name);TEXT | -mlink-(builtin-bitcode|bitcode-file);FILE |
+       -main-file-name;TEXT | (-mlink-(builtin-bitcode|bitcode-file) | -o);FILE |
        -(aux-)?target-feature;[-+]VALUE |
        -((aux-)?(triple|target-cpu) | tune-cpu | target-abi | x | pic-level |
          stack-protector(-buffer-size)? | source-date-epoch | [fm][a-z-]+);\wVALUE |
@@ -135,10 +135,12 @@ class Matcher {
   }
 
   bool Takes(const std::string& flag, const std::string& value) const {
-    // These two are refused only with other values.
-    const bool is_exact =
-        flag == "-mllvm" ? value.starts_with('-') : flag.starts_with("-mlink-");
-    return !absl::StrContains(flag, ';') && (is_exact || !IsRefused(flag)) &&
+    // These are refused only alone, or with other values.
+    const bool is_exact = flag == "-mllvm" ? value.starts_with('-')
+                                           : flag.starts_with("-mlink-") ||
+                                                 flag == "-main-file-name";
+    return !absl::StrContains(flag, ';') && !value.starts_with('@') &&
+           (is_exact || !IsRefused(flag)) &&
            RE2::FullMatch(absl::StrCat(flag, ";", value), pairs_);
   }
 
@@ -199,9 +201,18 @@ absl::Status CheckStep(const v1::Step& step) {
   KILN_RETURN_IF_ERROR(CheckNames(step));
   const Matcher matcher(*rules);
   const auto& words = step.arguments();
-  for (int i = 0; i < words.size(); ++i) {
-    if (i + 1 < words.size() && matcher.Takes(words[i], words[i + 1])) {
-      ++i;
+  // One of clang's many flags may take the next word, unknown to these rules.
+  // If that is the first of a pair, the second is read as a flag or a path.
+  const bool is_clang = step.tool().kind() == "clang";
+  const auto could_mislead = [&](int i) {
+    return is_clang && words[i] != "-mllvm" &&
+           (words[i + 1].starts_with('-') ||
+            absl::StrContains(words[i + 1], '/'));
+  };
+  for (int i = 0, end_of_pair = -1; i < words.size(); ++i) {
+    if (i + 1 < words.size() && matcher.Takes(words[i], words[i + 1]) &&
+        (i == end_of_pair || !could_mislead(i))) {
+      end_of_pair = ++i + 1;
     } else if (!matcher.Takes(words[i])) {
       return Refuse(absl::StrCat(rules->kind, " has the unknown argument"),
                     words[i]);

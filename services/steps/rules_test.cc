@@ -26,10 +26,10 @@ TEST(RulesTest, OrdinaryFlagsPass) {
   EXPECT_TRUE(
       Takes("host", {"-c", "-O2", "-fPIC", "-Wall", "-march=x86-64-v3", "-g",
                      "-fdebug-prefix-map=/a=/b", "tmp1.ii", "-o", "tmp2.out"}));
-  EXPECT_TRUE(Takes(
-      "clang",
-      {"-cc1", "-D", "PATH=\"/a\"", "-mllvm", "-amdgpu-early-inline-all=true",
-       "-mlink-builtin-bitcode", "tmp3.bc", "-target-feature", "-avx"}));
+  EXPECT_TRUE(
+      Takes("clang",
+            {"-cc1", "-DPATH=\"/a\"", "-mllvm", "-amdgpu-early-inline-all=true",
+             "-mlink-builtin-bitcode", "tmp3.bc", "-target-feature", "-avx"}));
   EXPECT_TRUE(
       Takes("ptxas", {"--regAllocOptLevel=2", "-Werror", "-dlcm", "cg"}));
 }
@@ -66,6 +66,19 @@ TEST(RulesTest, NoFlagLoadsCodeOrNamesAnotherFile) {
       EXPECT_FALSE(Takes(kind, words)) << kind << " " << words[0];
   }
   EXPECT_FALSE(Takes("/bin/sh", {}));
+}
+
+TEST(RulesTest, AValueCannotBecomeAFlag) {
+  EXPECT_TRUE(Takes("clang", {"-x", "hip", "-main-file-name", "/a/k.cu"}));
+  EXPECT_FALSE(Takes("clang", {"-x", "hip", "-main-file-name", "@tmp1.x"}));
+  EXPECT_FALSE(Takes("clang", {"-D", "@tmp1.x"}));
+  for (const char* first : {"-o", "-ferror-limit"}) {
+    EXPECT_FALSE(Takes("clang", {first, "-main-file-name", "-fplugin=x"}));
+    EXPECT_FALSE(Takes("clang", {first, "-main-file-name", "/etc/passwd"}));
+    EXPECT_FALSE(
+        Takes("clang", {first, "-target-feature", "-load", "tmp1.so"}));
+  }
+  EXPECT_FALSE(Takes("cicc", {"-o", "--orig_src_file_name", "/etc/passwd"}));
 }
 
 TEST(RulesTest, FilesHaveOnlyPlainNames) {

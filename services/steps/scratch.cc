@@ -56,13 +56,13 @@ absl::Status Scratch::Write(const std::string& name,
                            "cannot write ", path, ": ", status.message()));
 }
 
-std::optional<std::string> Scratch::Read(const std::string& name) const {
-  constexpr off_t kMostBytes = 1 << 30;
+std::optional<std::string> Scratch::Read(const std::string& name,
+                                         size_t most_bytes) const {
   const UniqueFd file(open(absl::StrCat(path_, "/", name).c_str(),
                            O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC));
   struct stat status = {};
   if (fstat(file.get(), &status) != 0 || !S_ISREG(status.st_mode) ||
-      status.st_size > kMostBytes)
+      std::cmp_greater(status.st_size, most_bytes))
     return std::nullopt;
   std::string content(status.st_size, '\0');
   if (read(file.get(), content.data(), content.size()) != status.st_size)

@@ -24,8 +24,9 @@ class Scratch {
 
   absl::Status Write(const std::string& name, absl::string_view content) const;
 
-  // Nothing unless it is a plain file that a message can hold.
-  std::optional<std::string> Read(const std::string& name) const;
+  // Nothing unless it is a plain file within the limit.
+  std::optional<std::string> Read(const std::string& name,
+                                  size_t most_bytes = 1 << 30) const;
 
  private:
   explicit Scratch(std::string path) : path_(std::move(path)) {}

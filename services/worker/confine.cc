@@ -40,7 +40,8 @@ absl::Status Run(std::span<char*> words) {
   allowance.programs.emplace_back(command[0]);
   Lower(RLIMIT_CORE, 0);
   Lower(RLIMIT_DATA, bytes);
-  Lower(RLIMIT_FSIZE, bytes);
+  // Its messages go to a file in memory.
+  Lower(RLIMIT_FSIZE, std::min(bytes, uint64_t{1} << 30));
   // For a helper that outlives a killed server.
   Lower(RLIMIT_CPU, seconds);
   closefrom(STDERR_FILENO + 1);

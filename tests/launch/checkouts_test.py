@@ -4,7 +4,7 @@ import shutil
 
 from tests.launch import compilers, objects
 from tests.launch.harness import KERNEL, PROLOGUE, LaunchTest
-from tests.support import junit
+from tests.support import junit, tools
 
 # It defines nothing that another file could name.
 REGISTERING = (
@@ -54,6 +54,30 @@ class CheckoutsTest(LaunchTest):
                         self.assertIn(bytes(self.folder / "k.cu") + b"\0", self.read())
                     self.launch(compiler, *self.absolute(f"-I{library}"), expect="hit")
 
+    def test_no_stand_in_hides_in_ptx_or_in_bitcode(self):
+        self.write(
+            "../library/where.h",
+            "__device__ auto Here(const char* f = __builtin_FILE()) { return f; }",
+        )
+        self.write("k.cu", "#include <where.h>\n__global__ void k(const char** p) { *p = Here(); }")
+        self.launch(compilers.nvcc13(), f"-I{self.top}/library", "-ptx", self.folder / "k.cu")
+        self.assertIn(", ".join(map(str, bytes(self.folder / "k.cu"))), self.read("k.ptx").decode())
+
+        name = "template <class F> __device__ auto Name(F) { return __PRETTY_FUNCTION__; }\n"
+        self.write(
+            "k.cu", KERNEL + name + "__global__ void k(const char** p) { *p = Name([] {}); }"
+        )
+        flags = ["-fgpu-rdc", "--offload-device-only", "--no-gpu-bundle-output", "-o", "k.o"]
+        self.launch(compilers.clang_hip(), *self.absolute(*flags))
+        text = tools.read_back(tools.llvm("llvm-dis"), self.read(), "-o", "-")
+        self.assertIn(f"lambda at {self.folder}/k.cu", text)
+
+    def test_a_file_of_flags_may_name_a_root(self):
+        for expect in ["built from steps", "hit"]:
+            self.check_out_again()
+            self.write("flags", f"-I{self.folder}/include")
+            self.launch(compilers.nvcc13(), "--options-file", "flags", "-c", "k.cu", expect=expect)
+
     def test_a_map_of_the_root_makes_it_shared_again(self):
         self.write("k.cu", KERNEL + "const char* Where() { return __FILE__; }")
         for compiler in compilers.one_of_each_driver():
@@ -85,6 +109,25 @@ class CheckoutsTest(LaunchTest):
             self.launch(compiler, compiler.relocatable, "-c", "k.cu", cwd=folder)
             ids.append(objects.module_ids(self.read(f"{name}/k.o")))
         return ids
+
+    def test_two_objects_of_one_file_have_different_ids(self):
+        (self.folder / ".git").mkdir()
+        self.write("k.cu", REGISTERING)
+        for compiler in [compilers.nvcc12(), *compilers.one_of_each_driver()]:
+            with self.subTest(compiler.name):
+                for name in ["a.o", "b.o"]:
+                    outcome = self.launch(compiler, compiler.relocatable, "-c", "k.cu", "-o", name)
+                    self.assertEqual(outcome.steps().count("cicc"), compiler.is_nvcc)
+                first, second = (objects.module_ids(self.read(name)) for name in ["a.o", "b.o"])
+                self.assertTrue(first and first.isdisjoint(second), (first, second))
+
+    def test_files_of_one_name_link_with_clangs_older_driver(self):
+        for name in ["a", "b"]:
+            folder = self.write(f"{name}/k.cu", f"__global__ void {name}() {{}}").parent
+            flags = ["--no-offload-new-driver", "-fgpu-rdc", "-c", "k.cu"]
+            self.launch(compilers.clang_cuda(), *flags, cwd=folder)
+        linked = self.run_command([tools.llvm("ld.lld"), "-r", "a/k.o", "b/k.o", "-o", "both.o"])
+        self.assertEqual((linked.status, linked.stderr), (0, ""))
 
     def test_two_equal_files_of_one_program_have_different_ids(self):
         for is_repository in [False, True]:

@@ -50,6 +50,13 @@ class MemoryTest(LaunchTest):
             self.assert_noticed(nvcc, lambda v=variable: self.variables.update(v), *flags)
         self.launch(nvcc, *flags, *COMPILE, expect="hit", CUDA_VISIBLE_DEVICES="3")
 
+    def test_with_a_wrapper_any_variable_counts(self):
+        self.write("include/factor.h", "")
+        self.write("wrapper", '#!/bin/sh\nexec g++ "$@" $MORE_FLAGS\n').chmod(0o755)
+        nvcc, flags = compilers.nvcc13(), ["-ccbin", "./wrapper"]
+        self.launch(nvcc, *flags, *COMPILE, MORE_FLAGS="-DkFactor=3")
+        self.assert_noticed(nvcc, lambda: None, *flags, MORE_FLAGS="-DkFactor=5")
+
     def test_a_changed_program_of_the_toolkit_counts(self):
         toolkit = self.top / "cuda"
         real = tools.newest_nvcc().parents[1]

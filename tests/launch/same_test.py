@@ -45,6 +45,7 @@ class SameTest(LaunchTest):
             ["-rdc=true", "--extended-lambda", "--expt-relaxed-constexpr", "-std=c++20"],
             ["-lineinfo", "-Xptxas", "-v,-dlcm=cg", "-maxrregcount=32"],
             ["-G"],
+            ["-rdc=true", "-gencode=arch=compute_90,code=[compute_90,lto_90]"],
             ["--options-file", "flags.txt", "--threads", "2", "-Xfatbin", "-compress-all"],
             ["-ccbin", "g++", "-Xcompiler", "-fPIC,-fvisibility=hidden,-O3", "-Xcompiler=-Wall"],
             ["-ccbin", clang, "-allow-unsupported-compiler", "-w"],
@@ -105,6 +106,7 @@ class SameTest(LaunchTest):
 
     def test_what_is_not_understood_is_passed_on_and_counted(self):
         nvcc = compilers.nvcc13()
+        with_clang = ["-ccbin", tools.llvm("clang++"), "-allow-unsupported-compiler"]
         self.write("other.cu", "")
         self.write("data.bin", "data")
         self.write("blob.cu", r'asm(".incbin \"data.bin\"");')
@@ -112,6 +114,7 @@ class SameTest(LaunchTest):
             ("no GPU compile", "other.o", ["-c", "k.cu", "other.cu"]),
             ("no GPU compile", "linked.o", ["-dlink", "k.o", "-o", "linked.o"]),
             ("unknown flag", "k.su", ["-c", "k.cu", "-Xcompiler", "-fstack-usage"]),
+            ("unknown flag", "k.gcno", ["-c", "k.cu", *with_clang, "-Xcompiler", "--coverage"]),
             ("unknown flag", "k.ptx", ["-c", "k.cu", "--keep"]),
             ("unknown plan", "blob.o", ["-c", "blob.cu"]),
         ]:
@@ -125,8 +128,8 @@ class SameTest(LaunchTest):
         def stats(*flags):
             return Install().kiln("cache", "stats", *flags, env=self.variables).check().stdout
 
-        self.assertRegex(stats(), "passed on +3 no GPU compile, 2 unknown flag, 1 unknown plan")
-        counts = {"noCompile": 3, "unknownFlag": 2, "unknownPlan": 1}
+        self.assertRegex(stats(), "passed on +3 no GPU compile, 3 unknown flag, 1 unknown plan")
+        counts = {"noCompile": 3, "unknownFlag": 3, "unknownPlan": 1}
         self.assertEqual(json.loads(stats("--json"))["launch"], counts)
         Install().kiln("cache", "clear", env=self.variables).check()
         self.assertNotIn("passed on", stats())

@@ -19,6 +19,7 @@
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/PatternMatch.h"
+#include "llvm/Support/KnownBits.h"
 
 namespace kiln::errata {
 namespace {
@@ -162,14 +163,40 @@ class Distances {
       return false;
     const SCEV* start = evolution_.getSCEV(*from.narrow);
     const SCEV* end = evolution_.getSCEV(*to.narrow);
-    return start != end && IsAtHand(evolution_.getMinusSCEV(end, start)) &&
+    const SCEV* difference = evolution_.getMinusSCEV(end, start);
+    return start != end && IsAtHand(difference) &&
+           !CarryStops(from, to, difference) &&
            evolution_.getSignedRange(end).signedSubMayOverflow(
                evolution_.getSignedRange(start)) !=
                llvm::ConstantRange::OverflowResult::NeverOverflows &&
-           !DifferenceFits(*from.narrow, *to.narrow);
+           !(IsDefined(from, to) && DifferenceFits(*from.narrow, *to.narrow));
   }
 
  private:
+  // An index that is computed ahead of its branch may overflow, whatever it
+  // says.
+  static bool IsDefined(const Index& from, const Index& to) {
+    return llvm::impliesPoison(*from.narrow, *to.narrow) ||
+           llvm::programUndefinedIfPoison(from.address);
+  }
+
+  // Whether a bit that is known to be 0 takes up the carry before it reaches
+  // the sign, as between the rows of a tile.
+  bool CarryStops(const Index& from, const Index& to,
+                  const SCEV* difference) const {
+    const auto* constant = llvm::dyn_cast<llvm::SCEVConstant>(difference);
+    if (constant == nullptr || constant->getAPInt().isMinSignedValue())
+      return false;
+    const llvm::APInt& step = constant->getAPInt();
+    llvm::APInt zeros =
+        llvm::computeKnownBits(*(step.isNegative() ? to : from).narrow,
+                               function_.getDataLayout())
+            .Zero;
+    zeros.clearSignBit();
+    // The room below the highest of them is their own value.
+    return step.abs().ule(zeros);
+  }
+
   // slsr computes no difference of its own.
   bool IsAtHand(const SCEV* difference) {
     if (llvm::isa<llvm::SCEVConstant, llvm::SCEVUnknown>(difference))

@@ -123,6 +123,28 @@ def _distant_indices(vendor: Vendor) -> list[Entry]:
     return entries
 
 
+def _speculated_index(vendor: Vendor) -> list[Entry]:
+    """%i overflows, which is no fault as long as its address is not chosen."""
+    sweep = Sweep("speculated_index", vendor)
+    body = f"""
+        %i = sub nsw i32 %a, %b
+        %first = sext i32 %i to i64
+        %second = sext i32 %a to i64
+        %p = getelementptr [12 x i8], {_GLOBAL} %table, i64 %first
+        %q = getelementptr [12 x i8], {_GLOBAL} %table, i64 %second
+        %is_near = icmp slt i32 %b, 9
+        %chosen = select i1 %is_near, {_GLOBAL} %p, {_GLOBAL} %table
+        %next = getelementptr i64, {_GLOBAL} %out, i32 1
+        store {_GLOBAL} %chosen, {_GLOBAL} %out
+        store {_GLOBAL} %q, {_GLOBAL} %next"""
+    far = 2_000_000_000
+    arguments = [{"type": "u64", "value": 0}, *({"type": "s32", "value": n} for n in (-far, far))]
+    parameters = f"{_GLOBAL} %table, i32 %a, i32 %b, {_GLOBAL} %out"
+    sweep.kernel(parameters, body, [*arguments, output("i64", [0, -12 * far])])
+    optimized, _, direct = sweep.entries()
+    return [optimized, direct | {"erratum": "index-that-wraps"}]
+
+
 def _va_arg(vendor: Vendor) -> list[Entry]:
     prelude = """
         define double @sum(i32 %n, ...) noinline {
@@ -290,5 +312,5 @@ def _choices_between_zeros(vendor: Vendor) -> list[Entry]:
 
 def entries() -> list[Entry]:
     kinds = [_float_to_i1, _integer_to_float, _indices, _va_arg, _atomic_vectors, _symbols]
-    kinds += [_masked_odd_elements, _choices_between_zeros, _distant_indices]
+    kinds += [_masked_odd_elements, _choices_between_zeros, _distant_indices, _speculated_index]
     return [e for kind in kinds for vendor in [NVIDIA, AMD] for e in kind(vendor)] + _unions()
