@@ -223,7 +223,6 @@ cc_library(
     deps = [
         "//services/base:environment",
         "//services/base:text",
-        "//services/cli:files",
         "//services/frontend:child",
         "//services/steps:tool",
         "@system//:absl",

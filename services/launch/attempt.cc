@@ -18,7 +18,8 @@ bool HasMessages(const EndedChild& child) {
 absl::Status Failed(const std::string& program, const std::string& how,
                     const std::string& errors) {
   return absl::AbortedError(
-      absl::StrCat(program, " ", how, ": ", errors.substr(0, 500)));
+      absl::StrCat(program, " ", how, ": ",
+                   absl::StrReplaceAll(errors.substr(0, 500), {{"\n", " "}})));
 }
 
 }  // namespace

@@ -55,20 +55,20 @@ class Builder {
     KILN_RETURN_IF_ERROR(IdentifyTools());
     Attempt plain(workshop_, plan_, tools_, {});
     KILN_RETURN_IF_ERROR(Preprocess(plain, roots));
-    bool is_portable = !plan_.has_debug_info && !traits_.names_root &&
-                       !(plan_.packs_strings && traits_.may_ask_for_path) &&
-                       !MapsPartOfRoot(plan_, roots);
+    const char* tie = FindTie(roots);
     // CMake chooses the same path for a result each time, so that costs no hit.
     bool names_result = plan_.can_be_linked && roots.has_build_folder();
     while (true) {
       absl::StatusOr<Built> built =
-          Try(plain, is_portable ? roots : Roots(), names_result);
+          Try(plain, tie == nullptr ? roots : Roots(), names_result);
       if (built.status().code() == kNamesRoot) {
-        is_portable = false;
+        tie = kHoldsPath;
       } else if (built.status().code() == kLacksDefinition) {
         names_result = true;
-        is_portable &= roots.is_project();
+        if (!roots.is_project())
+          tie = "it defines nothing, outside Git and CMake";
       } else {
+        if (built.ok()) built->tie = tie;
         return built;
       }
     }
@@ -78,6 +78,19 @@ class Builder {
   // Why an attempt is given up.
   static constexpr auto kNamesRoot = absl::StatusCode::kFailedPrecondition;
   static constexpr auto kLacksDefinition = absl::StatusCode::kAlreadyExists;
+
+  static constexpr char kHoldsPath[] =
+      "it holds the path of a source, as by __FILE__";
+
+  // As far as that is known beforehand.
+  const char* FindTie(const Roots& roots) const {
+    if (roots.empty()) return "a root's path has a special character";
+    if (plan_.has_debug_info) return "it has debug information";
+    if (traits_.names_root || (plan_.packs_strings && traits_.may_ask_for_path))
+      return kHoldsPath;
+    return MapsPartOfRoot(plan_, roots) ? "a prefix map names no root"
+                                        : nullptr;
+  }
 
   // A step whose program is a script, say, stays with the caller.
   absl::Status IdentifyTools() {
@@ -190,8 +203,7 @@ class Builder {
 
   Built Collect(const Attempt& attempt, const std::vector<EndedChild>& messages,
                 const Roots& roots) const {
-    Built built = {.is_portable = !roots.empty(),
-                   .tells_time = traits_.tells_time,
+    Built built = {.tells_time = traits_.tells_time,
                    .runs_wrapper = runs_wrapper_};
     std::string output = plan_.output, errors = plan_.errors;
     auto first = first_messages_.begin(), later = messages.begin();

@@ -14,8 +14,9 @@ struct Built {
   // With the caller's paths.
   local::v1::CallResult result;
 
-  // Whether it also holds for other checkouts, with their paths.
-  bool is_portable = false;
+  // Why it does not hold for other checkouts. Null if it does, with their
+  // paths.
+  const char* tie = nullptr;
 
   // Whether the same files would give another result later.
   bool tells_time = false;

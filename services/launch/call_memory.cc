@@ -128,7 +128,7 @@ void CallMemory::Remember(Built built, Watch& watch) const {
     return;
   const bool is_script = CompilerAt(call_.compiler) != Compiler::kHipcc &&
                          std::ifstream(call_.compiler).get() == '#';
-  const Roots roots = built.is_portable ? roots_ : Roots();
+  const Roots roots = built.tie == nullptr ? roots_ : Roots();
   Translate(roots, &Roots::Hide, built.result);
   Translate(roots, &Roots::Hide, *sightings);
   RememberRun(

@@ -49,10 +49,13 @@ absl::StatusOr<Plan> PlanOfDriver(Compiler compiler, const Call& call,
   command.insert(command.end(), call.arguments.begin(), call.arguments.end());
   KILN_ASSIGN_OR_RETURN(
       const EndedChild answer,
-      RunChild(command,
-               {.environment = EnvironmentWith({"TMPDIR=" + call.folder}),
-                .observer = &watch},
-               context));
+      RunChild(
+          command,
+          // nvcc asks gcc for its version, perhaps through a link to ccache.
+          {.environment =
+               EnvironmentWith({"TMPDIR=" + call.folder, "CCACHE_DISABLE=1"}),
+           .observer = &watch},
+          context));
   if (answer.wait_status != 0)
     return absl::AbortedError(
         absl::StrCat("the compiler refuses the call: ",

@@ -28,7 +28,7 @@ using local::v1::CallResult;
 absl::Status Deliver(const CallResult& result) {
   for (const local::v1::Delivery& file : result.files()) {
     if (!WriteOutput(file.path(), file.content()).ok())
-      return absl::AbortedError("cannot write " + file.path());
+      return absl::UnavailableError("cannot write " + file.path());
   }
   WriteAll(STDOUT_FILENO, result.standard_output()).IgnoreError();
   WriteAll(STDERR_FILENO, result.standard_error()).IgnoreError();
@@ -89,6 +89,8 @@ class Launcher {
         Built built, Build(std::move(plan), roots_,
                            {folder, watch, *jobs_, store_.get()}, context));
     KILN_RETURN_IF_ERROR(Deliver(built.result));
+    if (built.tie != nullptr && compiler_ != Compiler::kPtxas)
+      records_.Add(Event::kTied, built.tie);
     if (memory_) memory_->Remember(std::move(built), watch);
     return absl::OkStatus();
   }

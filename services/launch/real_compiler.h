@@ -8,7 +8,7 @@
 
 namespace kiln::launch {
 
-// The path that a shell would run for `name`, but never Kiln itself. Empty if
+// The path that a shell would run for `name`, but never a launcher. Empty if
 // there is none.
 std::string FindRealCompiler(const std::string& name);
 

@@ -25,6 +25,7 @@ constexpr char kCalls[] = "launch calls", kSteps[] = "launch steps",
 constexpr Records::Count kCounts[] = {
     {"hits", kCalls, "hit"},
     {"built", kCalls, "built from steps"},
+    {"tiedToPaths", kCalls, "of those only for their own paths"},
     {"cachedSteps", kSteps, "cached here"},
     {"remoteSteps", kSteps, "from a server"},
     {"localSteps", kSteps, "run here"},

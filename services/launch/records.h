@@ -14,6 +14,7 @@ namespace kiln::launch {
 enum class Event {
   kHit,
   kBuilt,
+  kTied,
   kCachedStep,
   kRemoteStep,
   kLocalStep,

@@ -59,8 +59,8 @@ struct Server::Parts {
       : access(options.access),
         guard(exchanges, options.limits,
               [&coordinator] { return coordinator.IsIdle(); }),
-        service({coordinator, access, drain, guard, options.log,
-                 options.metrics}) {}
+        facilities{coordinator, access,      drain,
+                   guard,       options.log, options.metrics} {}
 
   // Only after the server's shutdown, if it has started.
   ~Parts() {
@@ -76,7 +76,9 @@ struct Server::Parts {
   Drain drain;
   Exchanges exchanges;
   TransferGuard guard;
-  CompilerService service;
+  const Facilities facilities;
+  CompilerService services[2] = {{kCompilerService, facilities},
+                                 {kStepService, facilities}};
   std::unique_ptr<grpc::ServerCompletionQueue> queue;
   std::unique_ptr<grpc::Server> server;
   std::vector<std::jthread> threads;
@@ -101,7 +103,8 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(
   parts->credentials = parts->access.MakeCredentials();
   builder.AddListeningPort(address.ToString(), parts->credentials, &port);
   Configure(builder, options.limits);
-  builder.RegisterService(&parts->service);
+  for (CompilerService& service : parts->services)
+    builder.RegisterService(&service);
   parts->queue = builder.AddCompletionQueue();
   parts->server = builder.BuildAndStart();
   constexpr int kMostThreads = 16;
@@ -111,7 +114,8 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(
     return absl::UnavailableError(
         absl::StrCat("cannot listen on ", address.ToString()));
   }
-  parts->service.Accept(parts->exchanges, *parts->queue);
+  for (CompilerService& service : parts->services)
+    service.Accept(parts->exchanges, *parts->queue);
 
   std::unique_ptr<Server> server(new Server);
   server->parts_ = std::move(parts);

@@ -74,10 +74,8 @@ Task<> ServeUnary(const Call& call) {
 struct Method {
   const char* name;
   Task<> (*serve)(const Call&);
-  const char* service = "kiln.v1.Compiler";
+  const char* service = kCompilerService;
 };
-
-constexpr char kSteps[] = "kiln.launch.v1.StepCompiler";
 
 constexpr Method kMethods[] = {
     {"Compile", ServeUnary<&Coordinator::Compile>},
@@ -88,8 +86,8 @@ constexpr Method kMethods[] = {
     {"ListBuiltins", ServeUnary<&Coordinator::ListBuiltins>},
     {"GetStatus", ServeUnary<&Coordinator::GetStatus>},
     {"ClearCache", ServeUnary<&Coordinator::ClearCache>},
-    {"RunStep", ServeUnary<&Coordinator::RunStep>, kSteps},
-    {"ListTools", ServeUnary<&Coordinator::ListTools>, kSteps},
+    {"RunStep", ServeUnary<&Coordinator::RunStep>, kStepService},
+    {"ListTools", ServeUnary<&Coordinator::ListTools>, kStepService},
 };
 
 Detached Serve(const Method& method, std::shared_ptr<Exchange> exchange,
@@ -107,20 +105,22 @@ Detached Serve(const Method& method, std::shared_ptr<Exchange> exchange,
 
 }  // namespace
 
-CompilerService::CompilerService(const Facilities& facilities)
+CompilerService::CompilerService(const char* name, const Facilities& facilities)
     : facilities_(facilities) {
-  for (const Method& method : kMethods) {
+  for (size_t i = 0; i < std::size(kMethods); ++i) {
+    if (absl::string_view(kMethods[i].service) != name) continue;
     AddMethod(new grpc::internal::RpcServiceMethod(
-        paths_.emplace_back(absl::StrCat("/", method.service, "/", method.name))
+        paths_.emplace_back(absl::StrCat("/", name, "/", kMethods[i].name))
             .c_str(),
         grpc::internal::RpcMethod::BIDI_STREAMING, /*handler=*/nullptr));
-    MarkMethodRaw(static_cast<int>(paths_.size()) - 1);
+    MarkMethodRaw(static_cast<int>(rows_.size()));
+    rows_.push_back(i);
   }
 }
 
 void CompilerService::Accept(Exchanges& exchanges,
                              grpc::ServerCompletionQueue& queue) {
-  for (int method = 0; method < std::ssize(kMethods); ++method)
+  for (int method = 0; method < std::ssize(rows_); ++method)
     Accept(method, exchanges, queue);
 }
 
@@ -135,7 +135,7 @@ Detached CompilerService::Accept(int method, Exchanges& exchanges,
       co_await Exchange::Accept(exchanges, request);
   if (exchange == nullptr) co_return;
   Accept(method, exchanges, queue);
-  Serve(kMethods[method], std::move(exchange), facilities_);
+  Serve(kMethods[rows_[method]], std::move(exchange), facilities_);
 }
 
 }  // namespace kiln

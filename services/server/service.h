@@ -3,6 +3,7 @@
 
 #include <deque>
 #include <string>
+#include <vector>
 
 #include "grpcpp/completion_queue.h"
 #include "grpcpp/impl/service_type.h"
@@ -12,12 +13,14 @@
 
 namespace kiln {
 
-// kiln.v1.Compiler, and the service for kiln-launch. gRPC takes each method for
-// a stream of bytes. So a caller is authenticated before its request is
-// received, and no module is parsed.
+inline constexpr char kCompilerService[] = "kiln.v1.Compiler";
+inline constexpr char kStepService[] = "kiln.launch.v1.StepCompiler";
+
+// One of those. gRPC takes each method for a stream of bytes. So a caller is
+// authenticated before its request is received, and no module is parsed.
 class CompilerService final : public grpc::Service {
  public:
-  explicit CompilerService(const Facilities& facilities);
+  CompilerService(const char* name, const Facilities& facilities);
 
   // Once the server has started: takes calls until it shuts down.
   void Accept(Exchanges& exchanges, grpc::ServerCompletionQueue& queue);
@@ -29,6 +32,8 @@ class CompilerService final : public grpc::Service {
   const Facilities facilities_;
   // gRPC keeps pointers to these.
   std::deque<std::string> paths_;
+  // Of its methods, in the table of all.
+  std::vector<size_t> rows_;
 };
 
 }  // namespace kiln

@@ -23,6 +23,15 @@ namespace {
 namespace fs = std::filesystem;
 using local::v1::KnownTool;
 
+// A link to one under another name, or this very program.
+bool IsLauncher(const fs::path& path) {
+  std::error_code ignored;
+  const fs::path name = fs::canonical(path, ignored).filename();
+  return fs::equivalent(path, "/proc/self/exe", ignored) ||
+         (name != path.filename() &&
+          (name == "kiln-launch" || name == "ccache" || name == "sccache"));
+}
+
 // gcc's compiler proper and its assembler.
 absl::StatusOr<Words> HelpersOfHost(const std::string& program, Watch& watch) {
   static const LazyRE2 kCompiler = {R"((.*-)?(gcc|g\+\+|cc|c\+\+)(-[0-9.]+)?)"};
@@ -115,12 +124,14 @@ absl::StatusOr<Tool> IdentifyTool(const std::string& kind,
 
 std::string FindProgram(const std::string& name, absl::string_view search_path,
                         LookupObserver* observer) {
-  if (absl::StrContains(name, '/')) return name;
+  if (absl::StrContains(name, '/') && !IsLauncher(name)) return name;
   for (const absl::string_view folder : absl::StrSplit(search_path, ':')) {
-    std::string path = absl::StrCat(folder.empty() ? "." : folder, "/", name);
+    std::string path = fs::path(std::string(folder.empty() ? "." : folder)) /
+                       fs::path(name).filename();
     if (observer != nullptr) observer->Note(path, Lookup::kLook);
     std::error_code ignored;
-    if (fs::is_regular_file(path, ignored) && access(path.c_str(), X_OK) == 0)
+    if (fs::is_regular_file(path, ignored) && access(path.c_str(), X_OK) == 0 &&
+        !IsLauncher(path))
       return path;
   }
   return "";

@@ -31,7 +31,9 @@ absl::StatusOr<Tool> IdentifyTool(const std::string& kind,
 bool IsPartOfACompiler(const std::string& library);
 
 // `name` itself if it has a slash, or else the first program of that name in
-// the folders of `search_path`. Empty if there is none. `observer` may be null.
+// the folders of `search_path`. Empty if there is none. A link to a launcher,
+// such as ccache or Kiln's, stands for the next program of its name. `observer`
+// may be null.
 std::string FindProgram(const std::string& name, absl::string_view search_path,
                         LookupObserver* observer);
 

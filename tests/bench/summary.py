@@ -63,8 +63,17 @@ def gains(report: str) -> list[Gain]:
     sent_amd = [row for row in sent if row not in sent_nvidia]
     triton = rows("Triton's whole")
 
+    def launched(work: str, peer: str) -> list[float]:
+        chosen = [
+            row for row in rows("launch gain") if (row["work"], row["beside"]) == (work, peer)
+        ]
+        return _column(chosen, "launch gain")
+
     both, stock, compilers = ["stock tools", "clang"], "stock tools", ["clang", "nvcc"]
     jobs = {
+        ("kiln-launch, a repeat", "ccache"): launched("a repeat", "ccache's hit"),
+        ("kiln-launch, a fresh machine", "sccache"): launched("a fresh machine", "sccache's hit"),
+        ("kiln-launch, a miss", "nvcc"): launched("a miss with no server", "nvcc"),
         ("LLVM IR, by RPC", "stock tools or clang"): _over_fastest(whole, "RPC", *both),
         ("LLVM IR, with --server", "stock tools or clang"): _over_fastest(whole, "--server", *both),
         ("LLVM IR, no server", "stock tools or clang"): _over_fastest(whole, "embedded", *both),

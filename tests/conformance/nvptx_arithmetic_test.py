@@ -84,7 +84,7 @@ class FloatTest(ConformanceTest):
         for type, wanted in [
             ("float", r"copysign\.f32"),
             ("double", r"copysign\.f64"),
-            ("half", r"abs\.f16[\s\S]*neg\.f16[\s\S]*selp\.b16"),
+            ("half", r"and\.b16\s.*, 32767;[\s\S]*xor\.b16[\s\S]*selp\.b16"),
             ("<2 x half>", r"and\.b32\s.*, 2147450879;"),
             ("<2 x bfloat>", r"and\.b32\s.*, 2147450879;"),
         ]:

@@ -22,6 +22,8 @@ class ExamplesTest(unittest.TestCase):
     def test_every_example_has_a_case(self) -> None:
         # In the projects, only the kernels are for a GPU.
         paths = [*REPOSITORY.glob("examples/*.*"), *REPOSITORY.glob("examples/*/*.cu")]
+        # That project is for other compilers.
+        paths = [path for path in paths if path.parent.name != "launch"]
         files = {str(path.relative_to(REPOSITORY)) for path in paths if path.stem != "__init__"}
         self.assertEqual({case.module for case in cases.launches()}, files)
 

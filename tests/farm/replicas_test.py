@@ -33,7 +33,9 @@ class FarmTest(ReplicasTest):
         def build(seed: int, stub: compiler_pb2_grpc.CompilerStub) -> list[bytes]:
             order = random.Random(seed).sample(range(MODULES), MODULES)
             together.wait()
-            got = {i: stub.Compile(simple(i), timeout=process.PATIENCE_SECONDS) for i in order}
+            # When many of its channels connect at once, gRPC 1.51 may fail one's first attempt.
+            patience = {"timeout": process.PATIENCE_SECONDS, "wait_for_ready": True}
+            got = {i: stub.Compile(simple(i), **patience) for i in order}
             return [self.binary_of(got[i].results[0]) for i in range(MODULES)]
 
         stubs = [self.client(target, balancing) for _ in range(CLIENTS)]

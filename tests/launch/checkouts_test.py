@@ -99,7 +99,8 @@ class CheckoutsTest(LaunchTest):
             with self.subTest(compiler.name):
                 for _ in range(2):
                     self.check_out_again()
-                    self.launch(compiler, "-g", "-c", "k.cu")
+                    outcome = self.launch(compiler, "-g", "-c", "k.cu")
+                    self.assertEqual(outcome.events[-2][1], "it has debug information")
                     self.assertIn(str(self.folder / "k.cu"), objects.debug_paths(self.read()))
 
     def ids_of_twins(self, compiler):

@@ -134,6 +134,34 @@ class SameTest(LaunchTest):
         Install().kiln("cache", "clear", env=self.variables).check()
         self.assertNotIn("passed on", stats())
 
+    def test_links_to_ccache_are_passed_over(self):
+        nvcc = compilers.nvcc13()
+        for folder, target, names in [
+            ("ccache", tools.system("ccache"), ["nvcc", "gcc"]),
+            ("kiln", self.launcher, ["nvcc"]),
+        ]:
+            (self.top / folder).mkdir()
+            for name in names:
+                (self.top / folder / name).symlink_to(target)
+        path = f"{self.top}/kiln:{self.top}/ccache:{nvcc.program.parent}:{self.variables['PATH']}"
+        self.variables |= {"PATH": path, "CCACHE_DIR": str(self.top / "other")}
+        first, second = (self.run_command(["nvcc", "-Iinclude", "-c", "k.cu"]) for _ in range(2))
+        self.assertIn("host", first.steps())
+        self.assertEqual(second.verdict, "hit")
+        self.assertEqual(self.run_command([self.top / "ccache/nvcc", "--version"]).status, 0)
+
+    def test_files_as_other_systems_save_them(self):
+        text = (
+            KERNEL
+            + 'const char* Text() { return R"(a\n#define b\n)"; }  // \u00e9\n#include "last.h"'
+        )
+        for name, content in [("k.cu", text), ("include/last.h", "int Last() { return 1; }")]:
+            self.write(name, "").write_bytes(("\ufeff" + content).replace("\n", "\r\n").encode())
+        for compiler in compilers.one_of_each_driver():
+            with self.subTest(compiler.name):
+                self.assert_as_plain(compiler, "-c", "k.cu")
+                self.assertIn(b"a\n#define b\n\0", self.read())
+
     def test_a_link_stands_for_the_next_compiler_of_its_name(self):
         for compiler in [compilers.nvcc13(), compilers.hipcc()]:
             with self.subTest(compiler.name):
