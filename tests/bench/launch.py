@@ -1,4 +1,7 @@
-"""Times kiln-launch beside plain nvcc, ccache and sccache, on `nvcc -c` for two chips."""
+"""Times kiln-launch beside plain nvcc, ccache and sccache, on `nvcc -c` for two chips.
+
+That is nvcc 12.4, since sccache 0.16 fails with the plans of 13.5.
+"""
 
 import contextlib
 import dataclasses
@@ -56,7 +59,7 @@ class _Site:
         self, *launcher: Path, checkout: str = "first", output: str = "k.o", **more: str
     ) -> None:
         # With relative paths, ccache too hits from the second checkout.
-        command = [*launcher, tools.newest_nvcc(), "-O2", *_CHIPS, "-c", self.name, "-o", output]
+        command = [*launcher, tools.old_nvcc(), "-O2", *_CHIPS, "-c", self.name, "-o", output]
         process.run(command, cwd=self.folder / checkout, env=self.variables() | more).check()
 
     def launch(self, **settings: str) -> None:
@@ -110,7 +113,7 @@ def _crowd(site: _Site) -> None:
 
 def _preprocessing(site: _Site) -> Callable[[], None]:
     """What nvcc's plan has of it."""
-    command = [tools.newest_nvcc(), "-O2", *_CHIPS, "-M", site.name]
+    command = [tools.old_nvcc(), "-O2", *_CHIPS, "-M", site.name]
     return lambda: process.run(command, cwd=site.folder / "first", env=site.variables()).check()
 
 
@@ -191,7 +194,7 @@ def times_table(files: Sequence[str], rounds: int) -> str:
     for name in files:
         with tempfile.TemporaryDirectory() as folder:
             site = _Site(Path(folder).resolve(), name)
-            flags = ["--toolchain", tools.newest_nvcc(), "--cache-dir", site.folder / "served"]
+            flags = ["--toolchain", tools.old_nvcc(), "--cache-dir", site.folder / "served"]
             path = [tools.system("env"), f"PATH={site.variables()['PATH']}"]
             with Server(*flags, workers=timing.CORES, cache=True, launcher=path) as server:
                 rows += _rows(name, _measure(site, server, rounds))

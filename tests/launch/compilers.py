@@ -55,11 +55,13 @@ def nvcc13():
 def clang_cuda():
     """clang does not know conda's layout of a toolkit."""
     root, toolkit = tools.old_nvcc().parents[1], _folder() / "cuda"
-    toolkit.mkdir()
-    for name in ["bin", "nvvm", "targets"]:
+    target = Path("targets/x86_64-linux")
+    (toolkit / target).mkdir(parents=True)
+    for name in ["bin", "nvvm"]:
         (toolkit / name).symlink_to(root / name)
     for name in ["include", "lib"]:
-        (toolkit / name).symlink_to(root / "targets/x86_64-linux" / name)
+        for folder in [toolkit, toolkit / target]:
+            (folder / name).symlink_to(root / target / name)
     # clang includes it, but only users of cuRAND need its content.
     (_folder() / "curand_mtgp32_kernel.h").touch()
     flags = ("-x", "cuda", f"--cuda-path={toolkit}", f"-I{_folder()}")
