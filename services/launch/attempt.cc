@@ -164,7 +164,8 @@ absl::StatusOr<EndedChild> Attempt::RunWithCaller(const Words& command,
                                                   const Words& outputs,
                                                   const CallContext& context) {
   KILN_ASSIGN_OR_RETURN(const Slots::Ticket slot,
-                        workshop_.jobs.slots().Take(context));
+                        workshop_.jobs.slots().Take(
+                            context, std::ranges::count(command, "-E") > 0));
   for (const std::string& name : inputs) KILN_RETURN_IF_ERROR(Lay(name));
   KILN_ASSIGN_OR_RETURN(
       EndedChild child,

@@ -68,7 +68,9 @@ class Builder {
         if (!roots.is_project())
           tie = "it defines nothing, outside Git and CMake";
       } else {
-        if (built.ok()) built->tie = tie;
+        if (!built.ok()) return built;
+        built->tie = tie;
+        built->names_result = names_result;
         return built;
       }
     }

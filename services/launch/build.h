@@ -18,6 +18,9 @@ struct Built {
   // paths.
   const char* tie = nullptr;
 
+  // Whether the module is named after the result's path.
+  bool names_result = false;
+
   // Whether the same files would give another result later.
   bool tells_time = false;
 

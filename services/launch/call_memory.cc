@@ -50,10 +50,13 @@ std::string Variables(bool for_wrapper) {
   return absl::StrJoin(words, absl::string_view("\0", 1));
 }
 
-// With its files of flags, which may hold the paths of roots.
+// With its files of flags, which may hold the paths of roots, and without the
+// value of -o.
 std::string Describe(const Call& call, const std::string& folder) {
   Words words = {kVersion, folder, call.compiler};
   words.insert(words.end(), call.arguments.begin(), call.arguments.end());
+  const auto output = std::find(words.rbegin(), words.rend(), "-o");
+  if (output != words.rend() && output != words.rbegin()) output[-1] = "";
   for (const std::string& file : FilesOfFlags(call)) {
     std::error_code ignored;
     if (std::filesystem::is_regular_file(file, ignored))
@@ -92,29 +95,45 @@ CallMemory::CallMemory(Store& store, const Call& call, std::string folder,
       roots_(roots),
       description_(Describe(call, folder_)) {}
 
-std::string CallMemory::KeyFor(const Roots& roots, bool for_wrapper) const {
-  return absl::StrCat("call ", roots.empty(), for_wrapper, " ",
-                      roots.Hide(description_), "\n",
-                      roots.Hide(Variables(for_wrapper)));
+std::string CallMemory::KeyFor(const Roots& roots, bool for_wrapper,
+                               bool for_output) const {
+  return absl::StrCat(
+      "call ", roots.empty(), for_wrapper, for_output, " ",
+      roots.Hide(description_), "\n", roots.Hide(Variables(for_wrapper)), "\n",
+      for_output ? roots.Hide(ValueOf(call_.arguments, "-o")) : "");
+}
+
+CacheKey CallMemory::LeaseKey() const {
+  return HashOf(KeyFor({}, false, false));
 }
 
 std::optional<CallResult> CallMemory::Recall() const {
   const Roots none;
   for (const bool for_wrapper : {false, true}) {
     for (const Roots* roots : {&roots_, &none}) {
-      const Store::Value value = RecallRun(
-          store_, KeyFor(*roots, for_wrapper), [&](Sightings& sightings) {
-            Translate(*roots, &Roots::Show, sightings);
-            return FileList(&store_).Adopt(sightings);
-          });
-      if (CallResult result;
-          value != nullptr && result.ParseFromString(*value)) {
-        Translate(*roots, &Roots::Show, result);
-        return result;
+      for (const bool for_output : {false, true}) {
+        if (auto result =
+                Recall(KeyFor(*roots, for_wrapper, for_output), *roots))
+          return result;
       }
     }
   }
   return std::nullopt;
+}
+
+std::optional<CallResult> CallMemory::Recall(const std::string& key,
+                                             const Roots& roots) const {
+  const Store::Value value = RecallRun(store_, key, [&](Sightings& sightings) {
+    Translate(roots, &Roots::Show, sightings);
+    return FileList(&store_).Adopt(sightings);
+  });
+  CallResult result;
+  if (value == nullptr || !result.ParseFromString(*value)) return std::nullopt;
+  Translate(roots, &Roots::Show, result);
+  for (local::v1::Delivery& file : *result.mutable_files()) {
+    if (file.path().empty()) file.set_path(ValueOf(call_.arguments, "-o"));
+  }
+  return result;
 }
 
 void CallMemory::Remember(Built built, Watch& watch) const {
@@ -129,10 +148,15 @@ void CallMemory::Remember(Built built, Watch& watch) const {
   const bool is_script = CompilerAt(call_.compiler) != Compiler::kHipcc &&
                          std::ifstream(call_.compiler).get() == '#';
   const Roots roots = built.tie == nullptr ? roots_ : Roots();
+  // A JIT chooses a new name each time. A dependency file would hold it.
+  local::v1::Delivery& made = *built.result.mutable_files()->rbegin();
+  const bool for_output = built.names_result || built.result.files_size() > 1 ||
+                          made.path() != ValueOf(call_.arguments, "-o");
+  if (!for_output) made.clear_path();
   Translate(roots, &Roots::Hide, built.result);
   Translate(roots, &Roots::Hide, *sightings);
   RememberRun(
-      store_, KeyFor(roots, built.runs_wrapper || is_script),
+      store_, KeyFor(roots, built.runs_wrapper || is_script, for_output),
       *std::move(sightings),
       std::make_shared<const std::string>(built.result.SerializeAsString()));
 }

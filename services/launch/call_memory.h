@@ -22,11 +22,18 @@ class CallMemory {
 
   std::optional<local::v1::CallResult> Recall() const;
 
+  // The same for calls of which one may well hit once another has ended.
+  CacheKey LeaseKey() const;
+
   // Does nothing unless the result follows from what `watch` has seen.
   void Remember(Built built, Watch& watch) const;
 
  private:
-  std::string KeyFor(const Roots& roots, bool for_wrapper) const;
+  // The flags say whether all variables count, and the result's path.
+  std::string KeyFor(const Roots& roots, bool for_wrapper,
+                     bool for_output) const;
+  std::optional<local::v1::CallResult> Recall(const std::string& key,
+                                              const Roots& roots) const;
 
   Store& store_;
   const Call& call_;

@@ -1,5 +1,6 @@
 #include "services/launch/jobs.h"
 
+#include <thread>
 #include <utility>
 #include <vector>
 
@@ -25,8 +26,9 @@ Jobs::Jobs(const EndpointOptions& options, const Records& records,
     tiers.push_back(std::move(disk));
     leases = std::make_unique<FileLeases>(options.cache.folder / "leases");
   }
-  slots_ = std::make_unique<Slots>(AvailableCores(), leases.get(),
-                                   std::move(jobserver));
+  leases_ = leases.get();
+  slots_ =
+      std::make_unique<Slots>(AvailableCores(), leases_, std::move(jobserver));
   cache_ = std::make_unique<Cache>(std::move(tiers), std::move(leases));
 }
 
@@ -54,6 +56,17 @@ absl::StatusOr<v1::StepResult> Jobs::Run(
   if (entry->cache_outcome() != kiln::v1::CACHE_OUTCOME_MISS)
     records_.Add(Event::kCachedStep, step.tool().kind());
   return FromEntry(*entry);
+}
+
+Leases::Claim Jobs::ClaimOrAwait(const CacheKey& key,
+                                 const CallContext& context) {
+  if (leases_ == nullptr) return {};
+  Leases::Claim claim = leases_->TryClaim(key);
+  while (claim.rival != 0 && context.Check().ok()) {
+    std::this_thread::sleep_for(CallContext::kCheckInterval);
+    if (leases_->TryClaim(key).rival != claim.rival) break;
+  }
+  return claim;
 }
 
 std::optional<v1::StepResult> Jobs::TryFarm(

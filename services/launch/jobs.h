@@ -31,6 +31,10 @@ class Jobs {
                                      absl::FunctionRef<void(v1::Step&)> fill,
                                      const CallContext& context);
 
+  // Waits for a process that holds the lease on `key`, if there is one, and
+  // then gives no lease.
+  Leases::Claim ClaimOrAwait(const CacheKey& key, const CallContext& context);
+
   // For whatever else runs on this machine.
   Slots& slots() { return *slots_; }
 
@@ -42,6 +46,8 @@ class Jobs {
   const EndpointOptions& options_;
   const Records& records_;
   std::unique_ptr<Cache> cache_;
+  // The cache's, or null.
+  Leases* leases_ = nullptr;
   std::unique_ptr<Slots> slots_;
 
   std::once_flag connected_, warned_;

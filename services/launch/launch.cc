@@ -60,38 +60,49 @@ class Launcher {
   }
 
   absl::Status Run() {
-    const std::optional<CallResult> kept =
-        memory_ ? memory_->Recall() : std::nullopt;
-    absl::Status status = kept ? Deliver(*kept) : BuildAndDeliver();
-    if (status.ok()) {
-      records_.Add(kept ? Event::kHit : Event::kBuilt, call_.compiler);
-    } else {
-      records_.Add(EventOf(status), status.message());
-    }
+    std::optional<absl::Status> hit = TryHit();
+    absl::Status status = hit ? *hit : Miss();
+    if (!status.ok()) records_.Add(EventOf(status), status.message());
     return status;
   }
 
  private:
-  absl::Status BuildAndDeliver() {
+  std::optional<absl::Status> TryHit() {
+    const std::optional<CallResult> kept =
+        memory_ ? memory_->Recall() : std::nullopt;
+    if (!kept) return std::nullopt;
+    KILN_RETURN_IF_ERROR(Deliver(*kept));
+    records_.Add(Event::kHit, call_.compiler);
+    return absl::OkStatus();
+  }
+
+  absl::Status Miss() {
     PrepareProcess();
     // Texts of megabytes come and go, and new pages cost more than copying.
     mallopt(M_MMAP_THRESHOLD, 32 << 20);
     mallopt(M_TRIM_THRESHOLD, 64 << 20);
     const Interruption interruption;
     const CallContext context = {.stop = interruption.token()};
+    Jobs& jobs = jobs_.emplace(options_, records_, std::move(jobserver_));
+    const Leases::Claim claim =
+        memory_ ? jobs.ClaimOrAwait(memory_->LeaseKey(), context)
+                : Leases::Claim();
+    if (const auto hit = claim.rival != 0 ? TryHit() : std::nullopt)
+      return *hit;
+
     KILN_ASSIGN_OR_RETURN(const Scratch folder, Scratch::Create());
     call_.folder = folder.path();
     Watch watch(store_.get(), folder.path());
-    jobs_.emplace(options_, records_, std::move(jobserver_));
     KILN_ASSIGN_OR_RETURN(Plan plan,
                           AskForPlan(compiler_, call_, watch, context));
-    KILN_ASSIGN_OR_RETURN(
-        Built built, Build(std::move(plan), roots_,
-                           {folder, watch, *jobs_, store_.get()}, context));
+    KILN_ASSIGN_OR_RETURN(Built built,
+                          Build(std::move(plan), roots_,
+                                {folder, watch, jobs, store_.get()}, context));
     KILN_RETURN_IF_ERROR(Deliver(built.result));
     if (built.tie != nullptr && compiler_ != Compiler::kPtxas)
       records_.Add(Event::kTied, built.tie);
     if (memory_) memory_->Remember(std::move(built), watch);
+    records_.Add(Event::kBuilt, call_.compiler);
     return absl::OkStatus();
   }
 

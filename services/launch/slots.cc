@@ -4,6 +4,7 @@
 #include <sched.h>
 #include <sys/stat.h>
 
+#include <algorithm>
 #include <chrono>
 #include <fstream>
 #include <tuple>
@@ -52,22 +53,27 @@ Slots::Slots(int cores, Leases* leases, Jobserver jobserver)
       keys_.push_back(
           HashOf(absl::StrCat("core ", core, " ", machine, " ", container)));
   }
+  for (size_t i = 0, count = keys_.size(); i < count; ++i)
+    keys_.push_back(HashOf(BytesOf(keys_[i])));
 }
 
-absl::StatusOr<Slots::Ticket> Slots::Take(const CallContext& context) {
+absl::StatusOr<Slots::Ticket> Slots::Take(const CallContext& context,
+                                          bool is_preprocessor) {
   constexpr std::chrono::milliseconds kNap(10);
   MutexLock lock(mutex_);
   while (true) {
     KILN_RETURN_IF_ERROR(context.Check());
-    if (Ticket ticket = TryTake()) return ticket;
+    if (Ticket ticket = TryTake(is_preprocessor ? cores_ + cores_ / 2 : cores_))
+      return ticket;
     has_ended_.wait_for(mutex_, kNap);
   }
 }
 
-Slots::Ticket Slots::TryTake() {
-  if (running_ == cores_) return nullptr;
+Slots::Ticket Slots::TryTake(int most) {
+  if (running_ >= most) return nullptr;
   Leases::Claim claim;
-  for (size_t i = 0; leases_ != nullptr && i < keys_.size(); ++i) {
+  for (size_t i = 0;
+       leases_ != nullptr && i < std::min<size_t>(most, keys_.size()); ++i) {
     claim = leases_->TryClaim(keys_[i]);
     if (claim.rival == 0) break;
   }
@@ -91,7 +97,7 @@ void Slots::Give() {
     std::ignore = write(jobserver_.pipe.get(), &tokens_.back(), 1);
     tokens_.pop_back();
   }
-  has_ended_.notify_one();
+  has_ended_.notify_all();
 }
 
 }  // namespace kiln::launch

@@ -36,17 +36,20 @@ class Slots {
   // `leases` outlives this, or is null.
   Slots(int cores, Leases* leases, Jobserver jobserver);
 
-  // Fails only as the context does.
-  absl::StatusOr<Ticket> Take(const CallContext& context);
+  // Fails only as the context does. Preprocessors are brief and small, and half
+  // as many again may run, so that the last of a call does not run alone.
+  absl::StatusOr<Ticket> Take(const CallContext& context,
+                              bool is_preprocessor = false);
 
  private:
-  Ticket TryTake() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  Ticket TryTake(int most) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   void Give() ABSL_LOCKS_EXCLUDED(mutex_);
 
   const int cores_;
   Leases* const leases_;
   const Jobserver jobserver_;
-  // Of the leases for the cores that this process may use.
+  // Of the leases for the cores that this process may use, and for as many
+  // more.
   KeyList keys_;
 
   Mutex mutex_;

@@ -127,12 +127,14 @@ class FarmTest(LaunchTest):
 
     def test_eight_callers_at_once_make_one_compile(self):
         def call(number):
-            words = ["-c", "k.cu", "-o", f"{number}.o"]
+            # Half of them are calls of their own, which meet only in their steps.
+            words = ["-c", "k.cu", "-o", f"{number}.o", f"-Inone{max(number, 3)}"]
             return self.plain(compilers.nvcc13(), *words, launcher=[self.launcher])
 
         with ThreadPoolExecutor(8) as threads:
             outcomes = list(threads.map(call, range(8)))
         self.assertEqual(sorted(step for each in outcomes for step in each.steps()), NVCC_STEPS)
+        self.assertEqual([each.verdict for each in outcomes].count("hit"), 3)
         self.assertEqual(len({self.read(f"{number}.o") for number in range(8)}), 1)
 
     def most_steps_at_once(self, commands, **options):
@@ -181,7 +183,7 @@ class FarmTest(LaunchTest):
         self.serve(tools.newest_nvcc())
         core = [tools.system("taskset"), "-c", min(os.sched_getaffinity(0)), self.launcher]
         commands = [
-            [*core, *self.words(compilers.nvcc13(), *COMPILE, "-o", f"{number}.o")]
+            [*core, *self.words(compilers.nvcc13(), *COMPILE, f"-Inone{number}")]
             for number in range(12)
         ]
         self.assertEqual(self.most_steps_at_once(commands, env=self.variables), 1)

@@ -50,6 +50,15 @@ class MemoryTest(LaunchTest):
             self.assert_noticed(nvcc, lambda v=variable: self.variables.update(v), *flags)
         self.launch(nvcc, *flags, *COMPILE, expect="hit", CUDA_VISIBLE_DEVICES="3")
 
+    def test_the_name_of_the_result_counts_only_if_a_rule_holds_it(self):
+        nvcc = compilers.nvcc13()
+        self.launch(nvcc, *COMPILE, "-o", "a.o")
+        self.launch(nvcc, *COMPILE, "-o", "b.o", expect="hit")
+        self.assertEqual(self.read("a.o"), self.read("b.o"))
+        for name in ["c", "d"]:
+            self.launch(nvcc, *COMPILE, "-MD", "-MF", "k.d", "-o", f"{name}.o")
+            self.assertTrue(self.read("k.d").startswith(f"{name}.o : ".encode()))
+
     def test_with_a_wrapper_any_variable_counts(self):
         self.write("include/factor.h", "")
         self.write("wrapper", '#!/bin/sh\nexec g++ "$@" $MORE_FLAGS\n').chmod(0o755)
