@@ -257,7 +257,7 @@ cc_library(
     name = "doctor",
     srcs = ["doctor.cc"],
     hdrs = ["doctor.h"],
-    deps = ["@system//:cli11", 
+    deps = [
         ":console",
         ":endpoint",
         ":endpoint_flags",
@@ -269,6 +269,7 @@ cc_library(
         "//services/frontend:options",
         "//services/launch:diagnosis",
         "@system//:absl",
+        "@system//:cli11",
     ],
 )
 
