@@ -57,11 +57,10 @@ def clang_cuda():
     root, toolkit = tools.old_nvcc().parents[1], _folder() / "cuda"
     target = Path("targets/x86_64-linux")
     (toolkit / target).mkdir(parents=True)
-    for name in ["bin", "nvvm"]:
-        (toolkit / name).symlink_to(root / name)
-    for name in ["include", "lib"]:
-        for folder in [toolkit, toolkit / target]:
-            (folder / name).symlink_to(root / target / name)
+    # CMake gives clang the inner folder.
+    for folder in [toolkit, toolkit / target]:
+        for path in ["bin", "nvvm", target / "include", target / "lib"]:
+            (folder / Path(path).name).symlink_to(root / path)
     # clang includes it, but only users of cuRAND need its content.
     (_folder() / "curand_mtgp32_kernel.h").touch()
     flags = ("-x", "cuda", f"--cuda-path={toolkit}", f"-I{_folder()}")
