@@ -14,6 +14,9 @@ package(default_visibility = [
 # What a plugin may include. The worker holds the code, whole.
 _PLUGIN_API = [
     ":assembly_input",
+    ":byte_floats",
+    ":matrices",
+    ":words",
     ":codegen",
     ":conversions",
     ":decompressor",
@@ -40,6 +43,7 @@ _PLUGIN_API = [
     ":traps",
     ":users",
     "//core/builtins",
+    "//core/builtins:matrix_instructions",
 ]
 
 headers_only(
@@ -206,6 +210,7 @@ cc_library(
     deps = [
         ":diagnostics",
         ":target",
+        ":users",
         "//protos:kernel",
         "@llvm",
     ],
@@ -225,6 +230,7 @@ cc_library(
     srcs = ["lowering.cc"],
     hdrs = ["lowering.h"],
     deps = [
+        ":matrices",
         ":text",
         "//protos:compiler",
         "//protos:ir",
@@ -343,6 +349,34 @@ unit_tests(
         ":input",
         ":status_macros",
         "//tests/support:compiling",
+        "@llvm",
+    ],
+)
+
+cc_library(
+    name = "words",
+    srcs = ["words.cc"],
+    hdrs = ["words.h"],
+    deps = [
+        ":lowering",
+        "@llvm",
+    ],
+    alwayslink = True,
+)
+
+cc_library(
+    name = "byte_floats",
+    srcs = ["byte_floats.cc"],
+    hdrs = ["byte_floats.h"],
+    deps = [":lowering"],
+    alwayslink = True,
+)
+
+cc_library(
+    name = "matrices",
+    hdrs = ["matrices.h"],
+    deps = [
+        "//protos:ir",
         "@llvm",
     ],
 )

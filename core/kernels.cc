@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "core/diagnostics.h"
+#include "core/users.h"
+#include "llvm/ADT/SetOperations.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
@@ -12,6 +14,14 @@
 namespace kiln {
 namespace {
 
+v1::ParameterKind KindOf(const llvm::Type& type) {
+  if (type.isIntegerTy()) return v1::PARAMETER_KIND_INTEGER;
+  if (type.isBFloatTy()) return v1::PARAMETER_KIND_BFLOAT;
+  if (type.isFloatingPointTy()) return v1::PARAMETER_KIND_FLOAT;
+  if (type.isPointerTy()) return v1::PARAMETER_KIND_POINTER;
+  return v1::PARAMETER_KIND_OTHER;
+}
+
 void DescribeParameter(const llvm::Argument& argument,
                        v1::KernelParameter& parameter) {
   const llvm::DataLayout& layout = argument.getParent()->getDataLayout();
@@ -19,6 +29,7 @@ void DescribeParameter(const llvm::Argument& argument,
   llvm::Type* type =
       in_memory ? argument.getPointeeInMemoryValueType() : argument.getType();
   parameter.set_name(ToUtf8(argument.getName()));
+  parameter.set_kind(KindOf(*type));
   if (!type->isSized() || type->isScalableTy()) return;
   llvm::Align alignment = layout.getABITypeAlign(type);
   if (const llvm::MaybeAlign stated =
@@ -75,11 +86,22 @@ void KeepKernels(llvm::Module& module, const TargetTraits& target) {
 
 std::vector<v1::Kernel> DescribeKernels(const llvm::Module& module,
                                         const TargetTraits& target) {
+  llvm::SmallPtrSet<const llvm::Function*, 8> with_dynamic_shared;
+  for (const llvm::GlobalVariable& variable : module.globals()) {
+    if (variable.isDeclaration() && variable.getValueType()->isEmptyTy() &&
+        variable.getAddressSpace() == target.shared_address_space) {
+      with_dynamic_shared.insert_range(FunctionsUsing(variable));
+    }
+  }
   std::vector<v1::Kernel> kernels;
   for (const llvm::Function& function : module) {
     if (!IsKernel(function, target)) continue;
     v1::Kernel& kernel = kernels.emplace_back();
     kernel.set_name(ToUtf8(function.getName()));
+    kernel.set_dynamic_shared(
+        !with_dynamic_shared.empty() &&
+        llvm::set_intersects(WalkCalls(function).functions,
+                             with_dynamic_shared));
     for (const llvm::Argument& argument : function.args()) {
       DescribeParameter(argument, *kernel.add_parameters());
     }

@@ -23,7 +23,8 @@ bool IsKernel(const llvm::Function& function, const TargetTraits& target);
 // its linkage, and each has the name that its symbol will have.
 void KeepKernels(llvm::Module& module, const TargetTraits& target);
 
-// Each kernel's name, and the names, sizes and alignments of its parameters.
+// Each kernel's name, its use of dynamic shared memory, and its parameters but
+// for their offsets.
 std::vector<v1::Kernel> DescribeKernels(const llvm::Module& module,
                                         const TargetTraits& target);
 

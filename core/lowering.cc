@@ -1,5 +1,7 @@
 #include "core/lowering.h"
 
+#include <algorithm>
+
 #include "core/text.h"
 
 namespace kiln {
@@ -27,6 +29,30 @@ llvm::Value* Lowering::ShuffleRelative(Builder& b, v1::Op op,
       up ? b.CreateICmpUGE(self, distance)
          : b.CreateICmpULT(other, b.getInt32(traits().wave_size));
   return Shuffle(b, value, b.CreateSelect(inside, other, self), mask);
+}
+
+MatrixTiling Lowering::TileMatrix(const v1::MatrixType&) const {
+  // Of the lanes, up to 16 go down the rows, and the rest across.
+  const unsigned bits = llvm::Log2_32(traits().wave_size);
+  const unsigned down = std::min(bits, 4U);
+  const unsigned run = 16 >> (bits - down);
+  return {.tile = {1U << down, 16},
+          .start = {{0, down, {1, 0}}, {down, bits - down, {0, run}}},
+          .run_length = run};
+}
+
+absl::StatusOr<Fragment> Lowering::MultiplyMatrices(Builder&,
+                                                    MatrixProduct) const {
+  return absl::UnimplementedError("the target cannot multiply matrices");
+}
+
+void Lowering::StartCopy(Builder& b, llvm::Value* shared, llvm::Value* global,
+                         unsigned bytes) const {
+  llvm::Type* type = b.getIntNTy(8 * std::min(bytes, 4U));
+  if (bytes > 4) type = llvm::FixedVectorType::get(type, bytes / 4);
+  const llvm::Align alignment(bytes);
+  b.CreateAlignedStore(b.CreateAlignedLoad(type, global, alignment), shared,
+                       alignment);
 }
 
 llvm::Value* Lowering::PermuteBytes(Builder& b, llvm::Value* low,

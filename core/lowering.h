@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "core/matrices.h"
 #include "kiln/v1/compiler.pb.h"
 #include "kiln/v1/ir.pb.h"
 #include "llvm/IR/IRBuilder.h"
@@ -46,6 +47,13 @@ struct AtomicUpdate {
   llvm::AtomicOrdering ordering;
   v1::Scope scope;
   bool is_volatile;
+};
+
+// The operand of a reduction or a scan, and how two values are combined.
+struct WaveOperand {
+  v1::Op op;
+  llvm::Value* value;
+  llvm::function_ref<llvm::Value*(llvm::Value*, llvm::Value*)> combine;
 };
 
 // For one job. The methods that take a Builder emit code at its position, the
@@ -92,6 +100,46 @@ class Lowering {
                                        llvm::Value* value,
                                        llvm::Value* distance,
                                        llvm::Value* mask) const;
+
+  // These return null to leave the work to Shuffle. Without a `mask`, which is
+  // then null, all the lanes that the wave has take part: they are its first.
+  virtual llvm::Value* Reduce(Builder& b, const WaveOperand& operand,
+                              llvm::Value* mask) const {
+    return nullptr;
+  }
+  virtual llvm::Value* Scan(Builder& b, const WaveOperand& operand) const {
+    return nullptr;
+  }
+
+  // The default spreads each row evenly, for a target that cannot multiply. An
+  // accumulator's tiling may not depend on its element.
+  virtual MatrixTiling TileMatrix(const v1::MatrixType& type) const;
+  // Returns nothing to leave the work to plain loads.
+  virtual Fragment LoadMatrix(Builder& b, const v1::MatrixType& type,
+                              const MatrixInMemory& source) const {
+    return {};
+  }
+  // A failed status holds the message for the user. The default refuses.
+  virtual absl::StatusOr<Fragment> MultiplyMatrices(
+      Builder& b, MatrixProduct product) const;
+
+  // Between a <2 x float> and the <2 x i8> of two 8-bit floats, either way.
+  // Returns null if the chip has no instruction for it.
+  virtual llvm::Value* ConvertBytePair(Builder& b, llvm::Value* pair,
+                                       v1::Encoding encoding) const {
+    return nullptr;
+  }
+
+  // Copies `bytes`, a power of two up to 16 that both pointers are aligned to.
+  // The default does so at once, and has nothing to wait for.
+  virtual void StartCopy(Builder& b, llvm::Value* shared, llvm::Value* global,
+                         unsigned bytes) const;
+  virtual void CommitCopies(Builder& b) const {}
+  virtual void WaitForCopies(Builder& b, unsigned pending_groups) const {}
+
+  // Marks a kernel's parameter in memory that nothing writes, so that its
+  // address can be used without a copy.
+  virtual void KeepInPlace(llvm::Argument& parameter) const {}
 
   // The default uses shifts.
   virtual llvm::Value* PermuteBytes(Builder& b, llvm::Value* low,

@@ -99,3 +99,19 @@ filegroup(
     srcs = glob(["*.h"]),
     visibility = ["//:__pkg__"],
 )
+
+cc_library(
+    name = "matrix_instructions",
+    srcs = ["matrix_instructions.cc"],
+    hdrs = ["matrix_instructions.h"],
+    visibility = ["//core:__pkg__"],
+    deps = [
+        ":availability",
+        ":requirement",
+        "//core:matrices",
+        "//core:text",
+        "@llvm",
+        "@system//:absl",
+    ],
+    alwayslink = True,
+)

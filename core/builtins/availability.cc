@@ -39,6 +39,7 @@ std::string RequirementOfBuiltins(const Catalog& catalog,
                                   llvm::FunctionType* type) {
   llvm::ArrayRef<const Entry*> entries = catalog.BuiltinsOf(id);
   const auto alike = llvm::filter_to_vector(entries, [&](const Entry* entry) {
+    if (type == nullptr) return false;
     const std::optional<Signature> signature =
         ParseClangSignature(entry->signature, type->getContext());
     return signature && signature->type == type;
@@ -71,13 +72,16 @@ std::string WhyMissing(const Chip& chip, std::string_view subject,
                 subject, chip.name, unmet, others);
 }
 
+std::string RequirementOf(const Catalog& catalog, std::string_view name,
+                          llvm::Intrinsic::ID id, llvm::FunctionType* type) {
+  const Family* family = catalog.FamilyOf(name);
+  return family != nullptr ? std::string(family->requirement)
+                           : RequirementOfBuiltins(catalog, id, type);
+}
+
 std::string WhyMissing(const Chip& chip, std::string_view name,
                        llvm::Intrinsic::ID id, llvm::FunctionType* type) {
-  const Family* family = chip.catalog.FamilyOf(name);
-  return WhyMissing(chip, name,
-                    family != nullptr
-                        ? std::string(family->requirement)
-                        : RequirementOfBuiltins(chip.catalog, id, type));
+  return WhyMissing(chip, name, RequirementOf(chip.catalog, name, id, type));
 }
 
 }  // namespace kiln::builtins

@@ -32,7 +32,12 @@ struct Chip {
 std::string WhyMissing(const Chip& chip, std::string_view subject,
                        std::string_view requirement);
 
-// The same for one of the vendor's intrinsics, by its name with any suffix.
+// What one of the vendor's intrinsics needs, by its name with any suffix.
+// `type` is null if it is not known.
+std::string RequirementOf(const Catalog& catalog, std::string_view name,
+                          llvm::Intrinsic::ID id, llvm::FunctionType* type);
+
+// WhyMissing for such an intrinsic.
 std::string WhyMissing(const Chip& chip, std::string_view name,
                        llvm::Intrinsic::ID id, llvm::FunctionType* type);
 

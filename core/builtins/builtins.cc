@@ -9,6 +9,8 @@
 #include "core/builtins/unknown_name.h"
 #include "core/status_macros.h"
 #include "core/text.h"
+#include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/IR/Module.h"
 
 namespace kiln::builtins {
 namespace {
@@ -117,18 +119,66 @@ absl::StatusOr<Value*> CallEntry(const Offer& offer, const Entry& entry,
   return Convert(call.b, value, call.result);
 }
 
-v1::Builtin Describe(const Entry& entry, const Signature& signature,
-                     const LoweringTraits& traits) {
+// Nothing if it has a type that Kiln IR lacks.
+std::optional<v1::Builtin> Describe(llvm::SmallVector<Expected> expected,
+                                    const llvm::SmallBitVector& immediate,
+                                    const LoweringTraits& traits) {
   v1::Builtin builtin;
-  builtin.set_name(std::string(entry.name));
-  builtin.set_required_features(entry.requirement);
-  if (auto result = ToKilnType(signature.type->getReturnType(), traits)) {
-    *builtin.mutable_result() = *std::move(result);
+  bool is_callable = true;
+  const auto convert = [&](Type* type) {
+    const std::optional<v1::Type> known = ToKilnType(type, traits);
+    is_callable &= known.has_value();
+    return known.value_or(v1::Type());
+  };
+  if (Type* result = expected[0].type;
+      llvm::isa_and_present<llvm::StructType>(result)) {
+    for (Type* field : result->subtypes())
+      *builtin.add_result_fields() = convert(field);
+  } else if (result != nullptr && !result->isVoidTy()) {
+    *builtin.mutable_result() = convert(result);
   }
-  for (const auto [i, type] : llvm::enumerate(signature.type->params())) {
+  for (auto [i, each] : llvm::enumerate(llvm::drop_begin(expected))) {
     v1::BuiltinParameter& parameter = *builtin.add_parameters();
-    *parameter.mutable_type() = ToKilnType(type, traits).value_or(v1::Type());
-    parameter.set_immediate(signature.immediate[i]);
+    if (each.type != nullptr) *parameter.mutable_type() = convert(each.type);
+    parameter.set_immediate(immediate[i]);
+    if (immediate[i]) each.name = "immediate " + each.name;
+  }
+  if (!is_callable) return std::nullopt;
+  builtin.set_overloaded(llvm::any_of(
+      expected, [](const Expected& each) { return each.type == nullptr; }));
+  const std::string signature = SignatureName(expected);
+  llvm::StringRef shown = signature;
+  shown.consume_back(" -> nothing");
+  builtin.set_signature(shown.str());
+  return builtin;
+}
+
+std::optional<v1::Builtin> DescribeIntrinsic(const Offer& offer,
+                                             llvm::Intrinsic::ID id,
+                                             const llvm::Module& module) {
+  const llvm::StringRef name = llvm::Intrinsic::getBaseName(id);
+  // The rows for an overloaded one expect a suffix.
+  const std::string requirement = RequirementOf(
+      offer.chip.catalog,
+      name.str() + (llvm::Intrinsic::isOverloaded(id) ? ".any" : ""), id,
+      nullptr);
+  if (!Unmet(requirement, offer.chip.has_feature).empty()) return std::nullopt;
+  const LoweringTraits& traits = offer.target.traits();
+  const auto expected = ExpectOfIntrinsic(id, module, traits);
+  // Which operands are immediates does not depend on their types.
+  Type* any = Type::getInt32Ty(module.getContext());
+  const auto types = llvm::map_to_vector(expected, [&](const Expected& each) {
+    return each.type != nullptr ? each.type : any;
+  });
+  std::optional<v1::Builtin> builtin = Describe(
+      expected,
+      ImmediatesOf(id, llvm::FunctionType::get(
+                           types[0], llvm::ArrayRef(types).drop_front(),
+                           /*isVarArg=*/false)),
+      traits);
+  if (builtin) {
+    builtin->set_name(name.str());
+    builtin->set_required_features(requirement);
   }
   return builtin;
 }
@@ -153,15 +203,34 @@ absl::StatusOr<Value*> CallBuiltin(const Offer& offer, Builder& b,
   return CallIntrinsic(b, offer.target.traits(), name, id, result, arguments);
 }
 
-std::vector<v1::Builtin> ListBuiltins(const Offer& offer) {
+std::vector<v1::Builtin> ListBuiltins(const Offer& offer,
+                                      std::string_view triple) {
   llvm::LLVMContext context;
+  llvm::Module module("", context);
+  module.setDataLayout(
+      llvm::Triple(llvm::StringRef(triple)).computeDataLayout());
+  const Catalog& catalog = offer.chip.catalog;
+  const LoweringTraits& traits = offer.target.traits();
   std::vector<v1::Builtin> builtins;
-  for (const Entry& entry : offer.chip.catalog.entries()) {
+  llvm::DenseSet<llvm::Intrinsic::ID> covered;
+  for (const Entry& entry : catalog.entries()) {
+    const auto resolved = Resolve(offer, entry, module.getContext());
+    if (!resolved) continue;
+    covered.insert(resolved->recipe.intrinsic);
     if (!Unmet(entry.requirement, offer.chip.has_feature).empty()) continue;
-    if (const auto builtin = Resolve(offer, entry, context)) {
-      builtins.push_back(
-          Describe(entry, builtin->signature, offer.target.traits()));
+    const auto& [type, immediate] = resolved->signature;
+    if (auto builtin = Describe(Expect(type, traits), immediate, traits)) {
+      builtin->set_name(std::string(entry.name));
+      builtin->set_required_features(entry.requirement);
+      builtins.push_back(*std::move(builtin));
     }
+  }
+  for (llvm::Intrinsic::ID id = 1; id < llvm::Intrinsic::num_intrinsics; ++id) {
+    if (covered.contains(id) ||
+        !catalog.OwnsIntrinsic(llvm::Intrinsic::getBaseName(id)))
+      continue;
+    if (auto builtin = DescribeIntrinsic(offer, id, module))
+      builtins.push_back(*std::move(builtin));
   }
   return builtins;
 }

@@ -24,8 +24,10 @@ absl::StatusOr<llvm::Value*> CallBuiltin(
     const Offer& offer, Builder& b, std::string_view name, llvm::Type* result,
     llvm::ArrayRef<llvm::Value*> arguments);
 
-// As Lowering::ListBuiltins.
-std::vector<v1::Builtin> ListBuiltins(const Offer& offer);
+// As Lowering::ListBuiltins: clang's builtins, and then the intrinsics that
+// have none. `triple` tells the widths of pointers.
+std::vector<v1::Builtin> ListBuiltins(const Offer& offer,
+                                      std::string_view triple);
 
 }  // namespace kiln::builtins
 

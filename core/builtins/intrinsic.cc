@@ -152,6 +152,16 @@ llvm::FunctionType* TypeOfCall(Type* result, llvm::ArrayRef<Value*> arguments) {
       false);
 }
 
+llvm::SmallBitVector ImmediatesOf(llvm::Intrinsic::ID id,
+                                  llvm::FunctionType* type) {
+  const llvm::AttributeList attributes =
+      llvm::Intrinsic::getAttributes(type->getContext(), id, type);
+  llvm::SmallBitVector immediate;
+  for (unsigned i = 0; i < type->getNumParams(); ++i)
+    immediate.push_back(attributes.hasParamAttr(i, llvm::Attribute::ImmArg));
+  return immediate;
+}
+
 std::optional<Signature> IntrinsicSignature(llvm::Intrinsic::ID id,
                                             llvm::FunctionType* wanted) {
   llvm::LLVMContext& context = wanted->getContext();
@@ -161,12 +171,7 @@ std::optional<Signature> IntrinsicSignature(llvm::Intrinsic::ID id,
   } else if (!llvm::Intrinsic::getIntrinsicSignature(id, wanted, overloads)) {
     return std::nullopt;
   }
-  const llvm::AttributeList attributes =
-      llvm::Intrinsic::getAttributes(context, id, signature.type);
-  for (unsigned i = 0; i < signature.type->getNumParams(); ++i) {
-    signature.immediate.push_back(
-        attributes.hasParamAttr(i, llvm::Attribute::ImmArg));
-  }
+  signature.immediate = ImmediatesOf(id, signature.type);
   return signature;
 }
 
@@ -187,6 +192,20 @@ absl::StatusOr<Value*> EmitIntrinsic(Builder& b, std::string_view callee,
                       arguments);
 }
 
+llvm::SmallVector<Expected> ExpectOfIntrinsic(llvm::Intrinsic::ID id,
+                                              const llvm::Module& module,
+                                              const LoweringTraits& traits) {
+  llvm::SmallVector<Expected> expected =
+      TypeReader(id, module.getContext(), traits).ReadAll();
+  for (auto& [type, name] : expected) {
+    if (type != nullptr && type->isPointerTy() && !ToKilnType(type, traits)) {
+      type = module.getDataLayout().getIntPtrType(type);
+      name = TypeName(type, traits);
+    }
+  }
+  return expected;
+}
+
 absl::StatusOr<Value*> CallIntrinsic(Builder& b, const LoweringTraits& traits,
                                      std::string_view name,
                                      llvm::Intrinsic::ID id, Type* result,
@@ -194,13 +213,8 @@ absl::StatusOr<Value*> CallIntrinsic(Builder& b, const LoweringTraits& traits,
   llvm::Module& module = *b.GetInsertBlock()->getModule();
   const llvm::SmallVector<Expected> declared =
       TypeReader(id, b.getContext(), traits).ReadAll();
-  llvm::SmallVector<Expected> expected = declared;
-  for (auto& [type, type_name] : expected) {
-    if (type != nullptr && type->isPointerTy() && !ToKilnType(type, traits)) {
-      type = module.getDataLayout().getIntPtrType(type);
-      type_name = TypeName(type, traits);
-    }
-  }
+  const llvm::SmallVector<Expected> expected =
+      ExpectOfIntrinsic(id, module, traits);
   KILN_RETURN_IF_ERROR(
       CheckCall(name, expected, TypeOfCall(result, arguments), traits));
 

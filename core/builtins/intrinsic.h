@@ -12,6 +12,10 @@
 
 namespace kiln::builtins {
 
+// As Signature::immediate.
+llvm::SmallBitVector ImmediatesOf(llvm::Intrinsic::ID id,
+                                  llvm::FunctionType* type);
+
 // The one type of intrinsic `id` if it is not overloaded, else `wanted`.
 // Nothing if it is overloaded, but not for that type.
 std::optional<Signature> IntrinsicSignature(llvm::Intrinsic::ID id,
@@ -22,6 +26,11 @@ std::optional<Signature> IntrinsicSignature(llvm::Intrinsic::ID id,
 absl::StatusOr<llvm::Value*> EmitIntrinsic(
     Builder& b, std::string_view callee, llvm::Intrinsic::ID id,
     const Signature& signature, llvm::ArrayRef<llvm::Value*> arguments);
+
+// The result and the parameters of intrinsic `id`, as a call has to have them.
+llvm::SmallVector<Expected> ExpectOfIntrinsic(llvm::Intrinsic::ID id,
+                                              const llvm::Module& module,
+                                              const LoweringTraits& traits);
 
 // Checks and emits a call of intrinsic `id`, which the user spelled `name`,
 // with or without the suffix for its types. An integer of the same width stands

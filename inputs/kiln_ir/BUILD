@@ -143,6 +143,7 @@ cc_library(
     deps = [
         ":call_rules",
         ":constants",
+        ":matrix_rules",
         ":memory_rules",
         ":spelling",
         ":use",
@@ -303,6 +304,7 @@ cc_library(
         ":constants",
         ":spelling",
         ":use",
+        "//core:byte_floats",
         "//core:status_macros",
     ],
 )
@@ -346,6 +348,20 @@ cc_library(
         "//core:input",
         "//core:status_macros",
         "//inputs/kiln_ir/lower",
+        "@llvm",
+    ],
+)
+
+cc_library(
+    name = "matrix_rules",
+    srcs = ["matrix_rules.cc"],
+    hdrs = ["matrix_rules.h"],
+    deps = [
+        ":memory_rules",
+        ":spelling",
+        ":use",
+        "//core:byte_floats",
+        "//core:status_macros",
         "@llvm",
     ],
 )

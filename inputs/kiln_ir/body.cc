@@ -90,6 +90,11 @@ class Body {
       return Fault("expected each parameter to have a name, found one without");
     if (parameter.no_alias())
       return Fault("no_alias is for a function's parameter, not a block's");
+    if (parameter.by_address() || parameter.alignment_bytes() != 0) {
+      return Fault(
+          "by_address and alignment_bytes are for a kernel's parameter, not a "
+          "block's");
+    }
     const ResultType type = types_.ResolveValue(parameter.type());
     if (!type.ok())
       return About("parameter " + Quoted(parameter.name()), type.status());

@@ -122,9 +122,9 @@ ResultType CheckAssembly(const Use& use) {
   }
   for (size_t i = 0; i < use.operands.size(); ++i)
     KILN_RETURN_IF_ERROR(use.ExpectKinds(i, kNumber | kPointer));
-  if (use.type != nullptr && use.type->Is(kAggregate)) {
+  if (use.type != nullptr && use.type->Is(kAggregate | kMatrix)) {
     const auto is_aggregate = [](const Type* field) {
-      return field->Is(kAggregate);
+      return field->Is(kAggregate | kMatrix);
     };
     if (use.type->fields.size() < 2 ||
         llvm::any_of(use.type->fields, is_aggregate)) {

@@ -14,6 +14,8 @@ absl::Status WrongKind(const Type& type, const char* found) {
   const char* expected = "'list'";
   if (type.Is(kPointer)) {
     expected = "'symbol' or nothing";
+  } else if (type.Is(kMatrix)) {
+    expected = "nothing (OP_BUILD fills a matrix)";
   } else if (type.length == 0) {
     expected = type.Is(kFloat) ? "'real' or 'bits'" : "'integer' or 'bits'";
   }
@@ -37,7 +39,8 @@ absl::Status CheckBits(llvm::StringRef text, const Type& type) {
 }
 
 absl::Status CheckData(const std::string& data, const Type& type) {
-  if (type.element == nullptr || !type.element->IsScalar(kInteger | kFloat))
+  if (type.length == 0 || type.element == nullptr ||
+      !type.element->IsScalar(kInteger | kFloat))
     return WrongKind(type, "data");
   const uint64_t bytes = type.length * type.element->size_bytes;
   if (data.size() == bytes) return absl::OkStatus();

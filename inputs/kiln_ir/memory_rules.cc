@@ -30,7 +30,9 @@ bool IsAtomic(const v1::Access& access) {
 absl::Status CheckAccess(const Use& use, const Type& type) {
   const v1::Access& access = use.operation.access();
   KILN_RETURN_IF_ERROR(use.ExpectKinds(0, kPointer));
-  KILN_RETURN_IF_ERROR(CheckMemoryType(type));
+  KILN_RETURN_IF_ERROR(use.operands[0]->space == v1::SPACE_PRIVATE
+                           ? CheckMemoryType(type)
+                           : CheckSharableType(type));
   if (access.read_only() &&
       (use.rule.op != v1::OP_LOAD || access.volatile_() || IsAtomic(access))) {
     return Fault(
@@ -79,12 +81,16 @@ absl::Status CheckCombine(const Use& use) {
 
 }  // namespace
 
-ResultType CheckAllocate(const Use& use) {
+absl::Status CheckAlignmentAlone(const Use& use) {
   const v1::Access& access = use.operation.access();
   if (access.volatile_() || access.read_only() || IsAtomic(access)) {
     return Fault("of the fields of access, this op uses only alignment_bytes");
   }
-  KILN_RETURN_IF_ERROR(CheckAlignment(access.alignment_bytes()));
+  return CheckAlignment(access.alignment_bytes());
+}
+
+ResultType CheckAllocate(const Use& use) {
+  KILN_RETURN_IF_ERROR(CheckAlignmentAlone(use));
   KILN_RETURN_IF_ERROR(CheckMemoryType(*use.type));
   KILN_RETURN_IF_ERROR(use.Expect(0, v1::SCALAR_I32));
   return use.types.Pointer(v1::SPACE_PRIVATE);
@@ -130,6 +136,17 @@ ResultType CheckAtomic(const Use& use) {
   KILN_RETURN_IF_ERROR(use.Expect(2, type));
   if (use.rule.op == v1::OP_ATOMIC) KILN_RETURN_IF_ERROR(CheckCombine(use));
   return type;
+}
+
+ResultType CheckCopy(const Use& use) {
+  constexpr uint64_t kMostBytes = 256;
+  KILN_RETURN_IF_ERROR(CheckAlignmentAlone(use));
+  KILN_RETURN_IF_ERROR(use.Expect(0, use.types.Pointer(v1::SPACE_SHARED)));
+  KILN_RETURN_IF_ERROR(use.Expect(1, use.types.Pointer(v1::SPACE_GLOBAL)));
+  KILN_RETURN_IF_ERROR(CheckSharableType(*use.type));
+  if (use.type->size_bytes > kMostBytes)
+    return use.TypeMismatch(Format("one of at most {0} bytes", kMostBytes));
+  return nullptr;
 }
 
 ResultType CheckFence(const Use& use) {

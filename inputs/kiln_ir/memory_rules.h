@@ -14,6 +14,10 @@ ResultType CheckStore(const Use& use);
 // Also for the exchanges.
 ResultType CheckAtomic(const Use& use);
 ResultType CheckFence(const Use& use);
+ResultType CheckCopy(const Use& use);
+
+// For an op that uses no other field of `access`.
+absl::Status CheckAlignmentAlone(const Use& use);
 
 }  // namespace kiln::ir
 

@@ -24,6 +24,9 @@ constexpr uint32_t kFormat = 1 << Operation::kFormatFieldNumber;
 constexpr uint32_t kName = 1 << Operation::kBuiltinFieldNumber;
 constexpr uint32_t kCode = 1 << Operation::kAssemblyFieldNumber;
 constexpr uint32_t kCondition = 1 << Operation::kConditionFieldNumber;
+constexpr uint32_t kEncoding = 1 << Operation::kEncodingFieldNumber;
+constexpr uint32_t kByColumns = 1 << Operation::kColumnMajorFieldNumber;
+constexpr uint32_t kPending = 1 << Operation::kPendingGroupsFieldNumber;
 
 constexpr int kAny = OpRule::kAny;
 constexpr Kinds kBits = kBoolean | kInteger;
@@ -115,7 +118,7 @@ constexpr OpRule kRules[] = {
     {v1::OP_ERF, kUniform, 1, 1, kFloat},
     {v1::OP_POW, kUniform, 2, 2, kFloat},
     {v1::OP_ATAN2, kUniform, 2, 2, kFloat},
-    {v1::OP_CONVERT, kConvert, 1, 1, 0, kType},
+    {v1::OP_CONVERT, kConvert, 1, 1, 0, kType, kEncoding},
     {v1::OP_CONVERT_S, kConvertInteger, 1, 1, 0, kType},
     {v1::OP_CONVERT_U, kConvertInteger, 1, 1, 0, kType},
     {v1::OP_BITCAST, kBitcast, 1, 1, 0, kType},
@@ -133,6 +136,12 @@ constexpr OpRule kRules[] = {
     {v1::OP_EXCHANGE, kAtomic, 2, 2, kArithmetic, kAccess},
     {v1::OP_COMPARE_EXCHANGE, kAtomic, 3, 3, kInteger, kAccess},
     {v1::OP_FENCE, kFence, 0, 0, 0, kAccess},
+    {v1::OP_COPY_START, kCopy, 2, 2, 0, kType, kAccess},
+    {v1::OP_COPY_COMMIT, kBarrier},
+    {v1::OP_COPY_WAIT, kBarrier, 0, 0, 0, 0, kPending},
+    {v1::OP_MATRIX_LOAD, kMatrixLoad, 2, 2, 0, kType, kAccess | kByColumns},
+    {v1::OP_MATRIX_STORE, kMatrixStore, 3, 3, 0, 0, kAccess | kByColumns},
+    {v1::OP_MATRIX_MULTIPLY, kMatrixMultiply, 3, 3},
     {v1::OP_THREAD_ID, kReadI32, 0, 0, 0, kAxis},
     {v1::OP_BLOCK_ID, kReadI32, 0, 0, 0, kAxis},
     {v1::OP_BLOCK_SIZE, kReadI32, 0, 0, 0, kAxis},
@@ -149,6 +158,8 @@ constexpr OpRule kRules[] = {
     {v1::OP_WAVE_SHUFFLE_UP, kWaveShuffle, 2, 3},
     {v1::OP_WAVE_SHUFFLE_DOWN, kWaveShuffle, 2, 3},
     {v1::OP_WAVE_SHUFFLE_XOR, kWaveShuffle, 2, 3},
+    {v1::OP_WAVE_REDUCE, kWaveCombine, 1, 2, 0, kCombine},
+    {v1::OP_WAVE_SCAN, kWaveCombine, 1, 2, 0, kCombine},
     {v1::OP_CALL, kCall, 1, kAny, 0, 0, kType},
     {v1::OP_PRINT, kPrint, 0, kAny, 0, 0, kFormat},
     {v1::OP_BUILTIN, kBuiltin, 0, kAny, 0, kName, kType},
@@ -180,7 +191,10 @@ uint32_t FieldsOf(const Operation& operation) {
          (operation.format().empty() ? 0 : kFormat) |
          (operation.builtin().empty() ? 0 : kName) |
          (operation.has_assembly() ? kCode : 0) |
-         (operation.has_condition() ? kCondition : 0);
+         (operation.has_condition() ? kCondition : 0) |
+         (operation.encoding() == v1::ENCODING_UNSPECIFIED ? 0 : kEncoding) |
+         (operation.column_major() ? kByColumns : 0) |
+         (operation.pending_groups() == 0 ? 0 : kPending);
 }
 
 const std::string& FirstOf(uint32_t fields) {

@@ -6,6 +6,7 @@
 #include "core/status_macros.h"
 #include "inputs/kiln_ir/call_rules.h"
 #include "inputs/kiln_ir/constants.h"
+#include "inputs/kiln_ir/matrix_rules.h"
 #include "inputs/kiln_ir/memory_rules.h"
 #include "inputs/kiln_ir/spelling.h"
 #include "inputs/kiln_ir/value_rules.h"
@@ -21,6 +22,10 @@ ResultType CheckWave(const Use& use) {
   if (use.rule.signature == Signature::kWaveShuffle) {
     KILN_RETURN_IF_ERROR(use.ExpectKinds(0, kNumber));
     KILN_RETURN_IF_ERROR(use.Expect(1, v1::SCALAR_I32));
+    return use.operands[0];
+  }
+  if (use.rule.signature == Signature::kWaveCombine) {
+    KILN_RETURN_IF_ERROR(CheckCombinable(use));
     return use.operands[0];
   }
   KILN_RETURN_IF_ERROR(use.Expect(0, v1::SCALAR_I1));
@@ -105,6 +110,13 @@ ResultType CheckReturn(const Use& use, const Type* returned) {
 
 ResultType CheckOperation(const Use& use, const Type* returned) {
   using enum Signature;
+  if (llvm::is_contained({kUniform, kConvert, kConvertInteger},
+                         use.rule.signature) &&
+      use.operands[0]->Is(kMatrix)) {
+    return CheckByElement(use, [&](const Use& on_elements) {
+      return CheckOperation(on_elements, returned);
+    });
+  }
   switch (use.rule.signature) {
     case kConstant:
       return CheckConstantOp(use);
@@ -148,6 +160,13 @@ ResultType CheckOperation(const Use& use, const Type* returned) {
       return CheckAtomic(use);
     case kFence:
       return CheckFence(use);
+    case kCopy:
+      return CheckCopy(use);
+    case kMatrixLoad:
+    case kMatrixStore:
+      return CheckMatrixLoadOrStore(use);
+    case kMatrixMultiply:
+      return CheckMatrixMultiply(use);
     case kReadI32:
       return use.types.Number(v1::SCALAR_I32);
     case kReadI64:
@@ -156,12 +175,15 @@ ResultType CheckOperation(const Use& use, const Type* returned) {
     case kBallot:
     case kVote:
     case kWaveShuffle:
+    case kWaveCombine:
       return CheckWave(use);
     case kCall:
       return CheckCall(use);
     case kPrint:
       return CheckPrint(use);
     case kBuiltin:
+      if (use.type != nullptr && use.type->holds_matrix)
+        return use.TypeMismatch("one without a matrix");
       return use.type;
     case kAssembly:
       return CheckAssembly(use);

@@ -1,5 +1,6 @@
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "core/text.h"
 #include "gtest/gtest.h"
@@ -14,6 +15,15 @@ struct Twins {
   const char* words;
 };
 
+constexpr std::pair<const char*, const char*> kMatrices[] = {
+    {"a", "A element: SCALAR_F16 rows: 16 columns: 32"},
+    {"b", "B element: SCALAR_F16 rows: 32 columns: 48"},
+    {"short_b", "B element: SCALAR_F16 rows: 16 columns: 48"},
+    {"brain_b", "B element: SCALAR_BF16 rows: 32 columns: 48"},
+    {"sums", "ACCUMULATOR element: SCALAR_F32 rows: 16 columns: 48"},
+    {"counts", "ACCUMULATOR element: SCALAR_I32 rows: 16 columns: 48"},
+};
+
 // In a function with a parameter for each of several types, named after it.
 std::string ModuleWith(std::string_view operation) {
   std::string parameters;
@@ -22,6 +32,12 @@ std::string ModuleWith(std::string_view operation) {
            "generic global shared constant private",
            ' ')) {
     parameters += Format("parameters {{ name: '{0}' type @{0} }", type);
+  }
+  for (const auto& [name, fields] : kMatrices) {
+    parameters += Format(
+        "parameters {{ name: '{0}' type {{ matrix {{ role: MATRIX_ROLE_{1} } } "
+        "}",
+        name, fields);
   }
   return R"(
     structs { name: 'pair' fields [@i32, @f32x2] }
@@ -67,6 +83,51 @@ TEST(OperationRulesTest, Arithmetic) {
       {"OP_EQ args: ['global', '«global¦generic»']", "to be global pointer"},
       {"OP_SELECT args: ['«i1x2¦i1x4»', 'f32x2', 'f32x2']", "be <2 x i1>"},
       {"OP_SELECT args: ['i1', 'pair', '«pair¦i8»']", "be struct 'pair'"},
+  });
+}
+
+#define KILN_MATRIX(fields) " type { matrix { role: MATRIX_ROLE_" fields " } }"
+
+TEST(OperationRulesTest, Matrices) {
+  ExpectTwins({
+      {"OP_CONSTANT" KILN_MATRIX("A element: SCALAR_F16 rows: 16 columns: «16¦8»"), "multiples of 16 up to 128, found 16 x 8"},
+      {"OP_CONSTANT" KILN_MATRIX("B element: SCALAR_F16 rows: «128¦144» columns: 16"), "up to 128"},
+      {"OP_CONSTANT" KILN_MATRIX("«ACCUMULATOR¦A» element: SCALAR_F32 rows: 16 columns: 16"), "of f16, bf16 or i8"},
+      {"OP_CONSTANT" KILN_MATRIX("ACCUMULATOR element: SCALAR_«I8¦UNSPECIFIED» rows: 16 columns: 16"), "8 to 32 bits"},
+      {"OP_CONSTANT" KILN_MATRIX("A element: SCALAR_I8 rows: 16 columns: 16 «encoding: ENCODING_E4M3¦»"), "expected an encoding"},
+      {"OP_CONSTANT «¦constant { real: 1 }»" KILN_MATRIX("A element: SCALAR_F16 rows: 16 columns: 16"), "OP_BUILD fills"},
+      {"OP_BUILD args: '«f32¦i32»'" KILN_MATRIX("ACCUMULATOR element: SCALAR_F32 rows: 16 columns: 16"), "to be f32"},
+      {"OP_MATRIX_MULTIPLY args: ['«a¦b»', 'b', 'sums']", "a matrix A, found 32 x 48 B of f16"},
+      {"OP_MATRIX_MULTIPLY args: ['a', '«b¦short_b»', 'sums']", "a matrix of 32 rows"},
+      {"OP_MATRIX_MULTIPLY args: ['a', '«b¦brain_b»', 'sums']", "the same kind of number"},
+      {"OP_MATRIX_MULTIPLY args: ['a', 'b', '«sums¦counts»']", "16 x 48 accumulator of f32"},
+      {"OP_MATRIX_LOAD args: ['global', 'i32'] «" KILN_MATRIX("A element: SCALAR_F16 rows: 16 columns: 16") "¦type @f32»", "a matrix"},
+      {"OP_MATRIX_STORE args: ['«shared¦private»', 'sums', 'i32']", "the whole wave sees"},
+      {"OP_MATRIX_STORE args: ['«generic¦constant»', 'sums', 'i32']", "can be written"},
+      {"OP_MATRIX_STORE args: ['global', 'sums', '«i32¦i64»']", "to be i32"},
+      {"OP_STORE args: ['«private¦global»', 'sums']", "use OP_MATRIX_LOAD and OP_MATRIX_STORE"},
+      {"OP_NEG args: '«sums¦a»'", "a number or an accumulator"},
+      {"OP_EXP args: '«sums¦counts»'", "for the elements"},
+      {"OP_ADD args: ['sums', '«sums¦f32»']", "operand 2"},
+      {"OP_«MAX¦LT» args: ['sums', 'sums']", "to be a float"},
+      {"OP_CONVERT args: 'sums'" KILN_MATRIX("ACCUMULATOR element: SCALAR_F16 rows: 16 columns: «48¦16»"), "of the operand's shape"},
+      {"OP_EXTRACT args: '«f32x2¦sums»' indices: 0", "has no parts"},
+  });
+}
+
+TEST(OperationRulesTest, CopiesSumsAndByteFloats) {
+  ExpectTwins({
+      {"OP_COPY_START args: ['«shared¦global»', 'global'] type @i32", "to be shared pointer"},
+      {"OP_COPY_START args: ['shared', '«global¦generic»'] type @i32", "to be global pointer"},
+      {"OP_COPY_START args: ['shared', 'global'] type @i32x«64¦65»", "at most 256 bytes"},
+      {"OP_COPY_«WAIT¦COMMIT» pending_groups: 1", "'pending_groups' is set"},
+      {"OP_WAVE_SCAN args: 'f32' combine: OP_«MAX¦MAX_S»", "an integer"},
+      {"OP_WAVE_REDUCE args: 'i32' combine: OP_«ADD¦SUB»", "expected combine"},
+      {"OP_WAVE_REDUCE args: ['i32', '«i64¦i32»'] combine: OP_ADD", "to be i64"},
+      {"OP_CONVERT args: 'f32' type @i8 encoding: ENCODING_«E5M2¦SIGNED»", "of an 8-bit float"},
+      {"OP_CONVERT args: 'f32' type @«i8¦i16» encoding: ENCODING_E4M3", "an i8"},
+      {"OP_CONVERT args: '«i8¦i32»' type @f32 encoding: ENCODING_E4M3", "a float or an i8"},
+      {"OP_CONVERT args: 'i8' type @f16«¦x2» encoding: ENCODING_E4M3", "a scalar"},
   });
 }
 

@@ -12,11 +12,28 @@ namespace kiln::ir {
 namespace {
 
 constexpr uint64_t kMaxThreadsPerBlock = 1024;
+constexpr uint64_t kMaxBlocksPerCluster = 8;
+constexpr uint32_t kMaxParameterAlignment = 128;
 
 bool IsIdentifier(llvm::StringRef name) {
   return !name.empty() && name != "_" && !llvm::isDigit(name[0]) &&
          llvm::all_of(name,
                       [](char c) { return llvm::isAlnum(c) || c == '_'; });
+}
+
+// `name` is the field's, and `unit` what it counts.
+absl::Status CheckSizes(const google::protobuf::RepeatedField<uint32_t>& sizes,
+                        const char* name, uint64_t most, const char* unit) {
+  if (sizes.empty()) return absl::OkStatus();
+  if (sizes.size() != 3) {
+    return Fault("expected {0} to be x, y and z, found {1}", name,
+                 Counted(sizes.size(), "number"));
+  }
+  uint64_t product = 1;
+  for (const uint64_t size : sizes) product *= std::min(size, most + 1);
+  if (product >= 1 && product <= most) return absl::OkStatus();
+  return Fault("expected {0} to make 1 to {1} {2}, found {3} x {4} x {5}", name,
+               most, unit, sizes[0], sizes[1], sizes[2]);
 }
 
 absl::Status CheckLaunchBounds(const v1::LaunchBounds& bounds) {
@@ -32,21 +49,10 @@ absl::Status CheckLaunchBounds(const v1::LaunchBounds& bounds) {
     return Fault(
         "expected min_blocks_per_multiprocessor to be at least 1, found 0");
   }
-  const auto& sizes = bounds.required_block_size();
-  if (sizes.empty()) return absl::OkStatus();
-  if (sizes.size() != 3) {
-    return Fault("expected required_block_size to be x, y and z, found {0}",
-                 Counted(sizes.size(), "number"));
-  }
-  uint64_t threads = 1;
-  for (const uint64_t size : sizes) threads *= std::min(size, most + 1);
-  if (threads < 1 || threads > most) {
-    return Fault(
-        "expected required_block_size to make 1 to {0} threads, found {1} x "
-        "{2} x {3}",
-        most, sizes[0], sizes[1], sizes[2]);
-  }
-  return absl::OkStatus();
+  KILN_RETURN_IF_ERROR(CheckSizes(bounds.required_block_size(),
+                                  "required_block_size", most, "threads"));
+  return CheckSizes(bounds.required_cluster_size(), "required_cluster_size",
+                    kMaxBlocksPerCluster, "blocks");
 }
 
 absl::Status CheckRole(const v1::Function& function) {
@@ -65,13 +71,23 @@ absl::Status CheckRole(const v1::Function& function) {
 
 absl::StatusOr<const Type*> ResolveParameter(const v1::Parameter& parameter,
                                              bool of_kernel, Types& types) {
-  KILN_ASSIGN_OR_RETURN(const Type* type, types.ResolveValue(parameter.type()));
-  if (parameter.no_alias() && !type->Is(kPointer)) {
-    return Fault("expected a pointer for no_alias, found {0}", type->Name());
+  const bool by_address = parameter.by_address();
+  if (by_address && !of_kernel)
+    return Fault("by_address is for a kernel's parameter");
+  if (parameter.alignment_bytes() != 0 && !by_address)
+    return Fault("alignment_bytes is for a parameter that is by_address");
+  KILN_RETURN_IF_ERROR(
+      CheckAlignment(parameter.alignment_bytes(), kMaxParameterAlignment));
+  KILN_ASSIGN_OR_RETURN(const Type* type,
+                        by_address ? types.Resolve(parameter.type())
+                                   : types.ResolveValue(parameter.type()));
+  if (parameter.no_alias() && (by_address || !type->Is(kPointer))) {
+    return Fault("expected a pointer for no_alias, found {0}{1}", type->Name(),
+                 by_address ? " by address" : "");
   }
   if (of_kernel)
     KILN_RETURN_IF_ERROR(CheckHostType(*type, /*is_kernel_parameter=*/true));
-  return type;
+  return by_address ? types.Pointer(v1::SPACE_GENERIC) : type;
 }
 
 absl::Status CheckSpace(const v1::Global& global) {
@@ -100,7 +116,7 @@ absl::Status Symbols::Declare(const v1::Global& global, int index) {
   KILN_ASSIGN_OR_RETURN(const Type* type, types_.Resolve(global.type()));
   KILN_RETURN_IF_ERROR(global.exported()
                            ? CheckHostType(*type, /*is_kernel_parameter=*/false)
-                           : CheckMemoryType(*type));
+                           : CheckSharableType(*type));
   return Add({.name = global.name(),
               .index = index,
               .space = global.space(),

@@ -14,7 +14,6 @@ namespace {
 constexpr int kMaxDepth = 64;
 constexpr uint64_t kMaxSizeBytes = (uint64_t{1} << 32) - 1;
 constexpr uint64_t kMaxScalarsInValue = 4096;
-constexpr uint32_t kMaxAlignmentBytes = 1 << 16;
 
 struct ScalarRow {
   v1::Scalar scalar;
@@ -42,9 +41,52 @@ absl::Status TooLarge() {
   return Fault("expected a type smaller than 4 GiB, found a larger one");
 }
 
+absl::Status CheckMatrix(const v1::MatrixType& matrix, const Type& element) {
+  constexpr uint32_t kUnit = 16;
+  constexpr uint32_t kMost = 128;
+  if (matrix.role() == v1::MATRIX_ROLE_UNSPECIFIED)
+    return Fault("expected a matrix's role, found none");
+  for (const uint32_t extent : {matrix.rows(), matrix.columns()}) {
+    if (extent != 0 && extent % kUnit == 0 && extent <= kMost) continue;
+    return Fault(
+        "expected a matrix's rows and columns to be multiples of {0} up to "
+        "{1}, found {2} x {3}",
+        kUnit, kMost, matrix.rows(), matrix.columns());
+  }
+  const bool is_factor = matrix.role() != v1::MATRIX_ROLE_ACCUMULATOR;
+  const bool is_of_bytes = element.bits == 8;
+  if (is_factor && !is_of_bytes &&
+      !(element.bits == 16 && element.Is(kFloat))) {
+    return Fault("expected A or B to be of f16, bf16 or i8, found {0}",
+                 element.Name());
+  }
+  if (element.bits < 8 || element.bits > 32) {
+    return Fault("expected an accumulator of 8 to 32 bits, found {0}",
+                 element.Name());
+  }
+  if ((is_factor && is_of_bytes) ==
+      (matrix.encoding() == v1::ENCODING_UNSPECIFIED)) {
+    return Fault(
+        "expected an encoding for A or B of i8 and for no other matrix, found "
+        "{0}",
+        v1::Encoding_Name(matrix.encoding()));
+  }
+  return absl::OkStatus();
+}
+
 }  // namespace
 
 std::string Type::Name() const {
+  if (Is(kMatrix)) {
+    constexpr const char* kRoles[] = {"", "A", "B", "accumulator"};
+    return Format(
+        "{0} x {1} {2} of {3}{4}", matrix->rows(), matrix->columns(),
+        kRoles[matrix->role()], element->Name(),
+        matrix->encoding() == v1::ENCODING_UNSPECIFIED
+            ? ""
+            : Format(" ({0})",
+                     ShortName(v1::Encoding_Name(matrix->encoding()))));
+  }
   if (Is(kPointer)) return ShortName(v1::Space_Name(space)) + " pointer";
   if (length == 0) return ShortName(v1::Scalar_Name(scalar));
   if (element == nullptr) return "struct " + Quoted(struct_name);
@@ -76,15 +118,23 @@ absl::Status CheckHostType(const Type& type, bool is_kernel_parameter) {
           ShortName(v1::Space_Name(space)), type.Name());
     }
   }
-  return CheckMemoryType(type);
+  return CheckSharableType(type);
 }
 
-absl::Status CheckAlignment(uint32_t bytes) {
-  if (bytes == 0 || (std::has_single_bit(bytes) && bytes <= kMaxAlignmentBytes))
+absl::Status CheckSharableType(const Type& type) {
+  if (!type.holds_matrix) return CheckMemoryType(type);
+  return Fault(
+      "a fragment of a matrix can only be in private memory, found {0}; use "
+      "OP_MATRIX_LOAD and OP_MATRIX_STORE",
+      type.Name());
+}
+
+absl::Status CheckAlignment(uint32_t bytes, uint32_t most) {
+  if (bytes == 0 || (std::has_single_bit(bytes) && bytes <= most))
     return absl::OkStatus();
   return Fault(
       "expected alignment_bytes to be a power of two up to {0}, found {1}",
-      kMaxAlignmentBytes, bytes);
+      most, bytes);
 }
 
 Types::Types() {
@@ -155,10 +205,29 @@ absl::StatusOr<const Type*> Types::Resolve(const v1::Type& type, int depth) {
       return ResolveArray(type.array(), depth);
     case v1::Type::kStruct:
       return ResolveStruct(type.struct_(), depth);
+    case v1::Type::kMatrix:
+      return Matrix(type.matrix());
     case v1::Type::KIND_NOT_SET:
       break;
   }
   return Fault("expected a type, found none");
+}
+
+absl::StatusOr<const Type*> Types::Matrix(const v1::MatrixType& matrix) {
+  const Type* element = Number(matrix.element());
+  KILN_RETURN_IF_ERROR(CheckMatrix(matrix, *element));
+  auto& [message, type] = matrices_[matrix.SerializeAsString()];
+  message = matrix;
+  // No GPU spreads a matrix over fewer lanes.
+  const uint64_t scalars = matrix.rows() * matrix.columns() / 16;
+  type = {.kind = kMatrix,
+          .element = element,
+          .matrix = &message,
+          .size_bytes = scalars * element->size_bytes,
+          .alignment_bytes = 16,
+          .scalars = scalars,
+          .holds_matrix = true};
+  return &type;
 }
 
 absl::StatusOr<const Type*> Types::ResolveArray(const v1::ArrayType& array,
@@ -214,6 +283,7 @@ absl::StatusOr<const Type*> Types::LayOut(const v1::Struct& source, int depth) {
     type.scalars += field->scalars;
     type.depth = std::max(type.depth, field->depth + 1);
     type.spaces |= field->spaces;
+    type.holds_matrix |= field->holds_matrix;
   }
   type.length = type.fields.size();
   type.size_bytes = llvm::alignTo(type.size_bytes, type.alignment_bytes);
@@ -233,7 +303,8 @@ const Type* Types::Sequence(const Type* element, uint64_t length,
             .alignment_bytes = element->alignment_bytes,
             .scalars = element->scalars * length,
             .depth = element->depth + 1,
-            .spaces = element->spaces};
+            .spaces = element->spaces,
+            .holds_matrix = element->holds_matrix};
   if (is_vector) {
     type.kind = element->kind;
     type.scalar = element->scalar;

@@ -11,6 +11,7 @@
 #include "absl/status/statusor.h"
 #include "kiln/v1/ir.pb.h"
 #include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringRef.h"
 
 namespace kiln::ir {
@@ -24,6 +25,7 @@ inline constexpr Kinds kInteger = 2;  // Other than i1.
 inline constexpr Kinds kFloat = 4;
 inline constexpr Kinds kPointer = 8;
 inline constexpr Kinds kAggregate = 16;
+inline constexpr Kinds kMatrix = 32;
 inline constexpr Kinds kNumber = kBoolean | kInteger | kFloat;
 
 // A valid type. Equal types have the same address.
@@ -51,6 +53,8 @@ struct Type {
   const Type* element = nullptr;
   std::vector<const Type*> fields;
   llvm::StringRef struct_name;
+  // Of a matrix, which has an `element` but no parts.
+  const v1::MatrixType* matrix = nullptr;
 
   // On a target whose pointers all have 8 bytes.
   uint64_t size_bytes = 0;
@@ -60,15 +64,18 @@ struct Type {
   int depth = 0;
   // Bit n: it is or holds a pointer into space n.
   uint32_t spaces = 0;
+  bool holds_matrix = false;
 };
 
 // The uses of a type, each of which has its rules.
 absl::Status CheckValueType(const Type& type);
 absl::Status CheckMemoryType(const Type& type);
 absl::Status CheckHostType(const Type& type, bool is_kernel_parameter);
+// For memory that other threads can see.
+absl::Status CheckSharableType(const Type& type);
 
 // For a field named alignment_bytes.
-absl::Status CheckAlignment(uint32_t bytes);
+absl::Status CheckAlignment(uint32_t bytes, uint32_t most = 1 << 16);
 
 // Checks and owns a module's types.
 class Types {
@@ -96,6 +103,7 @@ class Types {
   // A vector, or a scalar if `length` is 0.
   const Type* Number(v1::Scalar scalar, uint64_t length = 0);
   const Type* Pointer(v1::Space space) const { return &pointers_[space]; }
+  absl::StatusOr<const Type*> Matrix(const v1::MatrixType& matrix);
 
  private:
   struct Declared {
@@ -118,6 +126,8 @@ class Types {
   std::deque<Type> composites_;
   llvm::DenseMap<std::pair<const Type*, uint64_t>, const Type*> vectors_;
   llvm::DenseMap<std::pair<const Type*, uint64_t>, const Type*> arrays_;
+  // By their serialized messages.
+  llvm::StringMap<std::pair<v1::MatrixType, Type>> matrices_;
   llvm::DenseMap<llvm::StringRef, Declared> structs_;
   std::vector<llvm::StringRef> struct_names_;
   int faulty_struct_ = -1;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "core/byte_floats.h"
 #include "core/status_macros.h"
 #include "inputs/kiln_ir/constants.h"
 #include "inputs/kiln_ir/spelling.h"
@@ -20,6 +21,23 @@ ResultType CheckSameLength(const Use& use) {
   return use.TypeMismatch(
       length == 0 ? "a scalar, like the operand"
                   : Format("a vector of {0}, like the operand", length));
+}
+
+ResultType CheckConvertByteFloat(const Use& use) {
+  if (FloatFormatOf(use.operation.encoding()) == nullptr) {
+    return Fault(
+        "expected the encoding of an 8-bit float, found {0}; integers take "
+        "OP_CONVERT_S or OP_CONVERT_U",
+        v1::Encoding_Name(use.operation.encoding()));
+  }
+  if (use.operands[0]->scalar == v1::SCALAR_I8) {
+    if (!use.type->Is(kFloat)) return use.TypeMismatch("a float");
+  } else if (!use.operands[0]->Is(kFloat)) {
+    return use.Mismatch(0, "a float or an i8, since there is an encoding");
+  } else if (use.type->scalar != v1::SCALAR_I8) {
+    return use.TypeMismatch("an i8, since there is an encoding");
+  }
+  return CheckSameLength(use);
 }
 
 }  // namespace
@@ -67,6 +85,8 @@ ResultType CheckCompare(const Use& use) {
 }
 
 ResultType CheckConvert(const Use& use) {
+  if (use.operation.encoding() != v1::ENCODING_UNSPECIFIED)
+    return CheckConvertByteFloat(use);
   const Type& from = *use.operands[0];
   if (!from.Is(kFloat | kPointer)) {
     return use.Mismatch(
@@ -112,6 +132,14 @@ ResultType CheckBitcast(const Use& use) {
 }
 
 ResultType CheckBuild(const Use& use) {
+  if (use.type->Is(kMatrix)) {
+    if (use.operands.size() != 1) {
+      return Fault("expected 1 operand to fill a matrix with, found {0}",
+                   use.operands.size());
+    }
+    KILN_RETURN_IF_ERROR(use.Expect(0, use.type->element));
+    return use.type;
+  }
   if (use.type->length == 0)
     return use.TypeMismatch("a vector, an array or a struct");
   if (use.operands.size() != use.type->length) {
@@ -163,7 +191,7 @@ ResultType CheckShuffle(const Use& use) {
   return use.types.Number(type->scalar, length);
 }
 
-ResultType CheckReduce(const Use& use) {
+absl::Status CheckCombinable(const Use& use) {
   static constexpr v1::Op kCombiners[] = {
       v1::OP_ADD,   v1::OP_MUL,   v1::OP_AND,  v1::OP_OR,
       v1::OP_XOR,   v1::OP_MIN,   v1::OP_MAX,  v1::OP_MIN_S,
@@ -175,9 +203,13 @@ ResultType CheckReduce(const Use& use) {
         "minimum or a maximum, found {0}",
         v1::Op_Name(combine));
   }
+  return About(v1::Op_Name(combine),
+               use.ExpectKinds(0, RuleOf(combine)->kinds));
+}
+
+ResultType CheckReduce(const Use& use) {
   if (!use.operands[0]->IsVector()) return use.Mismatch(0, "a vector");
-  KILN_RETURN_IF_ERROR(
-      About(v1::Op_Name(combine), use.ExpectKinds(0, RuleOf(combine)->kinds)));
+  KILN_RETURN_IF_ERROR(CheckCombinable(use));
   return use.operands[0]->element;
 }
 

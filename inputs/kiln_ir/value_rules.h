@@ -23,6 +23,9 @@ ResultType CheckExtractOrInsert(const Use& use);
 ResultType CheckShuffle(const Use& use);
 ResultType CheckReduce(const Use& use);
 
+// Checks that `combine` is one that reduces, and suits the first operand.
+absl::Status CheckCombinable(const Use& use);
+
 }  // namespace kiln::ir
 
 #endif  // KILN_INPUTS_KILN_IR_VALUE_RULES_H_

@@ -71,6 +71,10 @@ std::string FormatKernel(const v1::Kernel& kernel) {
     figures.push_back(absl::StrCat(
         "blocks of ", absl::StrJoin(bounds.required_block_size(), "x")));
   }
+  if (!bounds.required_cluster_size().empty()) {
+    figures.push_back(absl::StrCat(
+        "clusters of ", absl::StrJoin(bounds.required_cluster_size(), "x")));
+  }
   return absl::StrCat("  kernel ", Printable(kernel.name()), ": ",
                       absl::StrJoin(figures, ", "), "\n");
 }
@@ -91,21 +95,6 @@ std::string FormatArchitecture(const v1::Architecture& architecture) {
   }
   return absl::StrFormat("  %-16s %s", architecture.name(),
                          absl::StrJoin(notes, ", "));
-}
-
-// "f32" for "SCALAR_F32".
-std::string ShortName(absl::string_view enumerator) {
-  return absl::AsciiStrToLower(enumerator.substr(enumerator.find('_') + 1));
-}
-
-// Builtins have only numbers, vectors and pointers.
-std::string FormatType(const v1::Type& type) {
-  if (type.has_pointer()) {
-    return absl::StrCat(ShortName(v1::Space_Name(type.pointer())), " pointer");
-  }
-  if (!type.has_vector()) return ShortName(v1::Scalar_Name(type.scalar()));
-  return absl::StrCat("<", type.vector().length(), " x ",
-                      ShortName(v1::Scalar_Name(type.vector().element())), ">");
 }
 
 }  // namespace
@@ -230,19 +219,9 @@ std::string FormatTargets(const v1::ListTargetsResponse& response) {
 }
 
 std::string FormatBuiltins(const v1::ListBuiltinsResponse& response) {
-  const auto format_parameter = [](std::string* out,
-                                   const v1::BuiltinParameter& parameter) {
-    absl::StrAppend(out, parameter.immediate() ? "immediate " : "",
-                    FormatType(parameter.type()));
-  };
   std::string text;
   for (const v1::Builtin& builtin : response.builtins()) {
-    std::string line = absl::StrCat(
-        builtin.name(), "(",
-        absl::StrJoin(builtin.parameters(), ", ", format_parameter), ")");
-    if (builtin.has_result()) {
-      absl::StrAppend(&line, " -> ", FormatType(builtin.result()));
-    }
+    std::string line = builtin.name() + builtin.signature();
     if (!builtin.required_features().empty()) {
       absl::StrAppend(&line, "  [", builtin.required_features(), "]");
     }

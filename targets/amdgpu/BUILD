@@ -105,6 +105,8 @@ cc_library(
     hdrs = ["lowering.h"],
     deps = [
         ":math",
+        ":matrices",
+        ":wave_sums",
         "//core:plugin_api",
         "//targets/amdgpu/builtins:catalog",
     ],
@@ -215,4 +217,18 @@ filegroup(
         "//:__pkg__",
         "//inputs/source/clang:__pkg__",
     ],
+)
+
+cc_library(
+    name = "matrices",
+    srcs = ["matrices.cc"],
+    hdrs = ["matrices.h"],
+    deps = ["//core:plugin_api"],
+)
+
+cc_library(
+    name = "wave_sums",
+    srcs = ["wave_sums.cc"],
+    hdrs = ["wave_sums.h"],
+    deps = ["//core:plugin_api"],
 )

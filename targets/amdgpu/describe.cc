@@ -116,10 +116,17 @@ void ReadFigures(DocNode& entry, v1::Kernel& kernel) {
   if (const auto most = Number(entry, ".max_flat_workgroup_size")) {
     kernel.mutable_launch_bounds()->set_max_threads_per_block(*most);
   }
-  if (DocNode* block = Field(entry, ".reqd_workgroup_size", Type::Array)) {
-    for (const DocNode& size : block->getArray()) {
+  using Adder = void (v1::LaunchBounds::*)(uint32_t);
+  static constexpr std::pair<llvm::StringLiteral, Adder> kSizes[] = {
+      {".reqd_workgroup_size", &v1::LaunchBounds::add_required_block_size},
+      {".cluster_dims", &v1::LaunchBounds::add_required_cluster_size},
+  };
+  for (const auto& [key, add] : kSizes) {
+    DocNode* sizes = Field(entry, key, Type::Array);
+    if (sizes == nullptr) continue;
+    for (const DocNode& size : sizes->getArray()) {
       if (const auto extent = Number(size))
-        kernel.mutable_launch_bounds()->add_required_block_size(*extent);
+        (kernel.mutable_launch_bounds()->*add)(*extent);
     }
   }
 }

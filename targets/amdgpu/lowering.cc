@@ -4,7 +4,9 @@
 #include <string>
 
 #include "core/builtins/builtins.h"
+#include "core/byte_floats.h"
 #include "core/text.h"
+#include "core/words.h"
 #include "llvm/IR/IntrinsicsAMDGPU.h"
 #include "llvm/IR/MDBuilder.h"
 #include "llvm/IR/Module.h"
@@ -12,6 +14,8 @@
 #include "llvm/TargetParser/TargetParser.h"
 #include "targets/amdgpu/builtins/catalog.h"
 #include "targets/amdgpu/math.h"
+#include "targets/amdgpu/matrices.h"
+#include "targets/amdgpu/wave_sums.h"
 
 namespace kiln::amdgpu {
 namespace {
@@ -156,6 +160,11 @@ class AmdgpuLowering final : public Lowering {
           std::to_string(std::min<uint64_t>(
               llvm::divideCeil(waves, kSimdsPerUnit), kMaxThreads)));
     }
+    if (const auto& size = bounds.required_cluster_size();
+        !size.empty() && HasFeature("clusters") == true) {
+      function.addFnAttr("amdgpu-cluster-dims",
+                         Format("{0},{1},{2}", size[0], size[1], size[2]));
+    }
   }
 
   Value* ReadGrid(Builder& b, v1::Op op, unsigned axis) const override {
@@ -249,6 +258,63 @@ class AmdgpuLowering final : public Lowering {
                              {b.CreateShl(lane, 2), value});
   }
 
+  Value* Reduce(Builder& b, const WaveOperand& operand,
+                Value* mask) const override {
+    if (mask != nullptr) return nullptr;
+    Value* lanes = b.CreateUnaryIntrinsic(
+        intrinsic::ctpop, ActiveWhere(b, b.getTrue(), traits_.wave_size));
+    Value* last =
+        b.CreateSub(b.CreateTrunc(lanes, b.getInt32Ty()), b.getInt32(1));
+    return ReadLane(b, Scan(b, operand), last);
+  }
+
+  Value* Scan(Builder& b, const WaveOperand& operand) const override {
+    return ScanWave(b, operand, generation_, traits_.wave_size);
+  }
+
+  MatrixTiling TileMatrix(const v1::MatrixType& type) const override {
+    return amdgpu::TileMatrix(type, generation_, traits_.wave_size);
+  }
+
+  absl::StatusOr<Fragment> MultiplyMatrices(
+      Builder& b, MatrixProduct product) const override {
+    return amdgpu::MultiplyMatrices(b, DescribeChip(chip_), std::move(product));
+  }
+
+  // The same instructions mean the FNUZ formats on gfx942, and OCP's after it.
+  Value* ConvertBytePair(Builder& b, Value* pair,
+                         v1::Encoding encoding) const override {
+    const bool has_fnuz =
+        generation_ == 9 && HasFeature("gfx950-insts") != true;
+    const bool is_fp8 =
+        encoding == (has_fnuz ? v1::ENCODING_E4M3_FNUZ : v1::ENCODING_E4M3);
+    const bool is_bf8 =
+        encoding == (has_fnuz ? v1::ENCODING_E5M2_FNUZ : v1::ENCODING_E5M2);
+    if ((!is_fp8 && !is_bf8) || HasFeature("fp8-conversion-insts") != true)
+      return nullptr;
+    if (pair->getType()->isIntOrIntVectorTy()) {
+      return b.CreateIntrinsic(is_fp8 ? intrinsic::amdgcn_cvt_pk_f32_fp8
+                                      : intrinsic::amdgcn_cvt_pk_f32_bf8,
+                               {ToWords(b, pair)[0], b.getFalse()});
+    }
+    // The instruction does not saturate, and the clamp would lose a NaN.
+    const float most =
+        llvm::APFloat::getLargest(*FloatFormatOf(encoding)).convertToFloat();
+    const auto clamped = [&](uint64_t index) {
+      Value* value = b.CreateExtractElement(pair, index);
+      Value* middle =
+          b.CreateIntrinsic(intrinsic::amdgcn_fmed3, {b.getFloatTy()},
+                            {value, llvm::ConstantFP::get(b.getFloatTy(), most),
+                             llvm::ConstantFP::get(b.getFloatTy(), -most)});
+      return b.CreateSelect(b.CreateFCmpUNO(value, value), value, middle);
+    };
+    Value* word = b.CreateIntrinsic(
+        is_fp8 ? intrinsic::amdgcn_cvt_pk_fp8_f32
+               : intrinsic::amdgcn_cvt_pk_bf8_f32,
+        {clamped(0), clamped(1), b.getInt32(0), b.getFalse()});
+    return FromWords(b, word, pair->getType()->getWithNewType(b.getInt8Ty()));
+  }
+
   // v_perm_b32 has a byte for each index, not a nibble.
   Value* PermuteBytes(Builder& b, Value* low, Value* high,
                       Value* selector) const override {
@@ -285,7 +351,8 @@ class AmdgpuLowering final : public Lowering {
   }
 
   std::vector<v1::Builtin> ListBuiltins() const override {
-    return builtins::ListBuiltins({DescribeChip(chip_), *this});
+    return builtins::ListBuiltins({DescribeChip(chip_), *this},
+                                  chip_.getTargetTriple().str());
   }
 
  private:

@@ -103,6 +103,8 @@ cc_library(
     deps = [
         ":architectures",
         ":math",
+        ":matrices",
+        ":wave_sums",
         "//core:plugin_api",
         "//targets/nvptx/builtins:catalog",
     ],
@@ -254,4 +256,18 @@ unit_tests(
         ":ptx_text",
         "//tests/support:compiling",
     ],
+)
+
+cc_library(
+    name = "matrices",
+    srcs = ["matrices.cc"],
+    hdrs = ["matrices.h"],
+    deps = ["//core:plugin_api"],
+)
+
+cc_library(
+    name = "wave_sums",
+    srcs = ["wave_sums.cc"],
+    hdrs = ["wave_sums.h"],
+    deps = ["//core:plugin_api"],
 )

@@ -6,6 +6,7 @@
 #include "core/text.h"
 #include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
@@ -186,6 +187,24 @@ class InstructionChecker {
       Require(kDynamicStack, "llvm.stacksave");
     } else if (call.getIntrinsicID() == llvm::Intrinsic::stackrestore) {
       Require(kDynamicStack, "llvm.stackrestore");
+    } else if (call.getIntrinsicID() != llvm::Intrinsic::not_intrinsic) {
+      CheckTensorMap(call);
+    }
+  }
+
+  void CheckTensorMap(const llvm::CallInst& call) const {
+    const llvm::StringRef name = call.getCalledFunction()->getName();
+    if (!name.starts_with("llvm.nvvm.cp.async.bulk.tensor.") &&
+        !name.starts_with("llvm.nvvm.prefetch.tensormap"))
+      return;
+    for (const llvm::Value* operand : call.args()) {
+      if (operand->getType()->isPointerTy() &&
+          llvm::isa<llvm::AllocaInst>(llvm::getUnderlyingObject(operand))) {
+        Report(codes::kUnsupportedOperation,
+               "this tensor map is on the stack, where the hardware cannot "
+               "read it; pass it to the kernel by_address, or in CUDA as "
+               "__grid_constant__");
+      }
     }
   }
 

@@ -28,6 +28,7 @@ constexpr uint8_t kLeastStackSize = 0x12;      // EIATTR_MIN_STACK_SIZE
 constexpr uint8_t kParameter = 0x17;           // EIATTR_KPARAM_INFO
 constexpr uint8_t kParameterBlockSize = 0x19;  // EIATTR_CBANK_PARAM_SIZE
 constexpr uint8_t kRegisters = 0x2f;           // EIATTR_REGCOUNT
+constexpr uint8_t kClusterSize = 0x3d;         // EIATTR_CTA_PER_CLUSTER
 constexpr uint8_t kLargeParameter = 0x45;      // EIATTR_KPARAM_INFO_V2
 constexpr uint8_t kVirtualResources = 0x4a;    // EIATTR_VRC_CTA_INIT_COUNT
 constexpr uint8_t kBarriers = 0x4c;            // EIATTR_NUM_BARRIERS
@@ -73,6 +74,7 @@ size_t LeastSize(uint8_t attribute) {
   switch (attribute) {
     case kMaxThreads:
     case kRequiredThreads:
+    case kClusterSize:
     case kParameter:
     case kLargeParameter:
       return 12;
@@ -147,6 +149,12 @@ llvm::Error ReadKernelRecords(const Elf& file, const Elf::Elf_Shdr& section,
       case kMaxThreads:
       case kRequiredThreads:
         ReadLaunchBound(record, *description.mutable_launch_bounds());
+        break;
+      case kClusterSize:
+        for (int i = 0; i < 3; ++i) {
+          description.mutable_launch_bounds()->add_required_cluster_size(
+              record.Word(i));
+        }
         break;
       case kBarriers:
         kernel.barriers = record.value;

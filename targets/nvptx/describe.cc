@@ -37,6 +37,14 @@ void DescribeLaunchBounds(const llvm::Function& function, v1::Kernel& kernel) {
   for (const uint32_t blocks : NumbersInAttribute(function, "nvvm.minctasm")) {
     kernel.mutable_launch_bounds()->set_min_blocks_per_multiprocessor(blocks);
   }
+  std::vector<uint32_t> cluster =
+      NumbersInAttribute(function, "nvvm.cluster_dim");
+  // A zero leaves the size to the launch.
+  if (!cluster.empty() && cluster[0] != 0) {
+    cluster.resize(3, 1);
+    kernel.mutable_launch_bounds()->mutable_required_cluster_size()->Assign(
+        cluster.begin(), cluster.end());
+  }
 }
 
 }  // namespace

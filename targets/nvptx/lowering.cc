@@ -1,5 +1,6 @@
 #include "targets/nvptx/lowering.h"
 
+#include <algorithm>
 #include <string>
 
 #include "core/builtins/builtins.h"
@@ -10,6 +11,8 @@
 #include "llvm/Support/NVPTXAddrSpace.h"
 #include "targets/nvptx/builtins/catalog.h"
 #include "targets/nvptx/math.h"
+#include "targets/nvptx/matrices.h"
+#include "targets/nvptx/wave_sums.h"
 
 namespace kiln::nvptx {
 namespace {
@@ -80,6 +83,16 @@ class NvptxLowering final : public Lowering {
           "nvvm.minctasm",
           std::to_string(bounds.min_blocks_per_multiprocessor()));
     }
+    if (const auto& size = bounds.required_cluster_size();
+        !size.empty() && Has("sm_90")) {
+      function.addFnAttr("nvvm.cluster_dim",
+                         Format("{0},{1},{2}", size[0], size[1], size[2]));
+    }
+  }
+
+  void KeepInPlace(llvm::Argument& parameter) const override {
+    parameter.addAttr(
+        llvm::Attribute::get(parameter.getContext(), "nvvm.grid_constant"));
   }
 
   Value* ReadGrid(Builder& b, v1::Op op, unsigned axis) const override {
@@ -133,6 +146,81 @@ class NvptxLowering final : public Lowering {
                     ? intrinsic::nvvm_shfl_sync_down_i32
                     : intrinsic::nvvm_shfl_sync_bfly_i32,
                 value, distance, mask);
+  }
+
+  Value* Reduce(Builder& b, const WaveOperand& operand,
+                Value* mask) const override {
+    Value* members = mask != nullptr ? Members(b, mask) : b.getInt32(~0U);
+    if (Value* sum = Redux(b, *this, operand, members)) return sum;
+    return mask == nullptr ? ReduceByShuffles(b, operand) : nullptr;
+  }
+
+  Value* Scan(Builder& b, const WaveOperand& operand) const override {
+    return ScanByShuffles(b, operand);
+  }
+
+  MatrixTiling TileMatrix(const v1::MatrixType& type) const override {
+    return nvptx::TileMatrix(type);
+  }
+
+  Fragment LoadMatrix(Builder& b, const v1::MatrixType& type,
+                      const MatrixInMemory& source) const override {
+    if (!Has("sm_75") || !Has("ptx65")) return {};
+    return nvptx::LoadMatrix(b, type, source);
+  }
+
+  absl::StatusOr<Fragment> MultiplyMatrices(
+      Builder& b, MatrixProduct product) const override {
+    return nvptx::MultiplyMatrices(b, DescribeChip(architecture_, ptx_),
+                                   std::move(product));
+  }
+
+  Value* ConvertBytePair(Builder& b, Value* pair,
+                         v1::Encoding encoding) const override {
+    const bool is_e4m3 = encoding == v1::ENCODING_E4M3;
+    if (!is_e4m3 && encoding != v1::ENCODING_E5M2) return nullptr;
+    if (!Has("sm_90") && !(Has("sm_89") && Has("ptx81"))) return nullptr;
+    if (pair->getType()->isIntOrIntVectorTy()) {
+      Value* halves =
+          b.CreateIntrinsic(is_e4m3 ? intrinsic::nvvm_e4m3x2_to_f16x2_rn
+                                    : intrinsic::nvvm_e5m2x2_to_f16x2_rn,
+                            {b.CreateBitCast(pair, b.getInt16Ty())});
+      return b.CreateFPExt(halves,
+                           pair->getType()->getWithNewType(b.getFloatTy()));
+    }
+    // The first operand goes to the upper byte.
+    Value* bytes =
+        b.CreateIntrinsic(is_e4m3 ? intrinsic::nvvm_ff_to_e4m3x2_rn
+                                  : intrinsic::nvvm_ff_to_e5m2x2_rn,
+                          {b.CreateExtractElement(pair, 1),
+                           b.CreateExtractElement(pair, uint64_t{0})});
+    return b.CreateBitCast(bytes,
+                           pair->getType()->getWithNewType(b.getInt8Ty()));
+  }
+
+  void StartCopy(Builder& b, Value* shared, Value* global,
+                 unsigned bytes) const override {
+    if (bytes < 4 || !Has("sm_80")) {
+      Lowering::StartCopy(b, shared, global, bytes);
+      return;
+    }
+    b.CreateIntrinsic(bytes == 4 ? intrinsic::nvvm_cp_async_ca_shared_global_4
+                      : bytes == 8
+                          ? intrinsic::nvvm_cp_async_ca_shared_global_8
+                          : intrinsic::nvvm_cp_async_cg_shared_global_16,
+                      {shared, global});
+  }
+
+  void CommitCopies(Builder& b) const override {
+    if (Has("sm_80"))
+      b.CreateIntrinsic(intrinsic::nvvm_cp_async_commit_group, {});
+  }
+
+  // Waiting for more is always right, and the hardware's counter is small.
+  void WaitForCopies(Builder& b, unsigned pending_groups) const override {
+    if (!Has("sm_80")) return;
+    b.CreateIntrinsic(intrinsic::nvvm_cp_async_wait_group,
+                      {b.getInt32(std::min(pending_groups, 31U))});
   }
 
   // The top bit of a nibble would make prmt spread the byte's sign.
@@ -198,10 +286,15 @@ class NvptxLowering final : public Lowering {
   }
 
   std::vector<v1::Builtin> ListBuiltins() const override {
-    return builtins::ListBuiltins({DescribeChip(architecture_, ptx_), *this});
+    return builtins::ListBuiltins({DescribeChip(architecture_, ptx_), *this},
+                                  "nvptx64-nvidia-cuda");
   }
 
  private:
+  bool Has(std::string_view feature) const {
+    return HasFeature(feature) == true;
+  }
+
   const Architecture& architecture_;
   Version ptx_;
 };

@@ -21,6 +21,20 @@ class CommandTest(calls.BuiltinTest):
         ]:
             self.assertTrue(any(each.startswith(AMD + line) for each in lines), line)
 
+    def test_lists_the_intrinsics_that_have_no_builtin(self) -> None:
+        def lines(arch: str) -> list[str]:
+            return self.kiln("builtins", "--arch", arch).check(0).stdout.splitlines()
+
+        mma = (
+            "llvm.nvvm.mma.m16n8k16.row.col.bf16(i32, i32, i32, i32, i32, i32, f32, f32, f32, f32)"
+        )
+        self.assertIn(mma + " -> {f32, f32, f32, f32}  [sm_80]", lines("sm_80"))
+        self.assertNotIn(mma.partition("(")[0], self.names("sm_75"))
+        self.assertNotIn("llvm.nvvm.read.ptx.sreg.tid.x", self.names("sm_75"))
+        self.assertIn(
+            "llvm.amdgcn.div.scale(A, A, immediate i1) -> {any float A, i1}", lines("gfx942")
+        )
+
     def test_a_server_gives_the_same(self) -> None:
         command = ["builtins", "--arch", "sm_90"]
         remote = self.kiln(*command, "--server", harness.warm_server().address).check(0)

@@ -1,4 +1,7 @@
-"""Every builtin that `kiln builtins` lists compiles to machine code."""
+"""Every builtin that `kiln builtins` lists compiles to machine code, and so does mma.
+
+tests/conformance has the other intrinsics.
+"""
 
 import fnmatch
 from collections.abc import Sequence
@@ -9,6 +12,7 @@ from tests.builtins import calls
 from tests.builtins.calls import AMD
 from tests.e2e import harness
 from tests.ir.builder import Module
+from tests.ir.datatypes import Struct
 from tests.support import binaries, junit
 
 # For builtins that cannot take 0 everywhere: constants, by the operand's position.
@@ -35,6 +39,8 @@ class SweepTest(calls.BuiltinTest):
         module = Module()
         for builtin in builtins:
             result = calls.type_of(builtin.result) if builtin.HasField("result") else None
+            if fields := tuple(map(calls.type_of, builtin.result_fields)):
+                result = Struct("_".join(map(str, fields)), fields)
             calls.add_kernel(module, builtin.name, result, *operands(builtin))
         server = harness.warm_server().address
         command = ["compile", "-", "-o", "out", "--server", server, "--arch", *flags]
@@ -49,7 +55,11 @@ class SweepTest(calls.BuiltinTest):
         return self.failures(builtins[:half], *flags) + self.failures(builtins[half:], *flags)
 
     def sweep(self, *flags: str, at_least: int) -> None:
-        builtins = self.builtins(*flags)
+        builtins = [
+            each
+            for each in self.builtins(*flags)
+            if not each.name.startswith("llvm.") or each.name.startswith("llvm.nvvm.mma.m16n8k16.")
+        ]
         self.assertGreaterEqual(len(builtins), at_least)
         self.assertEqual("\n".join(self.failures(builtins, *flags)), "")
 

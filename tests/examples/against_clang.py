@@ -9,7 +9,8 @@ from tests.examples import cases
 from tests.support import binaries, process, tools
 from tests.support.install import REPOSITORY, Install
 
-WAVE_SIZES = {"sm_80": 32, "sm_90": 32, "gfx942": 64, "gfx1100": 32}
+WAVE_SIZES = {"sm_80": 32, "sm_90": 32, "sm_120": 32, "gfx90a": 64, "gfx942": 64}
+WAVE_SIZES |= {"gfx1100": 32, "gfx1201": 32}
 
 _PADDING = ("NOP", "s_nop 0", "s_code_end")
 

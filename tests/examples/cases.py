@@ -16,7 +16,7 @@ from tests.gpu.chip import Chip
 from tests.support.install import REPOSITORY
 
 # Those in Kiln IR.
-EXAMPLES = ("saxpy", "reduction", "scan", "histogram", "matmul", "softmax")
+EXAMPLES = ("saxpy", "reduction", "scan", "histogram", "matmul", "softmax", "tensor_matmul")
 
 
 def module(example: str) -> str:
@@ -84,6 +84,17 @@ def _matmul(m: int, n: int, k: int) -> Case:
     return _case(
         "matmul", [m, n, k], [Buffer("f", a), Buffer("f", b), output("f", c)], (16, 16), grid
     )
+
+
+def tensor_matmul(m: int, n: int, k: int, wave_size: int) -> Case:
+    a, b = _integers(m * k, -9, 9), _integers(k * n, -7, 7)
+    c = [
+        float(sum(a[row * k + i] * b[column * k + i] for i in range(k)))
+        for row in range(m)
+        for column in range(n)
+    ]
+    buffers: list[Value | Buffer] = [Buffer("e", a), Buffer("e", b), output("f", c)]
+    return _case("tensor_matmul", [n, k], buffers, (4 * wave_size, 1), (n // 64, m // 64))
 
 
 def _softmax(n: int, threads: int) -> Case:
@@ -179,8 +190,8 @@ def _fill(project: str) -> Case:
     return _launch(f"{project}/fill.cu", "fill", [out], (8, 1), 1)
 
 
-def launches() -> list[Case]:
-    """Each names its file in examples/, and is right for waves of 32 and of 64."""
+def launches(wave_size: int = 32) -> list[Case]:
+    """Each names its file in examples/."""
     return [
         _saxpy(1000, 256),
         _saxpy(5, 7),
@@ -194,6 +205,8 @@ def launches() -> list[Case]:
         _histogram([200] * 603, 4),
         _matmul(37, 21, 50),
         _matmul(16, 32, 16),
+        tensor_matmul(128, 192, 96, wave_size),
+        _as("tensor_matmul.py", tensor_matmul(64, 128, 64, wave_size)),
         _softmax(1000, 256),
         _softmax(1100, 1024),
         _softmax(5, 192),
@@ -222,7 +235,7 @@ def _built_by_script(case: Case, folder: Path) -> Case:
 
 def cases(chip: Chip, folder: Path) -> list[Case]:
     found = []
-    for case in launches():
+    for case in launches(chip.wave_size):
         if case.module.endswith(".py"):
             found.append(_built_by_script(case, folder))
         elif case.module.endswith(".ll"):

@@ -132,3 +132,15 @@ py_test(
         "//tests/support:junit",
     ],
 )
+
+py_test(
+    name = "other_chips_test",
+    size = "large",
+    srcs = ["other_chips_test.py"],
+    deps = [
+        ":compiler",
+        ":suite",
+        "//tests/interpreter:runner",
+        "//tests/support:junit",
+    ],
+)

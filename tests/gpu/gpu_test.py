@@ -10,7 +10,7 @@ from tests.gpu import cases, driver, prepare, runner
 from tests.gpu.case import Case
 from tests.gpu.chip import Chip
 from tests.support import binaries, junit, process
-from tests.support.install import REPOSITORY, Install
+from tests.support.install import REPOSITORY, Install, environment
 
 
 class GpuTest(unittest.TestCase):
@@ -37,11 +37,21 @@ class GpuTest(unittest.TestCase):
         said = process.run(command, cwd=REPOSITORY).stderr
         self.assertRegex(said, "no NVIDIA driver|finds no GPU|missing/manifest")
 
-    def test_every_case_gives_its_results_on_the_gpu(self) -> None:
+    def gpu(self) -> Chip:
         try:
-            chip = Chip.named(driver.Device().architecture())
+            return Chip.named(driver.Device().architecture())
         except driver.NoGpuError as error:
             self.skipTest(str(error))
+
+    def test_the_example_for_the_cuda_driver_runs_on_the_gpu(self) -> None:
+        self.gpu()
+        paths = {"PYTHONPATH": REPOSITORY / "services/python", "KILN_HOME": Install().root}
+        command = [sys.executable, "-B", REPOSITORY / "examples/runtimes/with_cuda.py"]
+        finished = process.run(command, env=environment({k: str(v) for k, v in paths.items()}))
+        self.assertEqual(finished.check().stdout, "[40.0, 30.0, 20.0, 10.0]\n")
+
+    def test_every_case_gives_its_results_on_the_gpu(self) -> None:
+        chip = self.gpu()
         self.assertTrue(runner.run(self.prepared(prepare.all_cases(chip, self.folder), chip)))
 
 

@@ -55,6 +55,7 @@ def prepare(cases: Sequence[Case], folder: Path, chip: Chip, install: Install) -
             kernel = compiled.kernels[case.kernel]
             buffers = interpreter.run(compiled.code, kernel, case).buffers
             entry = {"case": case, "binary": files[compiled.binary], "kernel": kernel}
+            entry["parameters"] = interpreter.launch(kernel, case).parameters.hex()
             entries.append(entry | {"interpreted": [each.hex() for each in buffers]})
     manifest = json.dumps({"entries": entries}, default=vars)
     (folder / MANIFEST).write_bytes(gzip.compress(manifest.encode(), compresslevel=3))

@@ -30,6 +30,8 @@ class Prepared:
     case: Case
     cubin: bytes
     kernel: Description
+    # From kiln.Launch, with zeros for the addresses of the buffers.
+    parameters: bytes
     # What the PTX interpreter left in each buffer.
     interpreted: Sequence[bytes]
 
@@ -49,26 +51,11 @@ def read_folder(folder: Path) -> list[Prepared]:
             Case.from_json(each["case"]),
             (folder / each["binary"]).read_bytes(),
             each["kernel"],
+            bytes.fromhex(each["parameters"]),
             [bytes.fromhex(text) for text in each["interpreted"]],
         )
         for each in json.loads(gzip.decompress((folder / MANIFEST).read_bytes()))["entries"]
     ]
-
-
-def parameter_block(kernel: Description, arguments: Sequence[bytes]) -> bytes:
-    """Places the arguments by Kiln's description alone."""
-    block = bytearray(kernel.get("parameterBytes", 0))
-    for parameter, argument in zip(kernel.get("parameters", []), arguments, strict=True):
-        start, size = parameter["offsetBytes"], parameter["sizeBytes"]
-        # An empty parameter takes a byte on NVIDIA.
-        if (
-            size not in (len(argument), len(argument) or 1)
-            or start % parameter.get("alignmentBytes", 1)
-            or start + size > len(block)
-        ):
-            raise ValueError(f"an argument of {len(argument)} bytes does not fit {parameter}")
-        block[start : start + len(argument)] = argument
-    return bytes(block)
 
 
 def _description_problems(device: Device, function: c_void_p, kernel: Description) -> list[str]:
@@ -121,15 +108,15 @@ def check(device: Device, prepared: Prepared) -> Verdict:
 
     buffers = {i: each for i, each in enumerate(case.arguments) if isinstance(each, Buffer)}
     addresses = {i: device.upload(buffer.pack()) for i, buffer in buffers.items()}
-    arguments = [
-        struct.pack("<Q", addresses[i]) if i in buffers else each.pack()
-        for i, each in enumerate(case.arguments)
-    ]
-    block = parameter_block(prepared.kernel, arguments)
+    block = bytearray(prepared.parameters)
+    for index, address in addresses.items():
+        struct.pack_into("<Q", block, prepared.kernel["parameters"][index]["offsetBytes"], address)
     with tempfile.TemporaryFile() as file:
         try:
             with _standard_output_to(file):
-                device.launch(function, case.grid, case.block, case.dynamic_shared_bytes, block)
+                device.launch(
+                    function, case.grid, case.block, case.dynamic_shared_bytes, bytes(block)
+                )
         except TrapError:
             if not case.traps:
                 raise

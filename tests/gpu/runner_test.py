@@ -36,7 +36,8 @@ def device_that_stores(value: int) -> mock.Mock:
 
 def check(device: mock.Mock, case: Case = CASE, **described: int) -> runner.Verdict:
     interpreted = [struct.pack("<i", 7)]
-    return runner.check(device, runner.Prepared(case, b"", KERNEL | described, interpreted))
+    prepared = runner.Prepared(case, b"", KERNEL | described, struct.pack("<h14x", 7), interpreted)
+    return runner.check(device, prepared)
 
 
 class RunnerTest(unittest.TestCase):
@@ -81,10 +82,6 @@ class RunnerTest(unittest.TestCase):
         self.assertEqual(
             buffer.mismatches(bytes([3, 4, 0])), ["add(1, 2) is 0x4, not 0x3 or 0x100..0x102"]
         )
-
-    def test_argument_of_another_size_is_refused(self) -> None:
-        with self.assertRaisesRegex(ValueError, "4 bytes"):
-            runner.parameter_block(KERNEL, [bytes(4), bytes(8)])
 
     def test_comparison(self) -> None:
         for got, want, tolerance, agrees in [

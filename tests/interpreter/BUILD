@@ -1,5 +1,5 @@
 load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_library", "cc_test")
-load("@rules_python//python:defs.bzl", "py_library")
+load("@rules_python//python:defs.bzl", "py_library", "py_test")
 
 package(
     default_testonly = True,
@@ -55,6 +55,7 @@ py_library(
     srcs = ["runner.py"],
     data = [":interpret"],
     deps = [
+        "//services/python:kiln",
         "//tests/gpu",
         "//tests/gpu:case",
         "//tests/support:install",
@@ -78,5 +79,23 @@ cc_test(
     deps = [
         ":printf",
         "@system//:gtest_main",
+    ],
+)
+
+cc_library(
+    name = "matrix",
+    hdrs = ["matrix.h"],
+    visibility = [":__subpackages__"],
+    deps = [":floats"],
+)
+
+py_test(
+    name = "layouts_test",
+    srcs = ["layouts_test.py"],
+    data = ["triton_products.py"],
+    tags = ["slow"],
+    deps = [
+        "//tests/ir:programs",
+        "//tests/python:support",
     ],
 )

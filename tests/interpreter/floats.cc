@@ -14,9 +14,11 @@ namespace {
 using llvm::APFloat;
 
 const llvm::fltSemantics& Semantics(FloatFormat format) {
-  constexpr std::array kSemantics = {APFloat::S_IEEEhalf, APFloat::S_BFloat,
-                                     APFloat::S_IEEEsingle,
-                                     APFloat::S_IEEEdouble};
+  constexpr std::array kSemantics = {
+      APFloat::S_IEEEhalf,       APFloat::S_BFloat,
+      APFloat::S_IEEEsingle,     APFloat::S_IEEEdouble,
+      APFloat::S_Float8E4M3FN,   APFloat::S_Float8E5M2,
+      APFloat::S_Float8E4M3FNUZ, APFloat::S_Float8E5M2FNUZ};
   return APFloat::EnumToSemantics(kSemantics[static_cast<int>(format)]);
 }
 
@@ -66,8 +68,12 @@ APFloat Quad(double value) {
 }  // namespace
 
 int Floats::Bits() const {
-  constexpr std::array kBits = {16, 16, 32, 64};
+  constexpr std::array kBits = {16, 16, 32, 64, 8, 8, 8, 8};
   return kBits[static_cast<int>(format)];
+}
+
+double Floats::Largest() const {
+  return APFloat::getLargest(Semantics(format)).convertToDouble();
 }
 
 bool Floats::IsNan(uint64_t a) const { return Raw(*this, a).isNaN(); }

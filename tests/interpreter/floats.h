@@ -7,7 +7,16 @@
 
 namespace kiln::interpreter {
 
-enum class FloatFormat : uint8_t { kF16, kBf16, kF32, kF64 };
+enum class FloatFormat : uint8_t {
+  kF16,
+  kBf16,
+  kF32,
+  kF64,
+  kE4m3,
+  kE5m2,
+  kE4m3Fnuz,
+  kE5m2Fnuz,
+};
 
 enum class Rounding : uint8_t {
   kNearestEven,
@@ -30,6 +39,8 @@ struct Floats {
 
   int Bits() const;
   uint64_t SignBit() const { return uint64_t{1} << (Bits() - 1); }
+  // The greatest finite value.
+  double Largest() const;
   bool IsNan(uint64_t a) const;
   bool IsSignaling(uint64_t a) const;
   bool IsDenormal(uint64_t a) const;

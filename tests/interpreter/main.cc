@@ -50,6 +50,8 @@ Launch ReadLaunch() {
   for (uint32_t& size : launch.block) size = ReadNumber();
   launch.dynamic_shared_bytes = ReadNumber();
   launch.parameters = ReadBytes();
+  launch.parameter_offsets.resize(ReadNumber());
+  for (uint32_t& offset : launch.parameter_offsets) offset = ReadNumber();
   launch.buffers.resize(ReadNumber());
   for (Buffer& buffer : launch.buffers) buffer = {ReadNumber(), ReadBytes()};
   return launch;

@@ -26,6 +26,7 @@ struct Launch {
   uint32_t dynamic_shared_bytes = 0;
   // Laid out by Kiln's description of the kernel.
   std::string parameters;
+  std::vector<uint32_t> parameter_offsets;
   std::vector<Buffer> buffers;
 };
 

@@ -1,4 +1,4 @@
-"""Runs PTX or an hsaco on its interpreter. Needs only Python's standard library."""
+"""Runs PTX or an hsaco on its interpreter."""
 
 import atexit
 import dataclasses
@@ -8,12 +8,15 @@ import struct
 import subprocess
 import threading
 
+import kiln
+from google.protobuf import json_format
+from kiln.v1 import kernel_pb2
+
 from tests.gpu.case import Buffer, Case
-from tests.gpu.runner import Description, parameter_block
+from tests.gpu.runner import Description
 from tests.support.install import REPOSITORY
 
 _PROGRAM = "tests/interpreter/interpret"
-_POINTER_BYTES = 8
 
 
 class Fault(Exception):
@@ -75,16 +78,21 @@ def _interpreter(_pid: int) -> _Interpreter:
     return _Interpreter()
 
 
+def launch(kernel: Description, case: Case) -> kiln.Launch:
+    """The addresses of the buffers are left as zeros."""
+    arguments = [bytes(8) if isinstance(each, Buffer) else each.pack() for each in case.arguments]
+    described = json_format.ParseDict(kernel, kernel_pb2.Kernel())
+    return kiln.Launch(described, case.grid, case.block, arguments, case.dynamic_shared_bytes)
+
+
 def run(code: bytes, kernel: Description, case: Case) -> Result:
     """Launches `kernel`, as `kiln compile --json` describes it, with the case's arguments."""
-    arguments = [
-        bytes(_POINTER_BYTES) if isinstance(each, Buffer) else each.pack()
-        for each in case.arguments
-    ]
-    request: list[int | bytes] = [code, kernel["name"].encode(), *case.grid, *case.block]
-    request += [case.dynamic_shared_bytes, parameter_block(kernel, arguments)]
+    packed = launch(kernel, case)
+    offsets = [each["offsetBytes"] for each in kernel.get("parameters", [])]
+    request: list[int | bytes] = [code, kernel["name"].encode(), *packed.grid, *packed.block]
+    request += [packed.dynamic_shared_bytes, packed.parameters, len(offsets), *offsets]
     buffers = {i: each for i, each in enumerate(case.arguments) if isinstance(each, Buffer)}
     request.append(len(buffers))
     for index, buffer in buffers.items():
-        request += [kernel["parameters"][index]["offsetBytes"], buffer.pack()]
+        request += [offsets[index], buffer.pack()]
     return _interpreter(os.getpid()).ask(request, len(buffers))

@@ -16,6 +16,7 @@ py_library(
     testonly = True,
     srcs = glob(["*_cases.py"]) + [
         "arithmetic.py",
+        "byte_floats.py",
         "layout.py",
         "probe.py",
         "programs.py",

@@ -134,7 +134,7 @@ class Function:
         """Adds an operation and leaves its result, if any, without a name."""
         if "type" in fields:
             fields["type"] = self.module.type(fields["type"])
-        for field, prefix in [("combine", "OP_"), ("axis", "AXIS_")]:
+        for field, prefix in [("combine", "OP_"), ("axis", "AXIS_"), ("encoding", "ENCODING_")]:
             if field in fields:
                 fields[field] = prefix + fields[field].upper()
         names = [each.name for each in arguments]
@@ -239,6 +239,8 @@ def _result_type(op: str, arguments: Sequence[Value], fields: dict[str, Any]) ->
         return datatypes.shaped_like(first, I1)
     if op in ("select", "atomic", "exchange", "compare_exchange"):
         return arguments[1].type
+    if op == "matrix_multiply":
+        return arguments[2].type
     if op in ("extract", "reduce"):
         for index in fields.get("indices", [0]):
             first = datatypes.parts(first)[index]

@@ -4,6 +4,7 @@ import unittest
 
 from kiln.v1 import ir_pb2
 
+from tests.gpu.chip import Chip
 from tests.ir import nvidia_cases, programs
 from tests.ir.probe import Program
 from tests.support import junit
@@ -16,7 +17,7 @@ def operations(program: Program) -> set[str]:
 
 class CoverageTest(unittest.TestCase):
     def test_no_operation_is_left_out(self) -> None:
-        portable = set().union(*map(operations, programs.portable(32)))
+        portable = set().union(*map(operations, programs.portable(Chip.named("sm_90"))))
         left = set(ir_pb2.Op.keys()) - portable - {"OP_UNSPECIFIED"}
         self.assertEqual(left, {"OP_BUILTIN", "OP_ASSEMBLY"})
         self.assertLessEqual(left, operations(nvidia_cases.program()))

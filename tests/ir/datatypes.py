@@ -53,7 +53,19 @@ class Struct:
         return self.name
 
 
-Type = Scalar | Pointer | Vector | Array | Struct
+@dataclasses.dataclass(frozen=True)
+class Matrix:
+    role: str
+    element: Scalar
+    rows: int
+    columns: int
+    encoding: str = "unspecified"
+
+    def __str__(self) -> str:
+        return f"{self.role}_{self.element}_{self.rows}x{self.columns}"
+
+
+Type = Scalar | Pointer | Vector | Array | Struct | Matrix
 
 I1, I8, I16, I32, I64, I128 = (Scalar(f"i{bits}", bits) for bits in [1, 8, 16, 32, 64, 128])
 F16, BF16, F32, F64 = Scalar("f16", 16), Scalar("bf16", 16), Scalar("f32", 32), Scalar("f64", 64)
@@ -94,3 +106,10 @@ def message(type: Type) -> ir_pb2.Type:
             return ir_pb2.Type(array={"element": message(element), "length": length})
         case Struct(name):
             return ir_pb2.Type(struct=name)
+        case Matrix(role, element, rows, columns, encoding):
+            names = {
+                "role": f"MATRIX_ROLE_{role.upper()}",
+                "encoding": f"ENCODING_{encoding.upper()}",
+            }
+            shape = {"rows": rows, "columns": columns}
+            return ir_pb2.Type(matrix={"element": message(element).scalar, **names, **shape})

@@ -51,4 +51,12 @@ def program() -> Program:
         k.expect("nvptx", control_cases.holds(k, target="nvptx"), 1)
         k.expect("amdgpu", control_cases.holds(k, target="amdgpu"), 0)
         k.expect("sm_75", control_cases.holds(k, target="nvptx", features=["sm_75"]), 1)
+    with result.probe("place_in_cluster", grid=(4, 3, 1)) as k:
+        k.message.launch_bounds.required_cluster_size[:] = [2, 3, 1]
+        has, after = k.block(), k.block(I32)
+        edges = [has.edge(), after.edge(k.given(I32, lambda t: t // 4))]
+        k.do("branch_if_target", edges=edges, condition={"target": "nvptx", "features": ["sm_90"]})
+        k.enter(has)
+        k.branch(after, k.op("builtin", type=I32, builtin="__nvvm_read_ptx_sreg_cluster_ctaid_y"))
+        k.expect("y", k.enter(after)[0], lambda t: t // 4)
     return result

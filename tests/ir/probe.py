@@ -95,6 +95,11 @@ class Probe(Function):
         start = _append(self._operands, type, items)
         return self.element(type, self.element(I8, self.parameters[0], start), self.thread)
 
+    def common_operand(self, type: Type, value: Any) -> Value:
+        """Where all threads find `value`."""
+        start = _append(self._operands, type, [layout.encode(type, value)])
+        return self.element(I8, self.parameters[0], start)
+
     def given(self, type: Type, value: Any) -> Value:
         if isinstance(type, Vector) and type.element == I1:
             return self.op("convert_u", self.given(shaped_like(type, I8), value), type=type)

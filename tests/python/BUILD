@@ -4,7 +4,7 @@ py_library(
     name = "support",
     testonly = True,
     srcs = ["programs.py"],
-    data = ["//examples:saxpy.py"],
+    data = ["//examples:files"],
     visibility = ["//tests:__subpackages__"],
     deps = [
         "//services/python:kiln",
@@ -26,6 +26,7 @@ py_library(
     for name in [
         "builder_test",
         "client_test",
+        "launch_test",
         "process_test",
     ]
 ]

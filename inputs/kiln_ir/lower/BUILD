@@ -8,6 +8,7 @@ cc_library(
     deps = [
         ":arithmetic",
         ":context",
+        ":matrices",
         "//protos:ir",
     ],
 )
@@ -57,11 +58,15 @@ cc_library(
         ":arithmetic",
         ":calls",
         ":line_table",
+        ":matrices",
         ":memory",
+        ":parameter_copies",
         ":pointers",
         ":symbols",
         ":threads",
         ":types",
+        ":wave_sums",
+        "//core:byte_floats",
         "//core:conversions",
         "//core:diagnostics",
         "//core:input",
@@ -149,6 +154,7 @@ cc_library(
     hdrs = ["threads.h"],
     deps = [
         ":context",
+        "//core:words",
         "//protos:ir",
     ],
 )
@@ -181,4 +187,36 @@ unit_tests(
     name = "tests",
     srcs = ["lower_test.cc"],
     deps = ["//tests/support:compiling"],
+)
+
+cc_library(
+    name = "matrices",
+    srcs = ["matrices.cc"],
+    hdrs = ["matrices.h"],
+    deps = [
+        ":context",
+        "//core:status_macros",
+        "//protos:ir",
+        "@llvm",
+        "@system//:absl",
+    ],
+)
+
+cc_library(
+    name = "wave_sums",
+    srcs = ["wave_sums.cc"],
+    hdrs = ["wave_sums.h"],
+    deps = [
+        ":arithmetic",
+        ":context",
+        "//core:words",
+        "//protos:ir",
+    ],
+)
+
+cc_library(
+    name = "parameter_copies",
+    srcs = ["parameter_copies.cc"],
+    hdrs = ["parameter_copies.h"],
+    deps = ["@llvm"],
 )

@@ -1,6 +1,7 @@
 #include "inputs/kiln_ir/lower/aggregates.h"
 
 #include "inputs/kiln_ir/lower/arithmetic.h"
+#include "inputs/kiln_ir/lower/matrices.h"
 
 namespace kiln::lower {
 namespace {
@@ -50,6 +51,8 @@ Value* Reduce(const Context& c, v1::Op combine, Value* vector) {
 }  // namespace
 
 Value* Build(const Context& c, llvm::Type* type, Operands elements) {
+  if (c.types.MatrixOf(type) != nullptr)
+    return FillMatrix(c, type, elements[0]);
   // Not poison, which would stay in a struct's padding.
   Value* whole = llvm::Constant::getNullValue(type);
   for (unsigned i = 0; i < elements.size(); ++i)

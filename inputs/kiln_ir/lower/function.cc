@@ -3,15 +3,19 @@
 #include <string>
 #include <vector>
 
+#include "core/byte_floats.h"
 #include "core/conversions.h"
 #include "core/status_macros.h"
 #include "core/text.h"
 #include "inputs/kiln_ir/lower/aggregates.h"
 #include "inputs/kiln_ir/lower/arithmetic.h"
 #include "inputs/kiln_ir/lower/calls.h"
+#include "inputs/kiln_ir/lower/matrices.h"
 #include "inputs/kiln_ir/lower/memory.h"
+#include "inputs/kiln_ir/lower/parameter_copies.h"
 #include "inputs/kiln_ir/lower/pointers.h"
 #include "inputs/kiln_ir/lower/threads.h"
+#include "inputs/kiln_ir/lower/wave_sums.h"
 
 namespace kiln::lower {
 namespace {
@@ -51,6 +55,8 @@ class FunctionLowering {
         KILN_RETURN_IF_ERROR(Lower(block.operations(i)));
       }
     }
+    for (llvm::LoadInst* parameter : loaded_parameters_)
+      ReadInPlace(*parameter);
     return absl::OkStatus();
   }
 
@@ -61,10 +67,12 @@ class FunctionLowering {
       const std::string& name = source_.parameters(i).name();
       argument->setName(NameForLlvm(name));
       values_[name] = argument;
-      if (argument->hasPointeeInMemoryValueAttr()) {
+      if (source_.parameters(i).by_address()) {
+        values_[name] = b_.CreateAddrSpaceCast(argument, b_.getPtrTy());
+      } else if (argument->hasPointeeInMemoryValueAttr()) {
         llvm::Type* type = c_.types.Lower(source_.parameters(i).type());
-        values_[name] =
-            b_.CreateAlignedLoad(type, argument, argument->getParamAlign());
+        values_[name] = loaded_parameters_.emplace_back(
+            b_.CreateAlignedLoad(type, argument, argument->getParamAlign()));
       }
     }
   }
@@ -117,13 +125,27 @@ class FunctionLowering {
           op == v1::OP_CALL && !values_.contains(operation.args(0));
       return EmitCall(c_, operation, x, direct);
     }
+    if (op >= v1::OP_WAVE_REDUCE) return EmitWaveSum(c_, operation, x);
     if (op >= v1::OP_THREAD_ID) return EmitThreads(c_, operation, x);
+    if (op >= v1::OP_MATRIX_LOAD) return EmitMatrix(c_, operation, x);
     if (op >= v1::OP_ALLOCATE) return EmitMemory(c_, operation, x);
     if (op >= v1::OP_BUILD) return EmitAggregate(c_, operation, x);
-    if (op >= v1::OP_CONVERT)
-      return Convert(op, x[0], c_.types.Lower(operation.type()));
     if (op == v1::OP_CONSTANT) return Constant(operation);
     if (op == v1::OP_SELECT) return b_.CreateSelect(x[0], x[1], x[2]);
+    llvm::Type* type = operation.has_type() ? c_.types.Lower(operation.type())
+                                            : x[0]->getType();
+    if (c_.types.MatrixOf(type) == nullptr) return Compute(operation, x, type);
+    return MapMatrices(c_, type, x, [&](Operands runs) {
+      return Compute(operation, runs, type->getStructElementType(0));
+    });
+  }
+
+  // Arithmetic, a comparison, or a conversion to `type`.
+  Value* Compute(const v1::Operation& operation, Operands x, llvm::Type* type) {
+    const v1::Op op = operation.op();
+    if (operation.encoding() != v1::ENCODING_UNSPECIFIED)
+      return ConvertByteFloat(b_, c_.target, x[0], type, operation.encoding());
+    if (op >= v1::OP_CONVERT) return Convert(op, x[0], type);
     if (x[0]->getType()->isPointerTy() &&
         (op == v1::OP_EQ || op == v1::OP_NE)) {
       Value* equal = PointersEqual(c_, x[0], x[1]);
@@ -276,6 +298,7 @@ class FunctionLowering {
   // By index; null until a branch reaches it.
   std::vector<llvm::BasicBlock*> blocks_;
   std::vector<int> reached_;
+  std::vector<llvm::LoadInst*> loaded_parameters_;
 };
 
 }  // namespace

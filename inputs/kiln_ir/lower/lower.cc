@@ -20,7 +20,7 @@ absl::StatusOr<std::unique_ptr<llvm::Module>> Lower(
   module->setTargetTriple(traits.triple);
   module->setDataLayout(traits.triple.computeDataLayout());
 
-  Types types(source.module(), *module, lowering->traits());
+  Types types(source.module(), *module, *lowering);
   Symbols symbols(source.module(), *module, types, *lowering,
                   traits.kernel_convention);
   for (const v1::Function& function : source.module().functions()) {

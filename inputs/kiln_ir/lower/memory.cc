@@ -1,6 +1,7 @@
 #include "inputs/kiln_ir/lower/memory.h"
 
 #include <algorithm>
+#include <bit>
 
 namespace kiln::lower {
 namespace {
@@ -144,6 +145,24 @@ Value* CompareExchange(const Context& c, Operands x, const v1::Access& access) {
   return c.b.CreateExtractValue(exchange, 0);
 }
 
+void StartCopy(const Context& c, llvm::Type* type, Operands x,
+               const v1::Access& access) {
+  constexpr uint64_t kWidest = 16;
+  const uint64_t size =
+      c.b.GetInsertBlock()->getDataLayout().getTypeAllocSize(type);
+  const uint64_t widest =
+      std::min(AlignmentOf(c, access, type).value(), kWidest);
+  for (uint64_t done = 0; done < size;) {
+    const uint64_t bytes = std::min(widest, std::bit_floor(size - done));
+    const auto at = [&](Value* pointer) {
+      return c.b.CreateConstInBoundsGEP1_32(c.b.getInt8Ty(), pointer, done);
+    };
+    Value* shared = at(x[0]);
+    c.target.StartCopy(c.b, shared, at(x[1]), bytes);
+    done += bytes;
+  }
+}
+
 }  // namespace
 
 Value* EmitMemory(const Context& c, const v1::Operation& operation,
@@ -171,6 +190,15 @@ Value* EmitMemory(const Context& c, const v1::Operation& operation,
       return Update(c, operation.combine(), x[0], x[1], access);
     case v1::OP_COMPARE_EXCHANGE:
       return CompareExchange(c, x, access);
+    case v1::OP_COPY_START:
+      StartCopy(c, type, x, access);
+      return nullptr;
+    case v1::OP_COPY_COMMIT:
+      c.target.CommitCopies(c.b);
+      return nullptr;
+    case v1::OP_COPY_WAIT:
+      c.target.WaitForCopies(c.b, operation.pending_groups());
+      return nullptr;
     default:
       return c.b.CreateFence(OrderingOf(access), ScopeOf(c, access));
   }

@@ -109,19 +109,22 @@ llvm::GlobalObject* Symbols::Declare(const v1::Function& source) {
     llvm::AttrBuilder builder(context);
     if (parameter.no_alias()) builder.addAttribute(llvm::Attribute::NoAlias);
     if (source.kernel()) builder.addAttribute(llvm::Attribute::NoUndef);
-    if (source.kernel() && IsPassedInMemory(type)) {
+    if (source.kernel() && (parameter.by_address() || IsPassedInMemory(type))) {
       // Only so can the alignment be stated. NVIDIA's parameter block may start
       // at any multiple of 16, so a greater one would give offsets that depend
       // on the chip. Bytes keep LLVM from raising it again.
       constexpr llvm::Align kMost = llvm::Align::Constant<16>();
-      const llvm::Align alignment = types_.AlignmentOf(type);
-      if (alignment > kMost) {
+      const llvm::Align natural = types_.AlignmentOf(type);
+      if (natural > kMost) {
         type = llvm::ArrayType::get(
             llvm::Type::getInt8Ty(context),
             module_.getDataLayout().getTypeAllocSize(type));
       }
       builder.addTypeAttr(traits.parameter_attribute, type);
-      builder.addAlignmentAttr(std::min(alignment, kMost));
+      builder.addAlignmentAttr(
+          std::max(std::min(natural, kMost),
+                   llvm::MaybeAlign(parameter.alignment_bytes()).valueOrOne()));
+      builder.addAttribute(llvm::Attribute::ReadOnly);
       type = llvm::PointerType::get(context, traits.parameter_space);
     }
     types.push_back(type);
@@ -142,6 +145,10 @@ llvm::GlobalObject* Symbols::Declare(const v1::Function& source) {
   if (source.kernel()) {
     function->setCallingConv(kernel_convention_);
     function->setDoesNotRecurse();
+    for (llvm::Argument& parameter : function->args()) {
+      if (parameter.hasPointeeInMemoryValueAttr())
+        target_.KeepInPlace(parameter);
+    }
   }
   target_.AnnotateFunction(*function, source);
   return function;

@@ -1,5 +1,7 @@
 #include "inputs/kiln_ir/lower/threads.h"
 
+#include "core/words.h"
+
 namespace kiln::lower {
 namespace {
 
@@ -10,7 +12,6 @@ Value* Mask(const Context& c, Operands x, size_t count) {
   return x.size() > count ? x[count] : c.b.getInt64(~uint64_t{0});
 }
 
-// Moves a value of any width as words of 32 bits.
 Value* Shuffle(const Context& c, v1::Op op, Operands x) {
   Builder& b = c.b;
   Value* amount = b.CreateAnd(x[1], c.target.traits().wave_size - 1);
@@ -19,20 +20,7 @@ Value* Shuffle(const Context& c, v1::Op op, Operands x) {
                ? c.target.Shuffle(b, word, amount, Mask(c, x, 2))
                : c.target.ShuffleRelative(b, op, word, amount, Mask(c, x, 2));
   };
-  const unsigned bits = x[0]->getType()->getPrimitiveSizeInBits();
-  const unsigned count = llvm::divideCeil(bits, 32);
-  Value* padded = b.CreateZExt(b.CreateBitCast(x[0], b.getIntNTy(bits)),
-                               b.getIntNTy(32 * count));
-  Value* words = b.CreateBitCast(
-      padded, llvm::FixedVectorType::get(b.getInt32Ty(), count));
-  for (uint64_t i = 0; i < count; ++i) {
-    words =
-        b.CreateInsertElement(words, move(b.CreateExtractElement(words, i)), i);
-  }
-  return b.CreateBitCast(
-      b.CreateTrunc(b.CreateBitCast(words, padded->getType()),
-                    b.getIntNTy(bits)),
-      x[0]->getType());
+  return MapWords(b, x[0], move);
 }
 
 }  // namespace

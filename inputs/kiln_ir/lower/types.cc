@@ -8,8 +8,8 @@
 namespace kiln::lower {
 
 Types::Types(const v1::IrModule& source, llvm::Module& module,
-             const LoweringTraits& traits)
-    : module_(module), traits_(traits) {
+             const Lowering& target)
+    : module_(module), target_(target), traits_(target.traits()) {
   for (const v1::Struct& record : source.structs())
     sources_[record.name()] = &record;
 }
@@ -28,6 +28,8 @@ llvm::Type* Types::Lower(const v1::Type& type) {
                                   type.array().length());
     case v1::Type::kStruct:
       return Struct(type.struct_());
+    case v1::Type::kMatrix:
+      return FragmentType(type.matrix());
     case v1::Type::KIND_NOT_SET:
       break;
   }
@@ -107,6 +109,27 @@ llvm::StructType* Types::Struct(const std::string& name) {
   llvm::StructType* type = llvm::StructType::create(body, name);
   layouts_[type] = std::move(layout);
   return structs_[name] = type;
+}
+
+llvm::StructType* Types::FragmentType(const v1::MatrixType& source) {
+  llvm::StructType*& type = fragments_[source.SerializeAsString()];
+  if (type != nullptr) return type;
+  const MatrixTiling tiling = target_.TileMatrix(source);
+  const llvm::SmallVector<llvm::Type*> runs(
+      source.rows() * source.columns() /
+          (tiling.tile.rows * tiling.tile.columns),
+      llvm::FixedVectorType::get(Scalar(source.element()), tiling.run_length));
+  type = llvm::StructType::create(runs, "kiln.fragment");
+  layouts_[type] = {.alignment = module_.getDataLayout().getABITypeAlign(type),
+                    .matrix = Matrix{source, tiling}};
+  return type;
+}
+
+const Types::Matrix* Types::MatrixOf(llvm::Type* type) const {
+  auto* record = llvm::dyn_cast<llvm::StructType>(type);
+  if (record == nullptr) return nullptr;
+  const std::optional<Matrix>& matrix = layouts_.at(record).matrix;
+  return matrix ? &*matrix : nullptr;
 }
 
 llvm::Align Types::AlignmentOf(llvm::Type* type) const {

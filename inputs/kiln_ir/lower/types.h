@@ -1,6 +1,8 @@
 #ifndef KILN_INPUTS_KILN_IR_LOWER_TYPES_H_
 #define KILN_INPUTS_KILN_IR_LOWER_TYPES_H_
 
+#include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -17,7 +19,7 @@ namespace kiln::lower {
 class Types {
  public:
   Types(const v1::IrModule& source, llvm::Module& module,
-        const LoweringTraits& traits);
+        const Lowering& target);
 
   llvm::Type* Lower(const v1::Type& type);
   llvm::PointerType* Pointer(v1::Space space) const;
@@ -38,6 +40,14 @@ class Types {
     return layouts_.at(type).fields;
   }
 
+  // A matrix is a struct of the runs of its fragment.
+  struct Matrix {
+    v1::MatrixType source;
+    MatrixTiling tiling;
+  };
+  // Null if `type` is none.
+  const Matrix* MatrixOf(llvm::Type* type) const;
+
   // Zero for numbers and null for pointers, all through an aggregate.
   llvm::Constant* Null(llvm::Type* type);
 
@@ -48,16 +58,21 @@ class Types {
   struct Layout {
     std::vector<unsigned> fields;
     llvm::Align alignment;
+    std::optional<Matrix> matrix;
   };
 
   llvm::Type* Scalar(v1::Scalar scalar) const;
   llvm::StructType* Struct(const std::string& name);
+  llvm::StructType* FragmentType(const v1::MatrixType& source);
 
   llvm::Module& module_;
+  const Lowering& target_;
   const LoweringTraits& traits_;
   llvm::StringMap<const v1::Struct*> sources_;
   llvm::StringMap<llvm::StructType*> structs_;
-  llvm::DenseMap<llvm::StructType*, Layout> layouts_;
+  // By their serialized messages.
+  llvm::StringMap<llvm::StructType*> fragments_;
+  std::map<llvm::StructType*, Layout> layouts_;
   llvm::DenseMap<llvm::Type*, llvm::Constant*> nulls_;
 };
 

@@ -7,6 +7,7 @@ The functions here are the methods of a `Client` with the settings of the enviro
 
 from kiln._client import AsyncClient, Client
 from kiln._errors import CompileError, KilnError, ServiceError
+from kiln._launch import Launch
 from kiln._request import Request
 from kiln._result import Result
 from kiln._source import Source
@@ -27,6 +28,7 @@ __all__ = [
     "CompileError",
     "CompileOptions",
     "KilnError",
+    "Launch",
     "Request",
     "Result",
     "ServiceError",

@@ -38,28 +38,50 @@ __device__ void AtomicAdd(T* address, T value) {
                          __HIP_MEMORY_SCOPE_AGENT);
 }
 
-__device__ unsigned Lane() {
-  const unsigned low = __builtin_amdgcn_mbcnt_lo(~0U, 0);
-  return kLanes == 32 ? low : __builtin_amdgcn_mbcnt_hi(~0U, low);
+template <int kControl, int kRows, typename T>
+__device__ T Move(T value, T otherwise) {
+  return __builtin_amdgcn_update_dpp(otherwise, value, kControl, kRows, 15,
+                                     false);
+}
+
+// With DPP, for a whole wave. `neutral` gives what leaves a value as it is.
+template <typename T, typename Combine, typename Neutral>
+__device__ T WaveScan(T value, Combine combine, Neutral neutral) {
+  value = combine(Move<0x111, 15>(value, neutral(value)), value);
+  value = combine(Move<0x112, 15>(value, neutral(value)), value);
+  value = combine(Move<0x114, 15>(value, neutral(value)), value);
+  value = combine(Move<0x118, 15>(value, neutral(value)), value);
+#if WAVE_SIZE == 64
+  value = combine(Move<0x142, 10>(value, neutral(value)), value);
+  return combine(Move<0x143, 12>(value, neutral(value)), value);
+#else
+  const int bits = __builtin_bit_cast(int, value);
+  const T other = __builtin_bit_cast(
+      T, __builtin_amdgcn_permlanex16(bits, bits, -1, -1, false, false));
+  return combine(Move<0xe4, 10>(other, neutral(value)), value);
+#endif
 }
 
 template <typename T>
-__device__ T Shuffle(T value, unsigned lane) {
+__device__ T LastLane(T value) {
   return __builtin_bit_cast(
-      T,
-      __builtin_amdgcn_ds_bpermute(lane << 2, __builtin_bit_cast(int, value)));
+      T, __builtin_amdgcn_readlane(__builtin_bit_cast(int, value), kLanes - 1));
 }
 
-__device__ int ShuffleUp(int value, unsigned n) {
-  return Shuffle(value, Lane() < n ? Lane() : Lane() - n);
+template <typename T>
+__device__ T RunningSum(T value) {
+  return WaveScan(value, [](T a, T b) { return a + b; }, [](T) { return T{}; });
 }
 
-__device__ float ShuffleDown(float value, unsigned n) {
-  return Shuffle(value, Lane() + n >= kLanes ? Lane() : Lane() + n);
+template <typename T>
+__device__ T WaveSum(T value) {
+  return LastLane(RunningSum(value));
 }
 
-__device__ float ShuffleXor(float value, unsigned n) {
-  return Shuffle(value, Lane() ^ n);
+__device__ float WaveMax(float value) {
+  return LastLane(WaveScan(
+      value, [](float a, float b) { return __builtin_fmaxf(a, b); },
+      [](float own) { return own; }));
 }
 
 #else
@@ -85,20 +107,28 @@ __device__ void AtomicAdd(float* address, float value) {
   __nvvm_atom_add_gen_f(address, value);
 }
 
-__device__ int Shuffle(int value, unsigned lane) {
-  return __nvvm_shfl_sync_idx_i32(~0U, value, lane, 31);
+__device__ int RunningSum(int value) {
+  for (unsigned distance = 1; distance < kLanes; distance *= 2) {
+    const int below = __nvvm_shfl_sync_up_i32(~0U, value, distance, 0);
+    if (ThreadX() % kLanes >= distance) value += below;
+  }
+  return value;
 }
 
-__device__ int ShuffleUp(int value, unsigned n) {
-  return __nvvm_shfl_sync_up_i32(~0U, value, n, 0);
+__device__ int WaveSum(int value) { return __nvvm_redux_sync_add(value, ~0U); }
+
+__device__ float WaveSum(float value) {
+  for (unsigned half = kLanes / 2; half > 0; half /= 2)
+    value += __nvvm_shfl_sync_bfly_f32(~0U, value, half, 31);
+  return value;
 }
 
-__device__ float ShuffleDown(float value, unsigned n) {
-  return __nvvm_shfl_sync_down_f32(~0U, value, n, 31);
-}
-
-__device__ float ShuffleXor(float value, unsigned n) {
-  return __nvvm_shfl_sync_bfly_f32(~0U, value, n, 31);
+__device__ float WaveMax(float value) {
+  for (unsigned half = kLanes / 2; half > 0; half /= 2) {
+    value =
+        __builtin_fmaxf(value, __nvvm_shfl_sync_bfly_f32(~0U, value, half, 31));
+  }
+  return value;
 }
 
 #endif

@@ -1,12 +1,5 @@
 #include "device.cuh"
 
-__device__ float WaveSum(float value) {
-  for (unsigned half = kLanes / 2; half > 0; half /= 2) {
-    value += ShuffleDown(value, half);
-  }
-  return value;
-}
-
 __global__ void reduction(int n, const float* x, float* total) {
   __shared__ float sums[32];
   const int stride = GridSize() * BlockSize();

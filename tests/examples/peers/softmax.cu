@@ -1,11 +1,7 @@
 #include "device.cuh"
 
 __device__ float AcrossWave(float value, bool wants_max) {
-  for (unsigned half = kLanes / 2; half > 0; half /= 2) {
-    const float other = ShuffleXor(value, half);
-    value = wants_max ? __builtin_fmaxf(value, other) : value + other;
-  }
-  return value;
+  return wants_max ? WaveMax(value) : WaveSum(value);
 }
 
 __device__ float AcrossBlock(float value, bool wants_max, float neutral) {

@@ -50,6 +50,7 @@ cc_library(
         "control.cc",
         "decoder.cc",
         "lane_moves.cc",
+        "matrices.cc",
         "statement.cc",
         "step.cc",
         "step.h",
@@ -62,6 +63,7 @@ cc_library(
     deps = [
         ":operations",
         ":wave",
+        "//tests/interpreter:matrix",
         "@llvm//:on_demand",
         "@system//:absl",
     ],

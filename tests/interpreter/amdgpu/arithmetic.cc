@@ -167,6 +167,10 @@ class Binder {
     if (mnemonic.contains("_bitop3_")) {
       step->immediate = statement.TakeNumber("bitop3");
     }
+    if (mnemonic.contains("_fp8") || mnemonic.contains("_bf8")) {
+      step->immediate =
+          static_cast<uint32_t>(chip_.ByteFormat(mnemonic.contains("_fp8")));
+    }
     if (mnemonic.contains("_iu"))
       step->immediate = statement.TakeBits("neg_lo");
     const StringRef relative =

@@ -5,6 +5,8 @@
 #include <array>
 #include <string_view>
 
+#include "tests/interpreter/floats.h"
+
 namespace kiln::interpreter::amdgpu {
 
 // What differs between chips, beyond which instructions they have.
@@ -20,6 +22,15 @@ struct Chip {
   bool unifies_registers = false;
   // Atomic additions of f32 to global memory flush denormals.
   bool flushes_atomics = false;
+  // Its 8-bit floats are not those of OCP.
+  bool has_fnuz = false;
+
+  // What a mnemonic calls "fp8" or "bf8".
+  FloatFormat ByteFormat(bool is_fp8) const {
+    using enum FloatFormat;
+    if (has_fnuz) return is_fp8 ? kE4m3Fnuz : kE5m2Fnuz;
+    return is_fp8 ? kE4m3 : kE5m2;
+  }
 };
 
 // Null for a processor that the interpreter does not model.
@@ -28,6 +39,7 @@ inline const Chip* FindChip(std::string_view processor) {
       {"gfx90a", 9, true, false, true, true},
       {"gfx90", 9, false, false, false, true},
       {"gfx9-generic", 9},
+      {"gfx942", 9, true, true, true, false, true},
       {"gfx9", 9, true, true, true},
       {"gfx10", 10},
       {"gfx11", 11, true, true},

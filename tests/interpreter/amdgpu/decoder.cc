@@ -49,6 +49,7 @@ Action Bind(std::vector<Statement>& statements, const Chip& chip,
   if (Action action = BindControl(statements[0])) return action;
   if (std::ranges::any_of(statements, HasSymbol)) return nullptr;
   if (Action action = BindLaneMove(statements[0])) return action;
+  if (Action action = BindMatrix(statements[0], chip)) return action;
   if (Action action = BindAccess(statements[0], chip)) return action;
   return BindArithmetic(statements, chip, wave_size);
 }

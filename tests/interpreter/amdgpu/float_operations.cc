@@ -16,6 +16,8 @@ using enum Flag;
 using enum FloatFormat;
 using enum Rounding;
 
+Floats Byte(const Lane& x) { return {static_cast<FloatFormat>(x.immediate)}; }
+
 Floats Rounded(Floats floats, Rounding rounding) {
   floats.rounding = rounding;
   return floats;
@@ -302,6 +304,11 @@ constexpr Operation kOperations[] = {
      KILN_LANE(PackIntegers(x, {Type::kSigned, 16}))},
     {"v_cvt_pk_u16_f32", "u32 = T T",
      KILN_LANE(PackIntegers(x, {Type::kUnsigned, 16}))},
+    {"v_cvt_pk_{fp8,bf8}_f32", "u16 = T T",
+     KILN_LANE(Byte(x).Convert(x.in, x.b) << 8 | Byte(x).Convert(x.in, x.a))},
+    {"v_cvt_pk_f32_{fp8,bf8}", "u64 = u16",
+     KILN_LANE(Floats().Convert(Byte(x), x.a >> 8) << 32 |
+               Floats().Convert(Byte(x), x.a))},
     {"v_cvt_pk_f16_f32", "u32 = T T", KILN_LANE(Pack(x, x.mode.Of(kF16)))},
     {"v_cvt_pk_bf16_f32", "u32 = T T", KILN_LANE(Pack(x, {kBf16}))},
     {"{s,v}_cvt_{pkrtz,pk_rtz}_f16_f32", "u32 = T T",

@@ -23,6 +23,8 @@ using Action = std::function<void(Wave&)>;
 Action BindControl(Statement& statement);
 // Reads and writes of other lanes.
 Action BindLaneMove(Statement& statement);
+// Products of matrices.
+Action BindMatrix(Statement& statement, const Chip& chip);
 // Loads, stores and atomics.
 Action BindAccess(Statement& statement, const Chip& chip);
 // The rows of operations.h. All statements read before any writes.

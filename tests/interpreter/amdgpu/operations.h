@@ -29,7 +29,8 @@ struct Lane {
   Floats in;
   Floats out;
   Mode mode;
-  // A comparison's Relations, bitop3's truth table, or a dot product's signs.
+  // A comparison's Relations, bitop3's truth table, a dot product's signs, or
+  // the FloatFormat of an 8-bit float.
   uint32_t immediate = 0;
   // On entry VCC, if the signature has `vcc`. On return, see Flag::kComputed.
   bool flag = false;

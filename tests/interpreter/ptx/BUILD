@@ -114,6 +114,7 @@ cc_library(
         "float_forms.cc",
         "forms.cc",
         "integer_forms.cc",
+        "matrix_forms.cc",
         "memory_forms.cc",
         "warp_forms.cc",
     ],
@@ -125,6 +126,7 @@ cc_library(
         ":system_calls",
         ":thread",
         "//tests/interpreter:floats",
+        "//tests/interpreter:matrix",
         "@system//:absl",
     ],
 )

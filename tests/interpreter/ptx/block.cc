@@ -57,9 +57,29 @@ uint32_t MemberMask(const Thread& thread) {
   return thread.Read(thread.current->operands.back(), kU32);
 }
 
+void TryInStep(const Warp& warp, const Thread& first, InStep run) {
+  if (warp.Living() != ~0U) Misuse(first, "this takes a whole warp");
+  if (warp.Lanes([&](const Thread& each) {
+        return each.state == State::kAtCollective &&
+               each.current == first.current;
+      }) != ~0U) {
+    return;
+  }
+  try {
+    run(warp.threads, *first.current);
+  } catch (const absl::Status& error) {
+    first.Blame(error);
+  }
+  for (Thread& each : warp.threads) each.state = State::kRunning;
+}
+
 // Runs the collective instruction at which `first` waits, if all its living
 // members are at one with the same modifiers and mask.
 void TryCollective(const Warp& warp, const Thread& first) {
+  if (const auto* run = std::get_if<InStep>(&first.current->op->form->run)) {
+    TryInStep(warp, first, *run);
+    return;
+  }
   const uint32_t mask = MemberMask(first);
   if ((mask >> first.Lane() & 1) == 0) {
     Misuse(first, "the thread is not in its member mask");

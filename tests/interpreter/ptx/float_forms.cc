@@ -152,6 +152,20 @@ Int FloatsToPair(In in) {
   return FloatToFloat(in) << 16 | FloatToFloat(second);
 }
 
+Int FloatsToBytes(In in) {
+  const Floats byte = Side(in, 0);
+  const auto convert = [&](Int bits) {
+    const double value = Side(in, 1).ToDouble(bits);
+    return byte.FromDouble(std::clamp(value, -byte.Largest(), byte.Largest()));
+  };
+  return convert(in.a) << 8 | convert(in.b);
+}
+
+Int BytesToHalves(In in) {
+  return Side(in, 0).Convert(Side(in, 1), in.a >> 8) << 16 |
+         Side(in, 0).Convert(Side(in, 1), in.a);
+}
+
 Int FloatToWhole(In in) {
   Sources whole = in;
   whole.a = Side(in, 1).RoundToIntegral(in.a);
@@ -230,6 +244,8 @@ constexpr Form kForms[] = {
     {"cvt ROUND? ftz? sat? FLOAT FLOAT", "ts", FloatToFloat},
     {"cvt rn|rz relu? satfinite? f16|bf16 f32", "ts", FloatToFloat},
     {"cvt rn|rz relu? satfinite? f16x2|bf16x2 f32", "tss", FloatsToPair},
+    {"cvt rn satfinite e4m3x2|e5m2x2 f32", "tss", FloatsToBytes},
+    {"cvt rn f16x2 e4m3x2|e5m2x2", "ts", BytesToHalves},
     {"cvt WHOLE ftz? sat? FLOAT FLOAT", "ts", FloatToWhole},
     {"cvt ROUND ftz? sat? FLOAT BYTE|INT", "ts", IntegerToFloat},
     {"cvt WHOLE ftz? sat? BYTE|INT FLOAT", "ts", FloatToInteger},

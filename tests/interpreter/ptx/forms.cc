@@ -63,8 +63,9 @@ struct Syntax {
 
 std::vector<Syntax> ExpandForms() {
   std::vector<Syntax> all;
-  for (const auto chapter : {IntegerForms(), FloatForms(), ComparisonForms(),
-                             MemoryForms(), ControlForms(), WarpForms()}) {
+  for (const auto chapter :
+       {IntegerForms(), FloatForms(), ComparisonForms(), MemoryForms(),
+        ControlForms(), WarpForms(), MatrixForms()}) {
     for (const Form& form : chapter) {
       Syntax& syntax = all.emplace_back(&form);
       for (absl::string_view word : absl::StrSplit(form.syntax, ' ')) {

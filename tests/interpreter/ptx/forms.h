@@ -22,6 +22,7 @@ absl::Span<const Form> ComparisonForms();
 absl::Span<const Form> MemoryForms();
 absl::Span<const Form> ControlForms();
 absl::Span<const Form> WarpForms();
+absl::Span<const Form> MatrixForms();
 
 // `name` is such as "%tid.x". Null if there is none.
 using SpecialRegister = uint32_t (*)(const Thread&);

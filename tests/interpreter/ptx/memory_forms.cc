@@ -1,5 +1,5 @@
-// Loads, stores, atomics, addresses and the stack. Every access takes effect at
-// once, so orderings and fences have nothing to do.
+// Loads, stores, atomics, addresses and the stack. Every access but cp.async
+// takes effect at once, so orderings and fences have nothing to do.
 
 #include <algorithm>
 #include <cstdint>
@@ -137,6 +137,30 @@ void Allocate(Thread& thread, Op at) {
       std::string(in.a, kUnwrittenByte), std::max<Int>(in.b, 8)));
 }
 
+// The destination holds garbage until the thread waits for the copy. A last
+// operand says how many bytes to read, with zeros after them.
+void StartCopy(Thread& thread, Op at) {
+  const auto find = [&](int operand, Space space, Access access) {
+    return thread.Find(space, thread.Address(at.operands[operand], space),
+                       thread.Read(at.operands[2], kU32), access);
+  };
+  std::string bytes(thread.Read(at.operands[2], kU32), 0);
+  if (const size_t size = thread.Read(at.operands.back(), kU32))
+    std::memcpy(bytes.data(), find(1, Space::kGlobal, Access::kLoad), size);
+  char* destination = find(0, Space::kShared, Access::kStore);
+  std::memset(destination, kUnwrittenByte, bytes.size());
+  thread.copies.back().push_back({destination, bytes});
+}
+
+void WaitForCopies(Thread& thread, Op at) {
+  const size_t pending = thread.Read(at.operands[0], kU32);
+  while (thread.copies.size() > pending + 1) {
+    for (const auto& [destination, bytes] : thread.copies.front())
+      std::ranges::copy(bytes, destination);
+    thread.copies.erase(thread.copies.begin());
+  }
+}
+
 void Nothing(Thread& thread, Op at) {}
 
 // clang-format off
@@ -154,6 +178,9 @@ constexpr Form kForms[] = {
     {"atom|red SEMANTICS? SCOPE? global|SHARED? add v2|v4? f32|f64", "xx?x", Atomic},
     {"atom|red SEMANTICS? SCOPE? global|SHARED? add noftz v2|v4|v8? HALF|BFLOAT", "xx?x", Atomic},
     {"atom SEMANTICS? SCOPE? global|SHARED? exch|cas BITS|b128", "xxx?x", Atomic},
+    {"cp async ca|cg SHARED global", "xxu?u", StartCopy},
+    {"cp async commit_group", "", [](Thread& thread, Op at) { thread.copies.emplace_back(); }},
+    {"cp async wait_group", "u", WaitForCopies},
     {"fence sc|SEMANTICS? SCOPE", "", Nothing},
     {"membar cta|gl|sys", "", Nothing},
     {"prefetch|prefetchu global|local? L1|L2|L2::evict_last|L2::evict_normal", "x", Nothing},

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "absl/strings/string_view.h"
+#include "absl/types/span.h"
 #include "tests/interpreter/ptx/types.h"
 
 namespace kiln::interpreter::ptx {
@@ -47,6 +48,9 @@ using Pure = Int (*)(const Sources& in);
 using Effect = void (*)(Thread& thread, const Instruction& instruction);
 // Gives the first operand of `lane`. The last operand is the member mask.
 using Collective = Int (*)(const Members& members, int lane);
+// Runs for a whole warp, whose threads are all at the same instruction.
+using InStep = void (*)(absl::Span<Thread> warp,
+                        const Instruction& instruction);
 
 // A row of the table of instructions.
 struct Form {
@@ -58,7 +62,7 @@ struct Form {
   // first, second and third, `w` is twice as wide as `t`, `u` is u32, `p` is a
   // predicate, and `x` is anything else. Those after a `?` may be left out.
   absl::string_view operands;
-  std::variant<Pure, Effect, Collective> run;
+  std::variant<Pure, Effect, Collective, InStep> run;
 };
 
 // An opcode with its modifiers, such as ld.global.v2.f32.
@@ -66,7 +70,7 @@ struct Mnemonic {
   const Form* form = nullptr;
   // The opcode, then the modifiers that are not types.
   std::vector<absl::string_view> words;
-  std::array<Type, 3> types;
+  std::array<Type, 4> types;
   std::vector<Type> operand_types;
   int required_operands = 0;
   bool by_lane = false;

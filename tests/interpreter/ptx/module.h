@@ -85,6 +85,8 @@ struct Function {
   // Of a kernel: .maxntid and .reqntid, if given.
   std::vector<uint32_t> max_block;
   std::vector<uint32_t> required_block;
+  // .reqnctapercluster
+  std::vector<uint32_t> cluster = {1, 1, 1};
   Memory kernel_parameters{kFirstKernelParameter};
 };
 

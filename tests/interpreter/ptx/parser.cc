@@ -115,10 +115,12 @@ class Parser {
         function.max_block = ParseSizes();
       } else if (lexer_.Accept(".reqntid")) {
         function.required_block = ParseSizes();
+      } else if (lexer_.Accept(".reqnctapercluster")) {
+        function.cluster = ParseSizes();
       } else if (lexer_.Accept(".minnctapersm") || lexer_.Accept(".maxnreg") ||
                  lexer_.Accept(".maxclusterrank")) {
         ParseInteger(lexer_);
-      } else if (!SkipAnnotation()) {
+      } else if (!lexer_.Accept(".explicitcluster") && !SkipAnnotation()) {
         lexer_.Expect(".noreturn");
       }
     }

@@ -33,18 +33,26 @@ const Function& FindKernel(const Module& module, const Launch& launch) {
          !std::ranges::equal(each.required_block, launch.block))) {
       Fault("the kernel does not take a block of this size");
     }
+    for (size_t i = 0; i < each.cluster.size(); ++i) {
+      if (launch.grid[i] % each.cluster[i] != 0)
+        Fault("the grid is not made of whole clusters");
+    }
     return each;
   }
   Fault("there is no kernel ", launch.kernel);
 }
 
-// Takes each parameter from where the PTX's own declarations put it.
-Memory SplitParameters(const Function& kernel, const std::string& block) {
+// Takes each parameter from where the PTX's own declarations put it. Where one
+// that is aligned to more than 16 bytes goes, only the assembler knows.
+Memory SplitParameters(const Function& kernel, const std::string& block,
+                       const std::vector<uint32_t>& offsets) {
   Memory memory = kernel.kernel_parameters;
   uint64_t end = 0;
-  for (const Operand& parameter : kernel.parameters) {
+  for (size_t i = 0; const Operand& parameter : kernel.parameters) {
     const Symbol& symbol = *parameter.symbol;
-    const uint64_t start = RoundUp(end, symbol.alignment);
+    const uint64_t start =
+        symbol.alignment > 16 ? offsets.at(i) : RoundUp(end, symbol.alignment);
+    ++i;
     end = start + symbol.size;
     if (end > block.size()) Fault("the parameter block is too short");
     std::string& bytes = memory.Region(symbol.address);
@@ -74,7 +82,7 @@ Outcome RunGrid(const Module& module, const Launch& launch) {
             global,
             global,
             module.constant,
-            SplitParameters(kernel, parameters),
+            SplitParameters(kernel, parameters, launch.parameter_offsets),
             module.shared};
   const auto [x, y, z] = launch.grid;
   for (uint32_t i = 0; i < x * y * z && !grid.trapped; ++i) {

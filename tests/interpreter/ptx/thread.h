@@ -92,6 +92,12 @@ class Thread {
   const Instruction* current = nullptr;
   std::vector<Frame> frames;
   Memory local{kFirstLocal};
+  // The groups of cp.async that it has not waited for. The last is still open.
+  struct Copy {
+    char* destination;
+    std::string bytes;
+  };
+  std::vector<std::vector<Copy>> copies{1};
 
  private:
   void Execute();

@@ -32,10 +32,14 @@ constexpr std::pair<absl::string_view, Type> kTypes[] = {
     {"bf16x2", {'f', 16, 2, kBf16}},
     {"f32", {'f', 32, 1, kF32}},
     {"f32x2", {'f', 32, 2, kF32}},
+    {"e4m3", {'f', 8, 1, kE4m3}},
+    {"e4m3x2", {'f', 8, 2, kE4m3}},
+    {"e5m2", {'f', 8, 1, kE5m2}},
+    {"e5m2x2", {'f', 8, 2, kE5m2}},
     {"f64", {'f', 64, 1, kF64}},
 };
 
-// A cluster is one block.
+// No block reaches the shared memory of another.
 constexpr std::pair<absl::string_view, Space> kSpaces[] = {
     {"global", Space::kGlobal},      {"shared", Space::kShared},
     {"shared::cta", Space::kShared}, {"shared::cluster", Space::kShared},

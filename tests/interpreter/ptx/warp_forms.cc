@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <cstdint>
 #include <utility>
 
@@ -61,6 +62,18 @@ Int Reduce(Warp warp, int lane) {
   return total;
 }
 
+// A NaN counts only if all are.
+Int ReduceFloats(Warp warp, int lane) {
+  const bool is_min = warp.lanes[lane].op->Has("min");
+  double total = NAN;
+  for (int i = 0; i < kWarpSize; ++i) {
+    if (!warp.Has(i)) continue;
+    const double a = Floats().ToDouble(warp.lanes[i].a);
+    total = is_min ? std::fmin(total, a) : std::fmax(total, a);
+  }
+  return Floats().FromDouble(total);
+}
+
 Int Elect(Warp warp, int lane) {
   const int leader = std::countr_zero(warp.mask);
   return Results(leader, lane == leader);
@@ -84,6 +97,7 @@ constexpr Form kForms[] = {
     {"match all sync b32|b64", "utu", [](Warp warp, int lane) { return Agree(warp, lane) ? Results(warp.mask, true) : 0; }},
     {"redux sync add|min|max s32|u32", "ttu", Reduce},
     {"redux sync LOGIC b32", "ttu", Reduce},
+    {"redux sync min|max f32", "ttu", ReduceFloats},
     {"elect sync", "uu", Elect},
     {"bar warp sync", "u", [](Warp warp, int lane) { return Int{0}; }},
     {"activemask b32", "t", Wait<Thread::State::kAtActiveMask>},
@@ -119,6 +133,11 @@ uint32_t GridSize(Self thread) {
   return thread.grid.launch.grid[kAxis];
 }
 
+template <int kAxis>
+uint32_t IdInCluster(Self thread) {
+  return thread.grid.block_id[kAxis] % thread.grid.kernel.cluster[kAxis];
+}
+
 uint32_t Clock(Self thread) { return thread.grid.steps; }
 
 // clang-format off
@@ -127,6 +146,7 @@ constexpr std::pair<absl::string_view, SpecialRegister> kRegisters[] = {
     {"%ntid.x", BlockSize<0>}, {"%ntid.y", BlockSize<1>}, {"%ntid.z", BlockSize<2>},
     {"%ctaid.x", BlockId<0>}, {"%ctaid.y", BlockId<1>}, {"%ctaid.z", BlockId<2>},
     {"%nctaid.x", GridSize<0>}, {"%nctaid.y", GridSize<1>}, {"%nctaid.z", GridSize<2>},
+    {"%cluster_ctaid.x", IdInCluster<0>}, {"%cluster_ctaid.y", IdInCluster<1>}, {"%cluster_ctaid.z", IdInCluster<2>},
     {"%clock", Clock}, {"%clock64", Clock}, {"%globaltimer", Clock},
     {"%laneid", [](Self thread) -> uint32_t { return thread.Lane(); }},
     {"%warpid", [](Self thread) { return thread.index / kWarpSize; }},

@@ -1,24 +1,46 @@
 """Values, and Python's operators on them."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
-from kiln.ir._types import Type, boolean, i64
+from kiln.ir._types import Type, boolean, choice, f32, i32, i64, pointer
+from kiln.v1 import ir_pb2
 
 if TYPE_CHECKING:
-    from kiln.ir._kernel import Kernel
+    from kiln.ir._code import Code
 
 #: A number takes the type of the value beside it.
 Operand: TypeAlias = "Value | int | float"
 
 # For integers these come in two forms, _S and _U.
 _BY_SIGN = {"div", "rem", "min", "max", "shr", "lt", "le", "gt", "ge"}
+_BY_SIGN |= {"mul_wide", "mul_high", "extract_bits"}
 
 
 def operation_for(name: str, type: Type) -> str:
+    if type.scalar.kind == "byte float":
+        raise TypeError(f"{type} has no arithmetic: convert with .to(ir.f32)")
     if name not in _BY_SIGN or type.is_float:
         return name
     return f"{name}_s" if type.is_signed else f"{name}_u"
+
+
+def access(
+    alignment: int = 0,
+    volatile: bool = False,
+    read_only: bool = False,
+    ordering: str = "",
+    scope: str = "device",
+) -> ir_pb2.Access | None:
+    """An `ordering`, as in C++, makes it atomic among the threads of `scope`."""
+    message = ir_pb2.Access(alignment_bytes=alignment, volatile=volatile, read_only=read_only)
+    if ordering:
+        orderings = ("relaxed", "acquire", "release", "acquire_release", "sequential")
+        choice(ordering, "an ordering", *orderings)
+        choice(scope, "a scope", "block", "device", "system")
+        message.ordering = ir_pb2.Ordering.Value(f"ORDERING_{ordering.upper()}")
+        message.scope = ir_pb2.Scope.Value(f"SCOPE_{scope.upper()}")
+    return message if message.ListFields() else None
 
 
 def _operator(
@@ -26,7 +48,7 @@ def _operator(
 ) -> Callable[["Value", Operand], "Value"]:
     def apply(self: "Value", other: Operand) -> "Value":
         operands = (other, self) if is_reflected else (self, other)
-        return self.kernel.apply(name, *operands, result=result)
+        return self.code.apply(name, *operands, result=result and self.type.shaped(result))
 
     return apply
 
@@ -41,10 +63,10 @@ def _division(of_floats: bool, is_reflected: bool = False) -> Callable[["Value",
 
 
 class Value:
-    """A value in a kernel. Nothing is converted unasked, and // and % truncate, as in C."""
+    """A value in a function. Nothing is converted unasked, and // and % truncate, as in C."""
 
-    def __init__(self, kernel: "Kernel", name: str, type: Type) -> None:
-        self.kernel = kernel
+    def __init__(self, code: "Code", name: str, type: Type) -> None:
+        self.code = code
         self.name = name
         self.type = type
 
@@ -67,13 +89,13 @@ class Value:
     __iter__ = None
 
     def __neg__(self) -> "Value":
-        return self.kernel.apply("neg", self)
+        return self.code.apply("neg", self)
 
     def __abs__(self) -> "Value":
-        return self.kernel.apply("abs", self) if self.type.is_float or self.type.is_signed else self
+        return self.code.apply("abs", self) if self.type.is_float or self.type.is_signed else self
 
     def __invert__(self) -> "Value":
-        return self.kernel.apply("not", self)
+        return self.code.apply("not", self)
 
     def __bool__(self) -> bool:
         raise TypeError(
@@ -81,39 +103,95 @@ class Value:
             "write `with k.when(...)` for `if`, and &, | and ~ for `and`, `or` and `not`"
         )
 
-    def __getitem__(self, index: "Value | int") -> "Value":
-        element = self._element()
-        return self.kernel.emit("load", self.at(index), result=element, type=element.message)
+    def __getitem__(self, index: "Value | int | str") -> "Value":
+        """Loads through a pointer, or takes a part of a vector, an array or a struct."""
+        if self.type.kind == "pointer":
+            return self.at(index).load()
+        operands, indices, type = self._part(index)
+        return self.code.emit("extract", self, *operands, result=type, indices=indices)
 
-    def __setitem__(self, index: "Value | int", value: Operand) -> None:
-        self.kernel.emit_effect("store", self.at(index), self.kernel.coerce(value, self._element()))
+    def __setitem__(self, index: "Value | int", value: Any) -> None:
+        if self.type.kind != "pointer":
+            raise TypeError(f"only a pointer can be assigned through; a {self.type} has .replace")
+        self.at(index).store(value)
 
     def __repr__(self) -> str:
         return f"<{self.name}: {self.type}>"
 
-    def at(self, index: "Value | int") -> "Value":
+    def replace(self, index: "Value | int | str", part: Any) -> "Value":
+        """This vector, array or struct, with another `part` at `index`."""
+        operands, indices, type = self._part(index)
+        operands.insert(0, self.code.coerce(part, type))
+        return self.code.emit("insert", self, *operands, result=self.type, indices=indices)
+
+    def to(self, type: Type) -> "Value":
+        """Converts as C does, but a float saturates. A scalar type stands for each element's."""
+        if type.scalar == type:
+            type = self.type.shaped(type)
+        source, target = self.type.scalar, type.scalar
+        if "byte float" in (source.kind, target.kind):
+            if not source.is_float and not target.is_float:
+                return self.to(f32).to(type)
+            encoding = (target if source.is_float else source).encoding
+            return self.code.emit("convert", self, result=type, type=type, encoding=encoding)
+        if target == boolean:
+            return self != (None if source.kind == "pointer" else 0)  # type: ignore[arg-type]
+        if type.kind == "pointer" or (source.is_float and target.is_float):
+            name = "convert"
+        else:
+            name = "convert_s" if (target if source.is_float else source).is_signed else "convert_u"
+        return self.code.emit(name, self, result=type, type=type)
+
+    def bitcast(self, type: Type) -> "Value":
+        return self.code.emit("bitcast", self, result=type, type=type)
+
+    # For pointers. `how` are the arguments of `access`.
+
+    @property
+    def pointee(self) -> Type:
+        if self.type.kind != "pointer" or self.type.element is None:
+            raise TypeError(f"expected a pointer, not {self.type}")
+        return self.type.element
+
+    def at(self, index: "Value | int | str") -> "Value":
         """The address of `self[index]`."""
         if not isinstance(index, Value):
-            index = self.kernel.coerce(index, i64)
-        elif index.type.is_float or index.type.element is not None:
+            index = self.code.coerce(index, i64)
+        elif index.type.kind != "integer":
             raise TypeError(f"an index is an integer, not {index.type}")
         elif not index.type.is_signed:
             index = index.to(i64)
-        element = self._element().message
-        return self.kernel.emit("element", self, index, result=self.type, type=element)
+        return self.code.emit("element", self, index, result=self.type, type=self.pointee)
 
-    def to(self, type: Type) -> "Value":
-        """Converts as C does, but a float saturates."""
-        if type == boolean:
-            return self.kernel.apply("ne", self, 0, result=boolean)
-        if type.element is not None or (self.type.is_float and type.is_float):
-            name = "convert"
-        else:
-            integer = type if self.type.is_float else self.type
-            name = "convert_s" if integer.is_signed else "convert_u"
-        return self.kernel.emit(name, self, result=type, type=type.message)
+    def field(self, key: int | str) -> "Value":
+        """The address of a part of what this points to. That of an array is its first's."""
+        index, type = self.pointee.part(key)
+        element = type.element if type.kind == "array" and type.element else type
+        result = pointer(element, self.type.place)
+        return self.code.emit("field", self, result=result, type=self.pointee, indices=[index])
 
-    def _element(self) -> Type:
-        if self.type.element is None:
-            raise TypeError(f"only a pointer can be indexed, not {self.type}")
-        return self.type.element
+    def load(self, **how: Any) -> "Value":
+        type = self.pointee
+        return self.code.emit("load", self, result=type, type=type, access=access(**how))
+
+    def store(self, value: Any, **how: Any) -> None:
+        operand = self.code.coerce(value, self.pointee)
+        self.code.emit_effect("store", self, operand, access=access(**how))
+
+    def atomic(self, combine: str, *operands: Operand, **how: Any) -> "Value":
+        """Returns the old value. `combine` may also be "exchange" or "compare_exchange"."""
+        type = self.pointee
+        fields: dict[str, Any] = {"access": access(**{"ordering": "relaxed", **how})}
+        if not combine.endswith("exchange"):
+            combine, fields["combine"] = "atomic", f"OP_{operation_for(combine, type).upper()}"
+        values = [self.code.coerce(each, type) for each in operands]
+        return self.code.emit(combine, self, *values, result=type, **fields)
+
+    def _part(self, index: "Value | int | str") -> tuple[list["Value"], list[int], Type]:
+        """The operands and the indices that select it, and its type."""
+        if not isinstance(index, Value):
+            number, type = self.type.part(index)
+            return [], [number], type
+        if self.type.kind != "vector":
+            raise TypeError(f"only a pointer or a vector takes a value as index, not {self.type}")
+        return [self.code.coerce(index, i32)], [], self.type.scalar

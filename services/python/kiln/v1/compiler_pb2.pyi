@@ -51,16 +51,22 @@ class Artifact(_message.Message):
     def __init__(self, kind: _Optional[_Union[ArtifactKind, str]] = ..., data: _Optional[bytes] = ..., file_extension: _Optional[str] = ..., kernel: _Optional[str] = ...) -> None: ...
 
 class Builtin(_message.Message):
-    __slots__ = ["name", "parameters", "required_features", "result"]
+    __slots__ = ["name", "overloaded", "parameters", "required_features", "result", "result_fields", "signature"]
     NAME_FIELD_NUMBER: _ClassVar[int]
+    OVERLOADED_FIELD_NUMBER: _ClassVar[int]
     PARAMETERS_FIELD_NUMBER: _ClassVar[int]
     REQUIRED_FEATURES_FIELD_NUMBER: _ClassVar[int]
+    RESULT_FIELDS_FIELD_NUMBER: _ClassVar[int]
     RESULT_FIELD_NUMBER: _ClassVar[int]
+    SIGNATURE_FIELD_NUMBER: _ClassVar[int]
     name: str
+    overloaded: bool
     parameters: _containers.RepeatedCompositeFieldContainer[BuiltinParameter]
     required_features: str
     result: _ir_pb2.Type
-    def __init__(self, name: _Optional[str] = ..., result: _Optional[_Union[_ir_pb2.Type, _Mapping]] = ..., parameters: _Optional[_Iterable[_Union[BuiltinParameter, _Mapping]]] = ..., required_features: _Optional[str] = ...) -> None: ...
+    result_fields: _containers.RepeatedCompositeFieldContainer[_ir_pb2.Type]
+    signature: str
+    def __init__(self, name: _Optional[str] = ..., result: _Optional[_Union[_ir_pb2.Type, _Mapping]] = ..., parameters: _Optional[_Iterable[_Union[BuiltinParameter, _Mapping]]] = ..., required_features: _Optional[str] = ..., result_fields: _Optional[_Iterable[_Union[_ir_pb2.Type, _Mapping]]] = ..., signature: _Optional[str] = ..., overloaded: bool = ...) -> None: ...
 
 class BuiltinParameter(_message.Message):
     __slots__ = ["immediate", "type"]

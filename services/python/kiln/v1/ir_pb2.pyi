@@ -11,6 +11,17 @@ AXIS_X: Axis
 AXIS_Y: Axis
 AXIS_Z: Axis
 DESCRIPTOR: _descriptor.FileDescriptor
+ENCODING_E4M3: Encoding
+ENCODING_E4M3_FNUZ: Encoding
+ENCODING_E5M2: Encoding
+ENCODING_E5M2_FNUZ: Encoding
+ENCODING_SIGNED: Encoding
+ENCODING_UNSIGNED: Encoding
+ENCODING_UNSPECIFIED: Encoding
+MATRIX_ROLE_A: MatrixRole
+MATRIX_ROLE_ACCUMULATOR: MatrixRole
+MATRIX_ROLE_B: MatrixRole
+MATRIX_ROLE_UNSPECIFIED: MatrixRole
 OP_ABS: Op
 OP_ACOS: Op
 OP_ADD: Op
@@ -39,7 +50,10 @@ OP_CONSTANT: Op
 OP_CONVERT: Op
 OP_CONVERT_S: Op
 OP_CONVERT_U: Op
+OP_COPY_COMMIT: Op
 OP_COPY_SIGN: Op
+OP_COPY_START: Op
+OP_COPY_WAIT: Op
 OP_COS: Op
 OP_COSH: Op
 OP_COUNT_LEADING_ZEROS: Op
@@ -85,6 +99,9 @@ OP_LOG2: Op
 OP_LT: Op
 OP_LT_S: Op
 OP_LT_U: Op
+OP_MATRIX_LOAD: Op
+OP_MATRIX_MULTIPLY: Op
+OP_MATRIX_STORE: Op
 OP_MAX: Op
 OP_MAX_S: Op
 OP_MAX_U: Op
@@ -134,6 +151,8 @@ OP_WAVE_ALL: Op
 OP_WAVE_ANY: Op
 OP_WAVE_BALLOT: Op
 OP_WAVE_BARRIER: Op
+OP_WAVE_REDUCE: Op
+OP_WAVE_SCAN: Op
 OP_WAVE_SHUFFLE: Op
 OP_WAVE_SHUFFLE_DOWN: Op
 OP_WAVE_SHUFFLE_UP: Op
@@ -294,21 +313,38 @@ class IrModule(_message.Message):
     structs: _containers.RepeatedCompositeFieldContainer[Struct]
     def __init__(self, functions: _Optional[_Iterable[_Union[Function, _Mapping]]] = ..., globals: _Optional[_Iterable[_Union[Global, _Mapping]]] = ..., structs: _Optional[_Iterable[_Union[Struct, _Mapping]]] = ...) -> None: ...
 
+class MatrixType(_message.Message):
+    __slots__ = ["columns", "element", "encoding", "role", "rows"]
+    COLUMNS_FIELD_NUMBER: _ClassVar[int]
+    ELEMENT_FIELD_NUMBER: _ClassVar[int]
+    ENCODING_FIELD_NUMBER: _ClassVar[int]
+    ROLE_FIELD_NUMBER: _ClassVar[int]
+    ROWS_FIELD_NUMBER: _ClassVar[int]
+    columns: int
+    element: Scalar
+    encoding: Encoding
+    role: MatrixRole
+    rows: int
+    def __init__(self, role: _Optional[_Union[MatrixRole, str]] = ..., element: _Optional[_Union[Scalar, str]] = ..., encoding: _Optional[_Union[Encoding, str]] = ..., rows: _Optional[int] = ..., columns: _Optional[int] = ...) -> None: ...
+
 class Operation(_message.Message):
-    __slots__ = ["access", "args", "assembly", "axis", "builtin", "combine", "condition", "constant", "edges", "format", "indices", "no_overflow", "op", "position", "result", "type"]
+    __slots__ = ["access", "args", "assembly", "axis", "builtin", "column_major", "combine", "condition", "constant", "edges", "encoding", "format", "indices", "no_overflow", "op", "pending_groups", "position", "result", "type"]
     ACCESS_FIELD_NUMBER: _ClassVar[int]
     ARGS_FIELD_NUMBER: _ClassVar[int]
     ASSEMBLY_FIELD_NUMBER: _ClassVar[int]
     AXIS_FIELD_NUMBER: _ClassVar[int]
     BUILTIN_FIELD_NUMBER: _ClassVar[int]
+    COLUMN_MAJOR_FIELD_NUMBER: _ClassVar[int]
     COMBINE_FIELD_NUMBER: _ClassVar[int]
     CONDITION_FIELD_NUMBER: _ClassVar[int]
     CONSTANT_FIELD_NUMBER: _ClassVar[int]
     EDGES_FIELD_NUMBER: _ClassVar[int]
+    ENCODING_FIELD_NUMBER: _ClassVar[int]
     FORMAT_FIELD_NUMBER: _ClassVar[int]
     INDICES_FIELD_NUMBER: _ClassVar[int]
     NO_OVERFLOW_FIELD_NUMBER: _ClassVar[int]
     OP_FIELD_NUMBER: _ClassVar[int]
+    PENDING_GROUPS_FIELD_NUMBER: _ClassVar[int]
     POSITION_FIELD_NUMBER: _ClassVar[int]
     RESULT_FIELD_NUMBER: _ClassVar[int]
     TYPE_FIELD_NUMBER: _ClassVar[int]
@@ -317,28 +353,35 @@ class Operation(_message.Message):
     assembly: Assembly
     axis: Axis
     builtin: str
+    column_major: bool
     combine: Op
     condition: TargetCondition
     constant: Constant
     edges: _containers.RepeatedCompositeFieldContainer[Edge]
+    encoding: Encoding
     format: str
     indices: _containers.RepeatedScalarFieldContainer[int]
     no_overflow: bool
     op: Op
+    pending_groups: int
     position: _diagnostic_pb2.SourcePosition
     result: str
     type: Type
-    def __init__(self, result: _Optional[str] = ..., op: _Optional[_Union[Op, str]] = ..., args: _Optional[_Iterable[str]] = ..., type: _Optional[_Union[Type, _Mapping]] = ..., constant: _Optional[_Union[Constant, _Mapping]] = ..., indices: _Optional[_Iterable[int]] = ..., edges: _Optional[_Iterable[_Union[Edge, _Mapping]]] = ..., axis: _Optional[_Union[Axis, str]] = ..., combine: _Optional[_Union[Op, str]] = ..., access: _Optional[_Union[Access, _Mapping]] = ..., no_overflow: bool = ..., format: _Optional[str] = ..., builtin: _Optional[str] = ..., assembly: _Optional[_Union[Assembly, _Mapping]] = ..., condition: _Optional[_Union[TargetCondition, _Mapping]] = ..., position: _Optional[_Union[_diagnostic_pb2.SourcePosition, _Mapping]] = ...) -> None: ...
+    def __init__(self, result: _Optional[str] = ..., op: _Optional[_Union[Op, str]] = ..., args: _Optional[_Iterable[str]] = ..., type: _Optional[_Union[Type, _Mapping]] = ..., constant: _Optional[_Union[Constant, _Mapping]] = ..., indices: _Optional[_Iterable[int]] = ..., edges: _Optional[_Iterable[_Union[Edge, _Mapping]]] = ..., axis: _Optional[_Union[Axis, str]] = ..., combine: _Optional[_Union[Op, str]] = ..., access: _Optional[_Union[Access, _Mapping]] = ..., no_overflow: bool = ..., format: _Optional[str] = ..., builtin: _Optional[str] = ..., assembly: _Optional[_Union[Assembly, _Mapping]] = ..., condition: _Optional[_Union[TargetCondition, _Mapping]] = ..., position: _Optional[_Union[_diagnostic_pb2.SourcePosition, _Mapping]] = ..., encoding: _Optional[_Union[Encoding, str]] = ..., column_major: bool = ..., pending_groups: _Optional[int] = ...) -> None: ...
 
 class Parameter(_message.Message):
-    __slots__ = ["name", "no_alias", "type"]
+    __slots__ = ["alignment_bytes", "by_address", "name", "no_alias", "type"]
+    ALIGNMENT_BYTES_FIELD_NUMBER: _ClassVar[int]
+    BY_ADDRESS_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
     NO_ALIAS_FIELD_NUMBER: _ClassVar[int]
     TYPE_FIELD_NUMBER: _ClassVar[int]
+    alignment_bytes: int
+    by_address: bool
     name: str
     no_alias: bool
     type: Type
-    def __init__(self, name: _Optional[str] = ..., type: _Optional[_Union[Type, _Mapping]] = ..., no_alias: bool = ...) -> None: ...
+    def __init__(self, name: _Optional[str] = ..., type: _Optional[_Union[Type, _Mapping]] = ..., no_alias: bool = ..., by_address: bool = ..., alignment_bytes: _Optional[int] = ...) -> None: ...
 
 class Struct(_message.Message):
     __slots__ = ["fields", "name"]
@@ -361,18 +404,20 @@ class TargetCondition(_message.Message):
     def __init__(self, target: _Optional[str] = ..., architectures: _Optional[_Iterable[str]] = ..., features: _Optional[_Iterable[str]] = ..., wave_size: _Optional[int] = ...) -> None: ...
 
 class Type(_message.Message):
-    __slots__ = ["array", "pointer", "scalar", "struct", "vector"]
+    __slots__ = ["array", "matrix", "pointer", "scalar", "struct", "vector"]
     ARRAY_FIELD_NUMBER: _ClassVar[int]
+    MATRIX_FIELD_NUMBER: _ClassVar[int]
     POINTER_FIELD_NUMBER: _ClassVar[int]
     SCALAR_FIELD_NUMBER: _ClassVar[int]
     STRUCT_FIELD_NUMBER: _ClassVar[int]
     VECTOR_FIELD_NUMBER: _ClassVar[int]
     array: ArrayType
+    matrix: MatrixType
     pointer: Space
     scalar: Scalar
     struct: str
     vector: VectorType
-    def __init__(self, scalar: _Optional[_Union[Scalar, str]] = ..., pointer: _Optional[_Union[Space, str]] = ..., vector: _Optional[_Union[VectorType, _Mapping]] = ..., array: _Optional[_Union[ArrayType, _Mapping]] = ..., struct: _Optional[str] = ...) -> None: ...
+    def __init__(self, scalar: _Optional[_Union[Scalar, str]] = ..., pointer: _Optional[_Union[Space, str]] = ..., vector: _Optional[_Union[VectorType, _Mapping]] = ..., array: _Optional[_Union[ArrayType, _Mapping]] = ..., struct: _Optional[str] = ..., matrix: _Optional[_Union[MatrixType, _Mapping]] = ...) -> None: ...
 
 class VectorType(_message.Message):
     __slots__ = ["element", "length"]
@@ -386,6 +431,12 @@ class Scalar(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     __slots__ = []
 
 class Space(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+    __slots__ = []
+
+class MatrixRole(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+    __slots__ = []
+
+class Encoding(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     __slots__ = []
 
 class Axis(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
