@@ -5,6 +5,7 @@
 
 #include "core/builtins/builtins.h"
 #include "core/byte_floats.h"
+#include "core/kernels.h"
 #include "core/text.h"
 #include "core/words.h"
 #include "llvm/IR/IntrinsicsAMDGPU.h"
@@ -98,6 +99,12 @@ Value* ShuffleByReadingLanes(Builder& b, Value* value, Value* lane) {
   b.CreateCondBr(b.CreateIsNull(rest), after, loop);
   b.SetInsertPoint(after);
   return result;
+}
+
+bool HasWholeWaves(const llvm::Function& function, unsigned wave_size) {
+  const std::vector<uint32_t> range =
+      NumbersInAttribute(function, "amdgpu-flat-work-group-size");
+  return range.size() == 2 && range[0] == range[1] && range[0] % wave_size == 0;
 }
 
 class AmdgpuLowering final : public Lowering {
@@ -261,10 +268,12 @@ class AmdgpuLowering final : public Lowering {
   Value* Reduce(Builder& b, const WaveOperand& operand,
                 Value* mask) const override {
     if (mask != nullptr) return nullptr;
-    Value* lanes = b.CreateUnaryIntrinsic(
-        intrinsic::ctpop, ActiveWhere(b, b.getTrue(), traits_.wave_size));
-    Value* last =
-        b.CreateSub(b.CreateTrunc(lanes, b.getInt32Ty()), b.getInt32(1));
+    Value* last = b.getInt32(traits_.wave_size - 1);
+    if (!HasWholeWaves(*b.GetInsertBlock()->getParent(), traits_.wave_size)) {
+      Value* lanes = b.CreateUnaryIntrinsic(
+          intrinsic::ctpop, ActiveWhere(b, b.getTrue(), traits_.wave_size));
+      last = b.CreateSub(b.CreateTrunc(lanes, b.getInt32Ty()), b.getInt32(1));
+    }
     return ReadLane(b, Scan(b, operand), last);
   }
 

@@ -21,10 +21,9 @@ constexpr unsigned kAllRows = 0b1111;
 constexpr unsigned kOddRows = 0b1010;
 constexpr unsigned kUpperRows = 0b1100;
 
-// What leaves `value` as it is. With a constant, LLVM makes one instruction of
-// the move and the operation.
-Value* NeutralTo(Value* value, v1::Op op) {
-  llvm::Type* type = value->getType();
+// LLVM knows these too, and makes one instruction of the move and the
+// operation.
+Value* IdentityOf(v1::Op op, llvm::Type* type) {
   const unsigned bits = type->getScalarSizeInBits();
   switch (op) {
     case v1::OP_MUL:
@@ -37,9 +36,6 @@ Value* NeutralTo(Value* value, v1::Op op) {
       return ConstantInt::get(type, APInt::getSignedMaxValue(bits));
     case v1::OP_MAX_S:
       return ConstantInt::get(type, APInt::getSignedMinValue(bits));
-    case v1::OP_MIN:
-    case v1::OP_MAX:
-      return value;
     default:
       return llvm::Constant::getNullValue(type);
   }
@@ -71,6 +67,32 @@ Value* FromOtherRow(Builder& b, Value* value) {
   });
 }
 
+// Between the bits of floats and signed integers in the same order, either way.
+Value* FlipNegatives(Builder& b, Value* bits) {
+  const unsigned width = bits->getType()->getScalarSizeInBits();
+  return b.CreateXor(bits, b.CreateLShr(b.CreateAShr(bits, width - 1), 1));
+}
+
+// A step takes one instruction for integers, and four for floats. A NaN becomes
+// the identity, which is a NaN again on the way back.
+Value* ScanAsIntegers(Builder& b, const WaveOperand& operand,
+                      unsigned generation, unsigned wave_size) {
+  llvm::Type* type = operand.value->getType();
+  llvm::Type* integer =
+      type->getWithNewType(b.getIntNTy(type->getScalarSizeInBits()));
+  const bool is_min = operand.op == v1::OP_MIN;
+  const v1::Op op = is_min ? v1::OP_MIN_S : v1::OP_MAX_S;
+  const auto combine = [&](Value* x, Value* y) {
+    return b.CreateBinaryIntrinsic(is_min ? intrinsic::smin : intrinsic::smax,
+                                   x, y);
+  };
+  Value* ordered = FlipNegatives(b, b.CreateBitCast(operand.value, integer));
+  Value* key = b.CreateSelect(b.CreateFCmpUNO(operand.value, operand.value),
+                              IdentityOf(op, integer), ordered);
+  Value* keys = ScanWave(b, {op, key, combine}, generation, wave_size);
+  return b.CreateBitCast(FlipNegatives(b, keys), type);
+}
+
 }  // namespace
 
 Value* ReadLane(Builder& b, Value* value, Value* lane) {
@@ -84,10 +106,13 @@ Value* ReadLane(Builder& b, Value* value, Value* lane) {
 // missing.
 Value* ScanWave(Builder& b, const WaveOperand& operand, unsigned generation,
                 unsigned wave_size) {
+  if (operand.op == v1::OP_MIN || operand.op == v1::OP_MAX)
+    return ScanAsIntegers(b, operand, generation, wave_size);
   Value* sum = operand.value;
   const auto add = [&](Value* value, unsigned control, unsigned rows) {
     sum = operand.combine(
-        Move(b, value, NeutralTo(sum, operand.op), control, rows), sum);
+        Move(b, value, IdentityOf(operand.op, sum->getType()), control, rows),
+        sum);
   };
   for (const unsigned distance : {1, 2, 4, 8})
     add(sum, kRowShiftRight + distance, kAllRows);

@@ -50,7 +50,7 @@ class LayoutsTest(ProgramTest):
         generator = random.Random(1)
         a, b = ([generator.randint(-7, 7) for _ in range(16 * 64)] for _ in "ab")
         c = [
-            sum(a[i * 64 + k] * b[k * 16 + j] for k in range(64))
+            sum(a[i * 64 + k] * b[j * 64 + k] for k in range(64))
             for i in range(16)
             for j in range(16)
         ]

@@ -14,7 +14,7 @@ from tests.gpu.chip import Chip
 def product(a, b, c):
     lines, depth = tl.arange(0, 16), tl.arange(0, 64)
     left = tl.load(a + lines[:, None] * 64 + depth[None, :])
-    right = tl.load(b + depth[:, None] * 16 + lines[None, :])
+    right = tl.load(b + depth[:, None] + lines[None, :] * 64)
     result = tl.dot(left, right, out_dtype=c.dtype.element_ty)
     tl.store(c + lines[:, None] * 16 + lines[None, :], result)
 

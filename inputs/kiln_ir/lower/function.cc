@@ -16,6 +16,7 @@
 #include "inputs/kiln_ir/lower/pointers.h"
 #include "inputs/kiln_ir/lower/threads.h"
 #include "inputs/kiln_ir/lower/wave_sums.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 
 namespace kiln::lower {
 namespace {
@@ -81,15 +82,26 @@ class FunctionLowering {
     return name.split('\0').first;
   }
 
-  // Its parameters are the phi nodes that it starts with.
+  // Its parameters are the phi nodes that it starts with. A matrix has one for
+  // each run, since LLVM does not take a phi node of a struct apart.
   llvm::BasicBlock* Reach(int index) {
     if (blocks_[index] != nullptr) return blocks_[index];
     const v1::Block& source = source_.blocks(index);
     auto* block = llvm::BasicBlock::Create(
         b_.getContext(), NameForLlvm(source.name()), &function_);
     for (const v1::Parameter& parameter : source.parameters()) {
+      llvm::Type* type = c_.types.Lower(parameter.type());
+      const auto add_phi = [&](llvm::Type* of) -> Value* {
+        auto* phi = llvm::PHINode::Create(of, 2);
+        phi->insertInto(block, block->getFirstNonPHIIt());
+        return phi;
+      };
+      Builder at_end(block);
       values_[parameter.name()] =
-          llvm::PHINode::Create(c_.types.Lower(parameter.type()), 2, "", block);
+          c_.types.MatrixOf(type) == nullptr
+              ? add_phi(type)
+              : PackMatrix(at_end, type,
+                           llvm::map_to_vector(type->subtypes(), add_phi));
     }
     reached_.push_back(index);
     return blocks_[index] = block;
@@ -178,8 +190,13 @@ class FunctionLowering {
     llvm::BasicBlock* target = Reach(block_indices_.at(edge.block()));
     auto phi = target->begin();
     for (const std::string& name : edge.args()) {
-      llvm::cast<llvm::PHINode>(*phi++).addIncoming(Operand(name),
-                                                    b_.GetInsertBlock());
+      Value* argument = Operand(name);
+      for (Value* part : c_.types.MatrixOf(argument->getType()) == nullptr
+                             ? Fragment{argument}
+                             : UnpackMatrix(b_, argument)) {
+        llvm::cast<llvm::PHINode>(*phi++).addIncoming(part,
+                                                      b_.GetInsertBlock());
+      }
     }
     return target;
   }

@@ -1,6 +1,9 @@
 #include "inputs/kiln_ir/lower/matrices.h"
 
 #include <algorithm>
+#include <map>
+#include <utility>
+#include <vector>
 
 #include "core/status_macros.h"
 #include "llvm/ADT/SmallVectorExtras.h"
@@ -9,20 +12,6 @@ namespace kiln::lower {
 namespace {
 
 using llvm::Value;
-
-Fragment Unpack(Builder& b, Value* matrix) {
-  Fragment runs;
-  for (unsigned i = 0; i < matrix->getType()->getStructNumElements(); ++i)
-    runs.push_back(b.CreateExtractValue(matrix, i));
-  return runs;
-}
-
-Value* Pack(Builder& b, llvm::Type* type, llvm::ArrayRef<Value*> runs) {
-  Value* matrix = llvm::PoisonValue::get(type);
-  for (unsigned i = 0; i < runs.size(); ++i)
-    matrix = b.CreateInsertValue(matrix, runs[i], i);
-  return matrix;
-}
 
 // Moves a lane's fragment to or from memory, in pieces as long as the runs lie
 // together there.
@@ -104,7 +93,8 @@ class Transfer {
           b.CreateAdd(across, b.CreateMul(times, b.getInt32(Across(step))));
       along = b.CreateAdd(along, b.CreateMul(times, b.getInt32(Along(step))));
     }
-    Value* start = move(memory_.pointer, across, along);
+    std::vector<std::pair<MatrixStep, unsigned>> pieces;
+    std::map<unsigned, Value*> lines;
     const MatrixStep extent = ExtentOf(matrix_.source);
     for (unsigned row = 0; row < extent.rows; row += tiling_.tile.rows) {
       for (unsigned column = 0; column < extent.columns;
@@ -112,10 +102,22 @@ class Transfer {
         for (unsigned i = 0; i < tiling_.run_length; i += piece_) {
           const MatrixStep place = {row + i * tiling_.run_step.rows,
                                     column + i * tiling_.run_step.columns};
-          Value* line = move(start, b.getInt32(Across(place)), b.getInt32(0));
-          visit(b.CreateConstInBoundsGEP1_32(element_, line, Along(place)), i);
+          pieces.emplace_back(place, i);
+          lines[Across(place)] = nullptr;
         }
       }
+    }
+    // Going from each line to the next takes few different multiples of the
+    // stride, and so few registers.
+    Value* line = move(memory_.pointer, across, along);
+    for (unsigned last = 0; auto& [number, start] : lines) {
+      start = line = move(line, b.getInt32(number - last), b.getInt32(0));
+      last = number;
+    }
+    for (const auto& [place, index] : pieces) {
+      visit(b.CreateConstInBoundsGEP1_32(element_, lines[Across(place)],
+                                         Along(place)),
+            index);
     }
   }
 
@@ -130,30 +132,44 @@ class Transfer {
 
 }  // namespace
 
+Fragment UnpackMatrix(Builder& b, Value* matrix) {
+  Fragment runs;
+  for (unsigned i = 0; i < matrix->getType()->getStructNumElements(); ++i)
+    runs.push_back(b.CreateExtractValue(matrix, i));
+  return runs;
+}
+
+Value* PackMatrix(Builder& b, llvm::Type* type, llvm::ArrayRef<Value*> runs) {
+  Value* matrix = llvm::PoisonValue::get(type);
+  for (unsigned i = 0; i < runs.size(); ++i)
+    matrix = b.CreateInsertValue(matrix, runs[i], i);
+  return matrix;
+}
+
 absl::StatusOr<Value*> EmitMatrix(const Context& c,
                                   const v1::Operation& operation, Operands x) {
   Builder& b = c.b;
   if (operation.op() == v1::OP_MATRIX_LOAD) {
     llvm::Type* type = c.types.Lower(operation.type());
-    return Pack(b, type, Transfer(c, operation, type, x).Load());
+    return PackMatrix(b, type, Transfer(c, operation, type, x).Load());
   }
   if (operation.op() == v1::OP_MATRIX_STORE) {
-    Transfer(c, operation, x[1]->getType(), x).Store(Unpack(b, x[1]));
+    Transfer(c, operation, x[1]->getType(), x).Store(UnpackMatrix(b, x[1]));
     return nullptr;
   }
   KILN_ASSIGN_OR_RETURN(
       const Fragment sum,
       c.target.MultiplyMatrices(
           b, {c.types.MatrixOf(x[0]->getType())->source,
-              c.types.MatrixOf(x[1]->getType())->source, Unpack(b, x[0]),
-              Unpack(b, x[1]), Unpack(b, x[2])}));
-  return Pack(b, x[2]->getType(), sum);
+              c.types.MatrixOf(x[1]->getType())->source, UnpackMatrix(b, x[0]),
+              UnpackMatrix(b, x[1]), UnpackMatrix(b, x[2])}));
+  return PackMatrix(b, x[2]->getType(), sum);
 }
 
 Value* FillMatrix(const Context& c, llvm::Type* type, Value* element) {
   Value* run =
       c.b.CreateVectorSplat(c.types.MatrixOf(type)->tiling.run_length, element);
-  return Pack(c.b, type, Fragment(type->getStructNumElements(), run));
+  return PackMatrix(c.b, type, Fragment(type->getStructNumElements(), run));
 }
 
 Value* MapMatrices(const Context& c, llvm::Type* type, Operands x,
@@ -163,7 +179,7 @@ Value* MapMatrices(const Context& c, llvm::Type* type, Operands x,
     runs.push_back(compute(llvm::map_to_vector(
         x, [&](Value* matrix) { return c.b.CreateExtractValue(matrix, i); })));
   }
-  return Pack(c.b, type, runs);
+  return PackMatrix(c.b, type, runs);
 }
 
 }  // namespace kiln::lower

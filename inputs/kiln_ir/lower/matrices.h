@@ -7,6 +7,10 @@
 
 namespace kiln::lower {
 
+// Between a matrix and its runs.
+Fragment UnpackMatrix(Builder& b, llvm::Value* matrix);
+llvm::Value* PackMatrix(Builder& b, llvm::Type* type, Operands runs);
+
 // Emits one of the operations from OP_MATRIX_LOAD to OP_MATRIX_MULTIPLY.
 // Returns null for a store.
 absl::StatusOr<llvm::Value*> EmitMatrix(const Context& c,

@@ -1,10 +1,12 @@
 #include "device.cuh"
 
-__global__ void reduction(int n, const float* x, float* total) {
-  __shared__ float sums[32];
-  const int stride = GridSize() * BlockSize();
+constexpr unsigned kThreads = 256;
+
+__global__ void __launch_bounds__(kThreads) reduction(int n, const float* x, float* total) {
+  __shared__ float sums[8];
+  const int stride = GridSize() * kThreads;
   float own = 0;
-  for (int i = BlockX() * BlockSize() + ThreadX(); i < n; i += stride) {
+  for (int i = BlockX() * kThreads + ThreadX(); i < n; i += stride) {
     own += x[i];
   }
   own = WaveSum(own);
@@ -13,6 +15,6 @@ __global__ void reduction(int n, const float* x, float* total) {
   if (lane == 0) sums[wave] = own;
   Barrier();
   if (wave != 0) return;
-  const float sum = WaveSum(lane < BlockSize() / kLanes ? sums[lane] : 0);
+  const float sum = WaveSum(lane < kThreads / kLanes ? sums[lane] : 0);
   if (lane == 0) AtomicAdd(total, sum);
 }

@@ -100,7 +100,8 @@ __global__ void __launch_bounds__(256)
   const int top = BlockY() * 64;
   const int left = BlockX() * 64;
   Sums sums[2][2] = {};
-  for (int done = 0; done < k; done += 32) {
+  int done = 0;
+  do {
     unsigned piece = ThreadX();
     do {
       const int line = piece / 4;
@@ -121,7 +122,8 @@ __global__ void __launch_bounds__(256)
       }
     }
     Barrier();
-  }
+    done += 32;
+  } while (done < k);
   for (int i = 0; i < 2; ++i) {
     for (int j = 0; j < 2; ++j)
       Store(&c[(top + row + 16 * i) * n + left + column + 16 * j], sums[i][j], n);

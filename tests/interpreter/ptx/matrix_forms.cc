@@ -1,6 +1,7 @@
 // Matrices that a warp holds. In each register of a fragment, four lanes share
 // a row of a tile of 8 rows.
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <cstring>
@@ -49,8 +50,11 @@ void Multiply(absl::Span<Thread> warp, const Instruction& at) {
           Dot(a, i / 2 * 8 + thread.Lane() / 4, b,
               thread.Lane() % 4 * 2 + i % 2);
     }
-    for (int i = 0; i < count; ++i)
+    for (int i = 0; i < count; ++i) {
+      if (at.op->Has("satfinite"))
+        results[i] = std::clamp<double>(results[i], INT32_MIN, INT32_MAX);
       thread.Write(at.operands[0].elements[i], kU32, sum.Write(results[i]));
+    }
   }
 }
 
@@ -79,7 +83,7 @@ void LoadMatrix(absl::Span<Thread> warp, const Instruction& at) {
 // clang-format off
 constexpr Form kForms[] = {
     {"mma sync aligned m16n8k8|m16n8k16 row col f32 f16|bf16 f16|bf16 f32", "xxxx", Multiply},
-    {"mma sync aligned m8n8k16|m16n8k16|m16n8k32 row col s32 BYTE BYTE s32", "xxxx", Multiply},
+    {"mma sync aligned m8n8k16|m16n8k16|m16n8k32 row col satfinite? s32 BYTE BYTE s32", "xxxx", Multiply},
     {"mma sync aligned m16n8k32 row col f32 e4m3|e5m2 e4m3|e5m2 f32", "xxxx", Multiply},
     {"ldmatrix sync aligned m8n8 x1|x2|x4 trans? SHARED? b16", "xx", LoadMatrix},
 };
