@@ -83,6 +83,8 @@ cc_library(
     deps = [
         ":diagnostics",
         ":job",
+        ":status_macros",
+        ":text",
         "@llvm",
         "@system//:absl",
     ],
@@ -379,4 +381,9 @@ cc_library(
         "//protos:ir",
         "@llvm",
     ],
+)
+
+cc_library(
+    name = "source_mark",
+    hdrs = ["source_mark.h"],
 )

@@ -1,10 +1,23 @@
 #include "core/codegen.h"
 
 #include <array>
+#include <map>
+#include <string>
 
+#include "core/status_macros.h"
+#include "core/text.h"
 #include "llvm/MC/TargetRegistry.h"
 
 namespace kiln {
+namespace {
+
+auto& Shared() {
+  static auto& machines =
+      *new std::map<std::string, std::shared_ptr<llvm::TargetMachine>>;
+  return machines;
+}
+
+}  // namespace
 
 absl::StatusOr<std::unique_ptr<llvm::TargetMachine>> CreateTargetMachine(
     const llvm::Triple& triple, llvm::StringRef processor,
@@ -30,9 +43,29 @@ absl::StatusOr<std::unique_ptr<llvm::TargetMachine>> CreateTargetMachine(
       kLevels.at(job.optimization_level())));
 }
 
-std::string MachineOptionsKey(const Job& job) {
-  return std::to_string(job.optimization_level()) +
-         (job.ForbidsFma() ? "-fma" : "");
+absl::StatusOr<llvm::TargetMachine*> SharedTargetMachine(
+    const llvm::Triple& triple, llvm::StringRef processor,
+    llvm::StringRef features, llvm::StringRef variant, const Job& job) {
+  constexpr size_t kMost = 16;
+  const std::string key =
+      Format("{0} {1} {2} {3} {4} {5}", triple.str(), processor, features,
+             variant, job.optimization_level(), job.ForbidsFma());
+  if (!Shared().contains(key)) {
+    if (Shared().size() == kMost) Shared().clear();
+    KILN_ASSIGN_OR_RETURN(
+        std::unique_ptr<llvm::TargetMachine> machine,
+        CreateTargetMachine(triple, processor, features, job));
+    Shared()[key] = std::move(machine);
+  }
+  return Shared()[key].get();
+}
+
+std::shared_ptr<llvm::TargetMachine> FindShared(
+    const llvm::TargetMachine& machine) {
+  for (const auto& [key, shared] : Shared()) {
+    if (shared.get() == &machine) return shared;
+  }
+  return nullptr;
 }
 
 }  // namespace kiln

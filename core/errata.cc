@@ -1,16 +1,13 @@
 #include "core/errata.h"
 
-#include "llvm/CodeGen/MachineFunctionPass.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/ValueHandle.h"
-#include "llvm/Pass.h"
 
 namespace kiln {
 namespace {
 
 using InstructionRewrites = std::vector<const Errata::InstructionRewrite*>;
-using MachineRewrites = std::vector<const Errata::MachineRewrite*>;
 
 void Rewrite(llvm::Function& function, const InstructionRewrites& rewrites) {
   // A rewrite may split blocks.
@@ -26,46 +23,6 @@ void Rewrite(llvm::Function& function, const InstructionRewrites& rewrites) {
     }
   }
 }
-
-class InstructionPass final : public llvm::FunctionPass {
- public:
-  explicit InstructionPass(InstructionRewrites rewrites)
-      : FunctionPass(id_), rewrites_(std::move(rewrites)) {}
-
-  llvm::StringRef getPassName() const override { return "Kiln's errata"; }
-
-  bool runOnFunction(llvm::Function& function) override {
-    Rewrite(function, rewrites_);
-    return true;
-  }
-
- private:
-  static inline char id_ = 0;
-  InstructionRewrites rewrites_;
-};
-
-class MachinePass final : public llvm::MachineFunctionPass {
- public:
-  explicit MachinePass(MachineRewrites rewrites)
-      : MachineFunctionPass(id_), rewrites_(std::move(rewrites)) {}
-
-  llvm::StringRef getPassName() const override { return "Kiln's errata"; }
-
-  void getAnalysisUsage(llvm::AnalysisUsage& usage) const override {
-    usage.setPreservesCFG();
-    MachineFunctionPass::getAnalysisUsage(usage);
-  }
-
-  bool runOnMachineFunction(llvm::MachineFunction& function) override {
-    for (const Errata::MachineRewrite* rewrite : rewrites_)
-      (*rewrite)(function);
-    return true;
-  }
-
- private:
-  static inline char id_ = 0;
-  MachineRewrites rewrites_;
-};
 
 }  // namespace
 
@@ -87,13 +44,24 @@ void Errata::Apply(Before when, llvm::Module& module) const {
   for (llvm::Function& function : module) Rewrite(function, rewrites);
 }
 
-std::vector<std::unique_ptr<llvm::Pass>> Errata::PassesFor(Before when) const {
-  std::vector<std::unique_ptr<llvm::Pass>> passes;
-  if (auto rewrites = Select<InstructionRewrite>(when); !rewrites.empty())
-    passes.push_back(std::make_unique<InstructionPass>(std::move(rewrites)));
-  if (auto rewrites = Select<MachineRewrite>(when); !rewrites.empty())
-    passes.push_back(std::make_unique<MachinePass>(std::move(rewrites)));
-  return passes;
+void Errata::Apply(Before when, llvm::Function& function) const {
+  Rewrite(function, Select<InstructionRewrite>(when));
+}
+
+void Errata::Apply(Before when, llvm::MachineFunction& function) const {
+  for (const MachineRewrite* rewrite : Select<MachineRewrite>(when))
+    (*rewrite)(function);
+}
+
+Errata::Places Errata::places() const {
+  Places places;
+  for (const auto& [when, rewrite] : entries_) {
+    if (std::holds_alternative<InstructionRewrite>(rewrite))
+      places.of_instructions.push_back(when);
+    if (std::holds_alternative<MachineRewrite>(rewrite))
+      places.of_machine_code.push_back(when);
+  }
+  return places;
 }
 
 }  // namespace kiln

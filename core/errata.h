@@ -6,17 +6,16 @@
 #define KILN_CORE_ERRATA_H_
 
 #include <functional>
-#include <memory>
 #include <string_view>
 #include <utility>
 #include <variant>
 #include <vector>
 
 namespace llvm {
+class Function;
 class Instruction;
 class MachineFunction;
 class Module;
-class Pass;
 }  // namespace llvm
 
 namespace kiln {
@@ -67,8 +66,17 @@ class Errata {
   // Runs the rewrites of kBeforeOptimizer or of kBeforeCodegen.
   void Apply(Before when, llvm::Module& module) const;
 
-  // The rewrites at a pass of the code generator. They refer to this.
-  std::vector<std::unique_ptr<llvm::Pass>> PassesFor(Before when) const;
+  // These run those at a pass of the code generator.
+  void Apply(Before when, llvm::Function& function) const;
+  void Apply(Before when, llvm::MachineFunction& function) const;
+
+  // Where it has rewrites of instructions, and where of machine code.
+  struct Places {
+    bool operator==(const Places&) const = default;
+    std::vector<Before> of_instructions;
+    std::vector<Before> of_machine_code;
+  };
+  Places places() const;
 
  private:
   struct Entry {

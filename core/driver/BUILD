@@ -187,6 +187,7 @@ cc_library(
         "//core:status_macros",
         "//core/passes:debug_info",
         "//core/passes:float_options",
+        "//core/passes:large_copies",
         "//core/passes:link_libraries",
         "//core/passes:opencl",
         "//core/passes:optimize",

@@ -7,6 +7,7 @@
 #include "core/passes/debug_info.h"
 #include "core/passes/errata/common.h"
 #include "core/passes/float_options.h"
+#include "core/passes/large_copies.h"
 #include "core/passes/legalize/c_library.h"
 #include "core/passes/legalize/math.h"
 #include "core/passes/link_libraries.h"
@@ -30,6 +31,7 @@ absl::Status Pipeline::Configure() {
   for (llvm::Function& function : *module_)
     ApplyFloatFlags(function, job_.options);
   if (traits_.triple.isGPU()) {
+    errata_.Add(kBeforeOptimizer, LoopOverLargeCopy);
     errata::ListForSymbols(errata_, job_, traits_);
     errata::ListForOperations(errata_, backend_->machine(), traits_);
     errata::ListForVectors(errata_);

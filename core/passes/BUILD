@@ -42,6 +42,7 @@ cc_library(
     hdrs = ["generate.h"],
     deps = [
         ":futile_promotion",
+        "//core:codegen",
         "//core:diagnostics",
         "//core:errata",
         "//core:status_macros",
@@ -109,6 +110,8 @@ cc_library(
     hdrs = ["optimize.h"],
     deps = [
         ":futile_promotion",
+        ":large_loops",
+        "//core:target",
         "//core/passes/errata:common",
         "@llvm",
     ],
@@ -178,4 +181,22 @@ unit_tests(
         "passes_test.cc",
     ],
     deps = ["//tests/support:compiling"],
+)
+
+cc_library(
+    name = "large_copies",
+    srcs = ["large_copies.cc"],
+    hdrs = ["large_copies.h"],
+    visibility = ["//core:__subpackages__"],
+    deps = ["@llvm"],
+)
+
+cc_library(
+    name = "large_loops",
+    srcs = ["large_loops.cc"],
+    hdrs = ["large_loops.h"],
+    deps = [
+        "//core:source_mark",
+        "@llvm",
+    ],
 )

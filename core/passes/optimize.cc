@@ -6,6 +6,8 @@
 
 #include "core/passes/errata/common.h"
 #include "core/passes/futile_promotion.h"
+#include "core/passes/large_loops.h"
+#include "core/target.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Passes/PassBuilder.h"
@@ -65,6 +67,8 @@ void Optimize(llvm::Module& module, llvm::TargetMachine& machine,
   llvm::ModuleAnalysisManager modules;
   llvm::PassBuilder builder(&machine, llvm::PipelineTuningOptions(),
                             std::nullopt, &callbacks);
+  if (target.assembler_input == llvm::CodeGenFileType::AssemblyFile)
+    RestrainOnLargeLoops(builder, callbacks);
   builder.registerModuleAnalyses(modules);
   builder.registerCGSCCAnalyses(call_graph);
   builder.registerFunctionAnalyses(functions);

@@ -27,8 +27,6 @@
 namespace kiln::amdgpu {
 namespace {
 
-constexpr size_t kMaxCachedMachines = 16;
-
 // With fewer, LLVM's register allocator gives up on ordinary kernels.
 constexpr uint32_t kLeastRegisters = 16;
 
@@ -163,21 +161,14 @@ class AmdgpuBackend final : public Backend {
 absl::StatusOr<llvm::TargetMachine*> FindMachine(const Tools& tools,
                                                  const Job& job,
                                                  const Settings& settings) {
-  const std::string features = settings.Features();
-  const std::string key = Format("{0} {1} {2}", settings.id.processor.name(),
-                                 features, MachineOptionsKey(job));
-  if (const auto found = tools.machines.find(key);
-      found != tools.machines.end()) {
-    return found->second.get();
-  }
-  if (tools.machines.size() == kMaxCachedMachines) tools.machines.clear();
   KILN_ASSIGN_OR_RETURN(
-      auto machine,
-      CreateTargetMachine(tools.traits.triple, settings.id.processor.name(),
-                          features, job));
+      llvm::TargetMachine * machine,
+      SharedTargetMachine(tools.traits.triple, settings.id.processor.name(),
+                          settings.Features(),
+                          std::to_string(settings.code_object_version), job));
   // The comments give each kernel's registers and occupancy.
   machine->Options.MCOptions.AsmVerbose = true;
-  return (tools.machines[key] = std::move(machine)).get();
+  return machine;
 }
 
 absl::StatusOr<std::unique_ptr<Backend>> CreateBackend(

@@ -68,16 +68,15 @@ class AmdgpuTarget final : public Target {
       const Job& job, Diagnostics& diagnostics) const override {
     KILN_ASSIGN_OR_RETURN(const Settings settings,
                           Settings::Choose(job, nullptr, diagnostics));
-    KILN_ASSIGN_OR_RETURN(
-        const llvm::TargetMachine* machine,
-        FindMachine({traits_, libraries_, machines_}, job, settings));
+    KILN_ASSIGN_OR_RETURN(const llvm::TargetMachine* machine,
+                          FindMachine({traits_, libraries_}, job, settings));
     return amdgpu::CreateLowering(*machine->getMCSubtargetInfo());
   }
 
   absl::StatusOr<std::unique_ptr<Backend>> CreateBackend(
       const Job& job, llvm::Module& module,
       Diagnostics& diagnostics) const override {
-    return amdgpu::CreateBackend({traits_, libraries_, machines_}, job, module,
+    return amdgpu::CreateBackend({traits_, libraries_}, job, module,
                                  diagnostics);
   }
 
@@ -100,7 +99,6 @@ class AmdgpuTarget final : public Target {
   };
   RocmLibraries libraries_;
   const std::unique_ptr<Packer> packer_ = CreateBundlePacker();
-  mutable MachineCache machines_;
 };
 
 absl::StatusOr<std::unique_ptr<Target>> CreateTarget(

@@ -301,5 +301,8 @@ cc_library(
     name = "finish",
     srcs = ["finish.cc"],
     hdrs = ["finish.h"],
-    deps = ["@llvm//:headers"],
+    deps = [
+        "//core:source_mark",
+        "@llvm//:headers",
+    ],
 )

@@ -1,5 +1,6 @@
 #include "inputs/source/clang/finish.h"
 
+#include "core/source_mark.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
@@ -48,6 +49,9 @@ void FinishModule(llvm::Module& module) {
   DefineTraps(module);
   DropOffsets(module);
   DropEmptyUnitId(module);
+  for (llvm::Function& function : module) {
+    if (!function.isDeclaration()) function.addFnAttr(kFromSource);
+  }
 }
 
 }  // namespace kiln::source

@@ -1,0 +1,17 @@
+#ifndef KILN_CORE_PASSES_LARGE_COPIES_H_
+#define KILN_CORE_PASSES_LARGE_COPIES_H_
+
+namespace llvm {
+class Instruction;
+}  // namespace llvm
+
+namespace kiln {
+
+// Gives a large copy or fill the form of which LLVM makes a loop. Otherwise it
+// writes out each access, in time that grows faster than their number. An
+// Errata::InstructionRewrite.
+void LoopOverLargeCopy(llvm::Instruction& instruction);
+
+}  // namespace kiln
+
+#endif  // KILN_CORE_PASSES_LARGE_COPIES_H_
