@@ -86,6 +86,31 @@ declare -A wheels=(
       --hash=sha256:6344a46b0d656b8a895ccce0e6e8d0d367b323dccaa6d8c3b0018d6d06c7caa9
     sccache==0.16.0
       --hash=sha256:0bc1d09991eec9f266f495920e669715906cf610a759d2685156e69f9fcde995'
+  # With the client that Triton's remote cache needs.
+  [KILN_TRITON_WHEELS]='
+    async-timeout==5.0.1
+      --hash=sha256:39e3809566ff85354557ec2398b55e096c8364bacac9405a7a1fa429e77fe76c
+    redis==8.2.1
+      --hash=sha256:950fa56fe0e16d12f82ab793875f7516dcb3d0d42151accbdfed5a8775c971b1
+    triton==3.9.0
+      --hash=sha256:1622118a038b0c6e16fa4a0305da62c8b3c15904ee1cc4d4e65846a25969e41e'
+  [KILN_NUMBA_WHEELS]='
+    cuda-bindings==13.5.1
+      --hash=sha256:004b615a69fd07eca12f3dcf8a934bbbbd77bb76c5c3b2c3b938b87e13c88676
+    cuda-core==1.3.1
+      --hash=sha256:6a412d94cf1290747ba5aef6a7c2f2ec7069c9a1f52f08a99123a3a12527119e
+    cuda-pathfinder==1.10.2
+      --hash=sha256:8852df4715c81592b3eda8aa51dc5c1303116507eda5f4e0250305628ae8c8af
+    llvmlite==0.50.0
+      --hash=sha256:a6ffde00d4be8772a24e3e8b3af6bf86a79e7cf066d944ef56136b3957d707dc
+    numba==0.68.1
+      --hash=sha256:58fe7a3810261cf13797d8aa94c018cfe91e1e8adf634df60eb60ef834f9367b
+    numba-cuda==0.30.4
+      --hash=sha256:59b0e895a4884a26323b9581ac6966b7b063b6f0ce87ac23d1192c95158f4d1e
+    numpy==2.4.6
+      --hash=sha256:89cd468399cfd2504718f0ba50e410dca55a170b61a02ad92bb18c8a65186e93
+    packaging==26.4
+      --hash=sha256:81383611a09c1bc0b08b76e0fd5829d7c6824c65b27a6aee339da133f4233ea2'
 )
 
 # The locations in each conda environment under KILN_DEV_HOME.
@@ -95,12 +120,11 @@ declare -A conda_environments=(
   ['cuda-headers']='KILN_CUDA_HEADERS'
   [farm]='KILN_FARM_ROOT'
   ['old-ptxas']='KILN_OLD_PTXAS'
+  [triton]='KILN_TRITON_ROOT'
 )
 
 # Only the slow tests and the benchmark need these.
-declare -A large_conda_environments=(
-  [triton]='KILN_TRITON_ROOT'
-)
+large_locations='KILN_TRITON_ROOT KILN_TRITON_WHEELS KILN_NUMBA_WHEELS'
 
 # A file that shows a location to be filled, where ./dev cannot ask a package manager.
 declare -A landmarks=(
@@ -120,4 +144,6 @@ declare -A landmarks=(
   [KILN_FARM_ROOT]=/sbin/nginx
   [KILN_OLD_PTXAS]=''
   [KILN_TRITON_ROOT]=/bin/python3
+  [KILN_TRITON_WHEELS]=/triton/__init__.py
+  [KILN_NUMBA_WHEELS]=/numba_cuda/__init__.py
 )

@@ -16,6 +16,11 @@ is_default() {
   [[ ${!1} == "$default" ]]
 }
 
+# Whether this command can do without the location named $1.
+is_left_out() {
+  [[ ${large:-} != --large && " $large_locations " == *" $1 "* ]]
+}
+
 is_debian_12() {
   grep -qsx 'ID=debian' /etc/os-release && grep -qsx 'VERSION_ID="12"' /etc/os-release
 }
@@ -85,6 +90,7 @@ unpack_debian_packages() {
 install_wheels() {
   local location requirements scratch=$KILN_DEV_HOME/unpacking
   for location in "${!wheels[@]}"; do
+    if is_left_out "$location"; then continue; fi
     requirements=$(words "${wheels[$location]}" | paste -d ' ' - -)
     if cmp -s - "${!location}/requirements.txt" <<<"$requirements" || ! is_default "$location"; then
       continue
@@ -164,6 +170,7 @@ find_conda_client() {
 install_conda_environment() {
   local prefix=$KILN_DEV_HOME/$1 location wanted='' pins pin complete=true
   for location in $2; do
+    if is_left_out "$location"; then continue; fi
     if is_default "$location"; then wanted+=" ${conda_packages[$location]}"; fi
   done
   mapfile -t pins < <(words "$wanted")
@@ -192,7 +199,7 @@ check_locations() {
   local location packages complete=true
   for location in "${!landmarks[@]}"; do
     [[ ! -e ${!location}${landmarks[$location]} ]] || continue
-    [[ $1 == --large || " ${large_conda_environments[*]} " != *" $location "* ]] || continue
+    if is_left_out "$location"; then continue; fi
     packages=${debian_packages[$location]:-${debian_unpacked_packages[$location]:-}}
     packages=${packages:-${debian_sources[$location]:-}}
     packages=${packages:-${wheels[$location]:-${conda_packages[$location]}}}
@@ -203,10 +210,10 @@ check_locations() {
   $complete || die "set the locations in third_party/locations.local.sh (see docs/building.md)"
 }
 
-# With --large, also the large environments.
+# With --large, also the large locations.
 install_dependencies() {
   [[ $OSTYPE == linux* && $HOSTTYPE == x86_64 ]] || die "Kiln builds on x86-64 Linux only"
-  local environment
+  local environment large=${1:-}
   mkdir -p "$KILN_DEV_HOME"
   # Two commands started together must not install into one place at once.
   {
@@ -218,12 +225,8 @@ install_dependencies() {
     for environment in "${!conda_environments[@]}"; do
       install_conda_environment "$environment" "${conda_environments[$environment]}"
     done
-    for environment in "${!large_conda_environments[@]}"; do
-      [[ ${1:-} != --large ]] ||
-        install_conda_environment "$environment" "${large_conda_environments[$environment]}"
-    done
   } 9>"$KILN_DEV_HOME/install.lock"
-  check_locations "${1:-}"
+  check_locations
 }
 
 install_linters() {

@@ -35,6 +35,7 @@ constexpr Option kOptions[] = {
     {"--maxrregcount", "-maxrregcount", true},
     {"--opt-level", "-O", true},
     {"--output-file", "-o", true},
+    {"--regAllocOptLevel", "-regAllocOptLevel", true},
     {"--return-at-end", "-ret-end"},
     {"--suppress-debug-info", "-suppress-debug-info"},
     {"--verbose", "-v"},
@@ -107,6 +108,10 @@ absl::Status ChooseCode(const Given& given, v1::CompileOptions& options) {
     if (name == "--maxrregcount") {
       if (number < 1 || number > 255) return UnknownValue(option);
       options.set_max_registers(number);
+    }
+    if (name == "--regAllocOptLevel") {
+      if (value != "2") return UnknownValue(option);
+      options.mutable_nvptx()->set_assembler("+regalloc2");
     }
     if (name == "--fmad") {
       if (value != "true" && value != "false") return UnknownValue(option);

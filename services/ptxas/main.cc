@@ -38,7 +38,7 @@ names one. It takes these options of ptxas, and their short forms:
   --gpu-name  --output-file  --opt-level  --machine 64  --compile-only  --fmad
   --maxrregcount  --generate-line-info  --device-debug  --suppress-debug-info
   --dont-merge-basicblocks  --return-at-end  --input-as-string  --verbose
-  --warn-on-spills  --disable-warnings  --version
+  --warn-on-spills  --disable-warnings  --version  --regAllocOptLevel=2
 
 Any other command line is cached through the real ptxas: $KILN_REAL_PTXAS, else
 the first on the PATH.

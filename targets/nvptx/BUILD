@@ -10,6 +10,7 @@ kiln_plugin(
     deps = [
         ":architectures",
         ":assembler",
+        ":assembler_job",
         ":backend",
         ":fatbin",
         ":lowering",

@@ -86,6 +86,8 @@ std::vector<std::string> AssemblerFlags(const Job& job,
       assembler.release() >= kFirstThreadedRelease) {
     flags.push_back(Format("--split-compile={0}", kAssemblerThreads));
   }
+  if (options.nvptx().assembler().ends_with(kRegalloc2))
+    flags.emplace_back("--regAllocOptLevel=2");
   if (job.ForbidsFma()) flags.emplace_back("--fmad=false");
   if (options.relocatable()) flags.emplace_back("--compile-only");
   const uint32_t registers = std::min(options.max_registers(), kMaxRegisters);

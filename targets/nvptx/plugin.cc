@@ -16,6 +16,7 @@
 #include "ptxas_version.h"
 #include "targets/nvptx/architectures.h"
 #include "targets/nvptx/assembler.h"
+#include "targets/nvptx/assembler_job.h"
 #include "targets/nvptx/backend.h"
 #include "targets/nvptx/fatbin.h"
 #include "targets/nvptx/inspect/inspector.h"
@@ -150,7 +151,8 @@ class NvptxTarget final : public Target, private AssemblyInput {
 
   absl::StatusOr<Tools> ChooseTools(const Job& job,
                                     Diagnostics& diagnostics) const {
-    const std::string& name = job.options.nvptx().assembler();
+    std::string name = job.options.nvptx().assembler();
+    if (name.ends_with(kRegalloc2)) name.resize(name.rfind(kRegalloc2));
     const auto found = assemblers_.find(name.empty() ? default_ : name);
     if (found == assemblers_.end()) {
       return diagnostics.Error(

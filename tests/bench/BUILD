@@ -243,7 +243,7 @@ py_binary(
         ":stock",
         ":stream",
         ":summary",
-        ":triton_stages",
+        ":triton_ways",
     ],
 )
 
@@ -368,20 +368,20 @@ py_test(
 )
 
 py_library(
-    name = "triton_stages",
+    name = "triton_ways",
     srcs = [
-        "triton_rounds.py",
-        "triton_stages.py",
+        "triton_program.py",
+        "triton_ways.py",
     ],
     deps = [
         ":kiln_calls",
         ":table",
         ":timing",
         "//services/python:kiln",
-        "//tests/support:install",
+        "//tests/support:process",
         "//tests/support:server",
-        "//tests/support:tools",
         "//tests/triton:kernels",
+        "//tests/triton:releases",
     ],
 )
 

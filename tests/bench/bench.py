@@ -25,7 +25,7 @@ from tests.bench import (
     stock,
     stream,
     summary,
-    triton_stages,
+    triton_ways,
 )
 from tests.bench.kiln_calls import WrongWorkError
 from tests.bench.recipe import CompileError
@@ -154,8 +154,8 @@ def _measure(options: argparse.Namespace) -> _Tables:
         title = f"nvcc -c for two chips: milliseconds (median of {options.rounds})"
         yield title, launch.times_table(launch.FILES, options.rounds)
     if "triton" in sections:
-        title = f"Triton's back end and Kiln's: milliseconds (median of {options.rounds}), and gain"
-        yield title, triton_stages.times_table(options.rounds)
+        title = f"Triton with and without Kiln: CPU seconds (median of {options.rounds})"
+        yield title, triton_ways.times_table(options.rounds)
 
 
 def _show(title: str, body: str) -> None:

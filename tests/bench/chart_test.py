@@ -98,9 +98,8 @@ class ManualTest(unittest.TestCase):
 
     def test_the_leading_table_sums_up_the_measurements(self) -> None:
         rows = table.parse((REPOSITORY / "docs/performance.md").read_text())[0]
-        repeated = [row for row in rows if not row["job"].endswith("\N{DAGGER}")]
         self.assertEqual(
-            [(row["job"], row["Kiln's speed"].strip("*")) for row in repeated],
+            [(row["job"], row["Kiln's speed"].strip("*")) for row in rows],
             [(gain.job, gain.text) for gain in self.gains],
         )
 

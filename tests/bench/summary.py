@@ -61,7 +61,7 @@ def gains(report: str) -> list[Gain]:
     commands, sent = rows("hit gain"), rows("worker MB")
     sent_nvidia = [row for row in sent if row["peer"] == "NVRTC"]
     sent_amd = [row for row in sent if row not in sent_nvidia]
-    triton = rows("Triton's whole")
+    triton = rows("its own cache")
 
     def launched(work: str, peer: str) -> list[float]:
         chosen = [
@@ -88,10 +88,13 @@ def gains(report: str) -> list[Gain]:
         ("CUDA by RPC, AMD", "clang"): _column(sent_amd, "its gain"),
         ("A hit on CUDA source", "ccache"): _column(commands, "hit gain"),
         ("Source, no SDK", "clang"): _over_fastest(without_sdk, "Kiln", *compilers),
-        ("Triton, a new kernel", "Triton alone"): _column(triton, "whole, uncached"),
+        ("Triton, a new kernel", "Triton alone"): _over_fastest(triton, "Kiln, new", "alone"),
         ("A hit on LLVM IR", "ccache"): _over_fastest(rows("ccache"), "embedded", "ccache"),
         ("Hundreds of tiny kernels", stock): _over_fastest(tiny, "cold", stock),
         ("CUDA with a toolkit", "nvcc"): _over_fastest(with_sdk, "Kiln", *compilers),
+        ("Triton, a known kernel", "Triton's cache"): _over_fastest(
+            triton, "Kiln's hit", "its own cache"
+        ),
     }
     return [Gain(*names, geometric_mean(ratios)) for names, ratios in jobs.items() if ratios]
 

@@ -64,6 +64,7 @@ class PtxasTest(KilnTest):
             "-lineinfo --fmad=false",
             "-lineinfo -suppress-debug-info",
             "-g --opt-level 0",
+            "-lineinfo --regAllocOptLevel=2",
         ]:
             self.assert_as_ptxas(f"{flags} -v --gpu-name=sm_90a lines.ptx -o out")
 
@@ -98,7 +99,7 @@ class PtxasTest(KilnTest):
             "KILN_CACHE_DIR": str(self.folder / "cache"),
             "KILN_SERVER": "",
         }
-        flags = ["--regAllocOptLevel=2 -lineinfo", "-Werror", "-dlcm cg -v", "--split-compile 2"]
+        flags = ["--regAllocOptLevel=1 -lineinfo", "-Werror", "-dlcm cg -v", "--split-compile 2"]
         for each in 2 * flags:
             self.assert_as_ptxas(f"-arch=sm_90 {each} lines.ptx -o out", **variables)
         self.assert_as_ptxas("-arch=sm_90a -dlcm=ca ./advice.ptx -o out", **variables)

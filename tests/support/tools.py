@@ -126,10 +126,14 @@ def triton_python() -> Path:
     return _locate("KILN_TRITON_ROOT", "bin/python3")
 
 
-def triton_environment(home: Path) -> dict[str, str]:
-    """Has Triton find its own ptxas, and keep its cache under `home`."""
-    root = _locate("KILN_TRITON_ROOT")
-    return {"CONDA_PREFIX": str(root), "PATH": f"{root}/bin", "HOME": str(home)}
+def triton_wheels() -> Path:
+    """The newest Triton and a client for Redis, for the system's Python."""
+    return _locate("KILN_TRITON_WHEELS")
+
+
+def numba_wheels() -> Path:
+    """For the system's Python."""
+    return _locate("KILN_NUMBA_WHEELS")
 
 
 def read_back(tool: Path, binary: bytes, *flags: str) -> str:

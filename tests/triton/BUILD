@@ -7,15 +7,40 @@ py_library(
     visibility = ["//tests/bench:__pkg__"],
 )
 
-py_test(
-    name = "triton_test",
-    size = "large",
-    srcs = ["triton_test.py"],
-    data = ["//services/python:project"],
-    tags = ["slow"],
+py_library(
+    name = "releases",
+    srcs = ["releases.py"],
+    visibility = ["//tests/bench:__pkg__"],
     deps = [
-        ":kernels",
-        "//tests/bench:machine_code",
-        "//tests/python:support",
+        "//tests/support:install",
+        "//tests/support:tools",
     ],
 )
+
+[
+    py_test(
+        name = name,
+        size = "large",
+        srcs = [
+            "harness.py",
+            main,
+        ],
+        data = ["//services/python:project"],
+        env = {"RELEASE": release},
+        main = main,
+        tags = ["slow"],
+        deps = [
+            ":kernels",
+            ":releases",
+            "//tests/bench:machine_code",
+            "//tests/python:support",
+            "//tests/support:redis",
+        ],
+    )
+    for name, main, release in [
+        ("generating_test", "generating_test.py", "3.6"),
+        ("assembling_test", "assembling_test.py", "3.9"),
+        ("switch_oldest_test", "switch_test.py", "3.6"),
+        ("switch_newest_test", "switch_test.py", "3.9"),
+    ]
+]
