@@ -164,7 +164,10 @@ cc_library(
     deps = [
         ":report",
         ":vendor",
+        "//inputs/mlir/errata:arithmetic",
+        "//inputs/mlir/errata:reductions",
         "//inputs/mlir/errata:shared_memory",
+        "//inputs/mlir/errata:small_floats",
         "//inputs/mlir/errata:subgroups",
         "@mlir//:headers",
     ],

@@ -5,7 +5,10 @@
 
 #include "core/status_macros.h"
 #include "core/text.h"
+#include "inputs/mlir/errata/arithmetic.h"
+#include "inputs/mlir/errata/reductions.h"
 #include "inputs/mlir/errata/shared_memory.h"
+#include "inputs/mlir/errata/small_floats.h"
 #include "inputs/mlir/errata/subgroups.h"
 #include "mlir/Conversion/AffineToStandard/AffineToStandard.h"
 #include "mlir/Conversion/ComplexToStandard/ComplexToStandard.h"
@@ -75,22 +78,6 @@ bool Run(Operation* module,
   passes.enableVerifier(false);
   populate(passes);
   return passes.run(module).succeeded();
-}
-
-void ExpandSubgroupOperations(Operation* module, unsigned wave_size) {
-  if (!Uses(module, "gpu.subgroup_")) return;
-  Rewrite(module, [&](RewritePatternSet& patterns) {
-    mlir::populateGpuSubgroupIdPatterns(patterns);
-    mlir::populateGpuBreakDownSubgroupReducePatterns(
-        patterns, /*maxShuffleBitwidth=*/32, /*benefit=*/3);
-    for (const unsigned bits : {32, 64}) {
-      const mlir::PatternBenefit benefit = 64 / bits;
-      mlir::populateGpuLowerSubgroupReduceToShufflePatterns(patterns, wave_size,
-                                                            bits, benefit);
-      mlir::populateGpuLowerClusteredSubgroupReduceToShufflePatterns(
-          patterns, wave_size, bits, benefit);
-    }
-  });
 }
 
 // The vendors' conversions would do this too, but after the errata.
@@ -188,22 +175,33 @@ bool Convert(Operation* module, const Vendor& vendor, const Job& job,
              unsigned wave_size) {
   module->getContext()->getOrLoadDialect("arith");
   if (vendor.prepare != nullptr && !vendor.prepare(module, job)) return false;
-  ExpandSubgroupOperations(module, wave_size);
+  GeneralizeAtomicUpdates(module);
+  ExpandIntegerPowers(module);
+  if (Uses(module, "gpu.subgroup_id"))
+    Rewrite(module, mlir::populateGpuSubgroupIdPatterns);
   const ShuffleFaults faults = vendor.shuffle_faults == nullptr
                                    ? ShuffleFaults()
                                    : vendor.shuffle_faults(job, wave_size);
-  return ExpandMissingOperations(module, vendor, wave_size) &&
-         ExpandAllReductions(module) && MendShuffles(module, vendor, faults) &&
-         ExpandVectors(module) && Simplify(module) &&
-         Run(module, [&](mlir::OpPassManager& passes) {
-           vendor.add_conversion(passes, job);
-           // For what the device library does not have, such as math.ctlz.
-           if (Uses(module, "math."))
-             passes.addPass(mlir::createConvertMathToLLVMPass());
-           passes.addPass(mlir::createCanonicalizerPass());
-           passes.addPass(mlir::createCSEPass());
-           passes.addPass(mlir::createReconcileUnrealizedCastsPass());
-         });
+  const bool is_expanded =
+      CheckAtomicBodies(module) && RequireUniformAllReductions(module) &&
+      ExpandSubgroupReductions(module, vendor, wave_size) &&
+      ExpandMissingOperations(module, vendor, wave_size) &&
+      ExpandAllReductions(module) && MendShuffles(module, vendor, faults) &&
+      ExpandVectors(module);
+  if (!is_expanded) return false;
+  ExpandSmallFloats(module);
+  const bool succeeded =
+      Simplify(module) && Run(module, [&](mlir::OpPassManager& passes) {
+        vendor.add_conversion(passes, job);
+        // For what the device library does not have, such as math.ctlz.
+        if (Uses(module, "math."))
+          passes.addPass(mlir::createConvertMathToLLVMPass());
+        passes.addPass(mlir::createCanonicalizerPass());
+        passes.addPass(mlir::createCSEPass());
+        passes.addPass(mlir::createReconcileUnrealizedCastsPass());
+      });
+  if (succeeded) ExchangeFloatsAsIntegers(module);
+  return succeeded;
 }
 
 }  // namespace

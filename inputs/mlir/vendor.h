@@ -54,6 +54,8 @@ struct Vendor {
   // if that is null the first.
   mlir::Value (*broadcast)(mlir::ImplicitLocOpBuilder& builder,
                            mlir::Value word, mlir::Value lane);
+  // A bit for each active lane, in an i32 or an i64.
+  mlir::Value (*active_lanes)(mlir::ImplicitLocOpBuilder& builder);
 
   // Rewrites in a gpu.module what the passes below cannot take, or emits an
   // error and returns false.

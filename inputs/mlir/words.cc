@@ -95,8 +95,8 @@ Value ConstantWord(Builder& builder, int32_t number) {
 }
 
 Value CallIntrinsic(Builder& builder, llvm::StringRef name,
-                    mlir::ValueRange arguments) {
-  return LLVM::CallIntrinsicOp::create(builder, builder.getI32Type(),
+                    mlir::ValueRange arguments, unsigned bits) {
+  return LLVM::CallIntrinsicOp::create(builder, builder.getIntegerType(bits),
                                        builder.getStringAttr(name), arguments)
       .getResult(0);
 }

@@ -14,9 +14,10 @@ mlir::Value MapWords(mlir::ImplicitLocOpBuilder& builder, mlir::Value value,
 
 mlir::Value ConstantWord(mlir::ImplicitLocOpBuilder& builder, int32_t number);
 
-// Calls an intrinsic of LLVM that returns an i32.
+// Calls an intrinsic of LLVM that returns an integer.
 mlir::Value CallIntrinsic(mlir::ImplicitLocOpBuilder& builder,
-                          llvm::StringRef name, mlir::ValueRange arguments);
+                          llvm::StringRef name, mlir::ValueRange arguments,
+                          unsigned bits = 32);
 
 }  // namespace kiln::mlir_input
 

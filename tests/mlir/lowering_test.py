@@ -220,10 +220,11 @@ class LoweringTest(KilnTest):
 
     def test_wave_size(self) -> None:
         reduction = kernel(CASES["subgroup_reduce"][0])
+        # One more is in the loop for a wave that is not whole.
         for arch, steps in [("gfx1100", 5), ("gfx942", 6), ("sm_90", 5)]:
-            self.assertEqual(len(re.findall("= fadd", self.compile(reduction, arch).ir)), steps)
+            self.assertEqual(len(re.findall("= fadd", self.compile(reduction, arch).ir)), steps + 1)
         wide = self.compile(reduction, "gfx1100", "--wave-size", "64")
-        self.assertEqual(wide.ir.count("= fadd"), 6)
+        self.assertEqual(wide.ir.count("= fadd"), 6 + 1)
 
         source = kernel(
             "%s = gpu.subgroup_size : index\n%k = arith.index_cast %s : index to i32\n"

@@ -17,8 +17,48 @@ cc_library(
     srcs = ["subgroups.cc"],
     hdrs = ["subgroups.h"],
     deps = [
+        ":rewriting",
         "//inputs/mlir:vendor",
         "//inputs/mlir:words",
+        "@mlir//:headers",
+    ],
+)
+
+cc_library(
+    name = "rewriting",
+    hdrs = ["rewriting.h"],
+    deps = ["@mlir//:headers"],
+)
+
+cc_library(
+    name = "arithmetic",
+    srcs = ["arithmetic.cc"],
+    hdrs = ["arithmetic.h"],
+    deps = [
+        ":rewriting",
+        "@mlir//:headers",
+    ],
+)
+
+cc_library(
+    name = "reductions",
+    srcs = ["reductions.cc"],
+    hdrs = ["reductions.h"],
+    deps = [
+        ":rewriting",
+        ":subgroups",
+        "//inputs/mlir:vendor",
+        "//inputs/mlir:words",
+        "@mlir//:headers",
+    ],
+)
+
+cc_library(
+    name = "small_floats",
+    srcs = ["small_floats.cc"],
+    hdrs = ["small_floats.h"],
+    deps = [
+        ":rewriting",
         "@mlir//:headers",
     ],
 )

@@ -2,8 +2,8 @@
 
 #include <optional>
 
+#include "inputs/mlir/errata/rewriting.h"
 #include "inputs/mlir/words.h"
-#include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/IR/Matchers.h"
 
@@ -14,26 +14,6 @@ namespace arith = mlir::arith;
 namespace gpu = mlir::gpu;
 using mlir::Operation;
 using mlir::Value;
-using Builder = mlir::ImplicitLocOpBuilder;
-using Results = llvm::SmallVector<Value, 2>;
-
-// Calls `rewrite` with each `Op` and a builder in front of it. The results that
-// it returns, if any, replace the operation's; a null one is a failure.
-template <typename Op, typename Rewrite>
-bool ForEach(Operation* module, Rewrite rewrite) {
-  const mlir::WalkResult walked = module->walk([&](Op operation) {
-    Builder builder(operation.getLoc(), operation);
-    const Results results = rewrite(builder, operation);
-    if (llvm::is_contained(results, Value()))
-      return mlir::WalkResult::interrupt();
-    if (!results.empty()) {
-      operation->replaceAllUsesWith(results);
-      operation->erase();
-    }
-    return mlir::WalkResult::advance();
-  });
-  return !walked.wasInterrupted();
-}
 
 std::optional<uint64_t> Known(Value value) {
   llvm::APInt number;
@@ -45,23 +25,6 @@ std::optional<uint64_t> Known(Value value) {
 Value IsBelow(Builder& builder, Value value, Value limit) {
   return arith::CmpIOp::create(builder, arith::CmpIPredicate::ult, value,
                                limit);
-}
-
-Value LaneId(Builder& builder) {
-  return arith::IndexCastOp::create(
-      builder, builder.getI32Type(),
-      gpu::LaneIdOp::create(builder, /*upperBound=*/nullptr));
-}
-
-Value CountWaves(Builder& builder, unsigned wave_size) {
-  Value threads = arith::ConstantIndexOp::create(builder, 1);
-  for (const auto axis :
-       {gpu::Dimension::x, gpu::Dimension::y, gpu::Dimension::z}) {
-    threads = arith::MulIOp::create(builder, threads,
-                                    gpu::BlockDimOp::create(builder, axis));
-  }
-  return arith::CeilDivUIOp::create(
-      builder, threads, arith::ConstantIndexOp::create(builder, wave_size));
 }
 
 Results Rotate(Builder& builder, gpu::RotateOp rotation) {
@@ -177,13 +140,30 @@ Results Mend(Builder& builder, gpu::ShuffleOp shuffle, const Vendor& vendor,
 
 }  // namespace
 
+Value LaneId(Builder& builder) {
+  return arith::IndexCastOp::create(
+      builder, builder.getI32Type(),
+      gpu::LaneIdOp::create(builder, /*upperBound=*/nullptr));
+}
+
+Value CountThreads(Builder& builder) {
+  Value threads = arith::ConstantIndexOp::create(builder, 1);
+  for (const auto axis :
+       {gpu::Dimension::x, gpu::Dimension::y, gpu::Dimension::z}) {
+    threads = arith::MulIOp::create(builder, threads,
+                                    gpu::BlockDimOp::create(builder, axis));
+  }
+  return threads;
+}
+
 bool ExpandMissingOperations(Operation* module, const Vendor& vendor,
                              unsigned wave_size) {
   const auto size = [&](Builder& builder, Operation*) -> Results {
     return {arith::ConstantIndexOp::create(builder, wave_size)};
   };
   const auto count = [&](Builder& builder, Operation*) -> Results {
-    return {CountWaves(builder, wave_size)};
+    return {Integer(builder, CountThreads(builder))
+                .With<arith::CeilDivUIOp>(wave_size)};
   };
   // AMD's conversion has it, but after a CSE that overlooks divergence.
   const auto broadcast = [&](Builder& builder,

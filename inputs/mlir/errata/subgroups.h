@@ -8,6 +8,11 @@
 
 namespace kiln::mlir_input {
 
+// An i32.
+mlir::Value LaneId(mlir::ImplicitLocOpBuilder& builder);
+// Those of the block, as an index.
+mlir::Value CountThreads(mlir::ImplicitLocOpBuilder& builder);
+
 // mlir-subgroup-operations: for one vendor or both, MLIR does not convert
 // gpu.subgroup_size, gpu.num_subgroups (llvm/llvm-project 209091),
 // gpu.subgroup_broadcast (209357) and gpu.rotate.

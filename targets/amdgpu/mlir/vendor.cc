@@ -6,6 +6,7 @@
 #include "inputs/mlir/words.h"
 #include "mlir-c/Dialect/AMDGPU.h"
 #include "mlir/Conversion/GPUToROCDL/GPUToROCDLPass.h"
+#include "mlir/IR/BuiltinTypes.h"
 #include "mlir/Pass/Pass.h"
 #include "mlir/Pass/PassManager.h"
 #include "mlir/Target/LLVMIR/Dialect/ROCDL/ROCDLToLLVMIRTranslation.h"
@@ -42,6 +43,14 @@ mlir::Value Broadcast(mlir::ImplicitLocOpBuilder& builder, mlir::Value word,
               : CallIntrinsic(builder, "llvm.amdgcn.readfirstlane", word);
 }
 
+mlir::Value ActiveLanes(mlir::ImplicitLocOpBuilder& builder) {
+  mlir::OperationState constant(builder.getLoc(), "arith.constant");
+  constant.addAttribute("value", builder.getBoolAttr(true));
+  constant.addTypes(builder.getI1Type());
+  const mlir::Value always = builder.OpBuilder::create(constant)->getResult(0);
+  return mlir_input::CallIntrinsic(builder, "llvm.amdgcn.ballot", always, 64);
+}
+
 bool Prepare(mlir::Operation* module, const Job& job) {
   TrapOnFailedAssertions(module);
   return CheckFloat8Conversions(module, job);
@@ -65,6 +74,7 @@ extern "C" const mlir_input::Vendor kKilnMlirVendor = {
     .wave_feature = WaveFeature,
     .shuffle_faults = FindShuffleFaults,
     .broadcast = Broadcast,
+    .active_lanes = ActiveLanes,
     .prepare = Prepare,
     .add_conversion = AddConversion,
     .finish = WidenDimensions,

@@ -19,17 +19,20 @@ void RegisterDialects(mlir::DialectRegistry& registry) {
   mlir::registerConvertNVVMToLLVMInterface(registry);
 }
 
+mlir::Value ActiveLanes(mlir::ImplicitLocOpBuilder& builder) {
+  return mlir_input::CallIntrinsic(builder, "llvm.nvvm.activemask", {});
+}
+
 mlir::Value Broadcast(mlir::ImplicitLocOpBuilder& builder, mlir::Value word,
                       mlir::Value lane) {
-  using mlir_input::CallIntrinsic;
-  const mlir::Value active = CallIntrinsic(builder, "llvm.nvvm.activemask", {});
+  const mlir::Value active = ActiveLanes(builder);
   if (!lane) {
     builder.getContext()->getOrLoadDialect("math");
     const mlir::OperationState count(builder.getLoc(), "math.cttz", active,
                                      active.getType());
     lane = builder.OpBuilder::create(count)->getResult(0);
   }
-  return CallIntrinsic(
+  return mlir_input::CallIntrinsic(
       builder, "llvm.nvvm.shfl.sync.idx.i32",
       {active, word, lane, mlir_input::ConstantWord(builder, 31)});
 }
@@ -49,6 +52,7 @@ extern "C" const mlir_input::Vendor kKilnMlirVendor = {
     .dialects = kDialects,
     .register_dialects = RegisterDialects,
     .broadcast = Broadcast,
+    .active_lanes = ActiveLanes,
     .add_conversion = AddConversion,
     .add_last_passes = AddLastPasses,
 };

@@ -1,73 +1,16 @@
 """MLIR's errata for each type, mode, width and kind of wave."""
 
-import dataclasses
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
+from tests.errata.mlir import arithmetic, reductions
+from tests.errata.mlir.modules import CHIPS, GFX9, GFX11, NVIDIA, WIDE_GFX11, Chip, Module, x_of
 from tests.errata.samples import Entry
 from tests.support.install import REPOSITORY
 
 _SHARED = "#gpu.address_space<workgroup>"
 # What a lane stores if its shuffle is not valid.
 _NONE = 7777
-
-
-@dataclasses.dataclass(frozen=True)
-class _Chip:
-    arch: str
-    lanes: int
-
-    @property
-    def flags(self) -> list[str]:
-        return ["--wave-size", "64"] * (self.lanes == 64 and not self.arch.startswith("gfx9"))
-
-
-_NVIDIA = _Chip("sm_90", 32)
-_GFX9, _GFX11, _WIDE_GFX11 = _Chip("gfx942", 64), _Chip("gfx1100", 32), _Chip("gfx1100", 64)
-_CHIPS = [
-    *[_NVIDIA, _GFX9, _Chip("gfx950", 64), _GFX11, _WIDE_GFX11],
-    *[_Chip(arch, lanes) for arch in ["gfx1030", "gfx1201"] for lanes in [32, 64]],
-]
-
-
-class _Module:
-    """Each thread of a kernel has its number in %t, its i32 in %x, and stores the i32 %r there."""
-
-    def __init__(self, name: str, chip: _Chip, attributes: str = "", rest: str = "") -> None:
-        self._name, self._chip = name, chip
-        self._text = f"gpu.module @m {attributes} {{\n{rest}"
-        self._launches: list[Entry] = []
-
-    def kernel(self, body: str, threads: int, expected: Callable[[int], int], n: int = 0) -> None:
-        """`n` is the argument %n, which the compiler does not know."""
-        name = f"k{len(self._launches)}"
-        self._text += f"""
-          gpu.func @{name}(%p: !llvm.ptr, %n: i32) kernel {{
-            %thread = gpu.thread_id x
-            %t = arith.index_cast %thread : index to i32
-            %at = llvm.getelementptr %p[%t] : (!llvm.ptr, i32) -> !llvm.ptr, i32
-            %x = llvm.load %at : !llvm.ptr -> i32
-            {body}
-            llvm.store %r, %at : i32, !llvm.ptr
-            gpu.return
-          }}"""
-        values = {"type": "u32", "buffer": [_x(t) for t in range(threads)]}
-        values["expected"] = [expected(t) for t in range(threads)]
-        arguments = [values, {"type": "u32", "value": n}]
-        self._launches.append({"kernel": name, "threads": threads, "arguments": arguments})
-
-    def entry(self, erratum: str = "", wrong_on: Sequence[_Chip] = ()) -> Entry:
-        fields = {"file": f"{self._name}.{self._chip.arch}.mlir", "text": self._text + "\n}\n"}
-        fields |= {"erratum": erratum} if self._chip in wrong_on else {}
-        return fields | {
-            "arch": self._chip.arch,
-            "flags": self._chip.flags,
-            "launch": self._launches,
-        }
-
-
-def _x(thread: int) -> int:
-    return 3 * thread + 1
 
 
 _SOURCES: dict[str, Callable[[int, int], int]] = {
@@ -78,10 +21,10 @@ _SOURCES: dict[str, Callable[[int, int], int]] = {
 }
 
 
-def _add_shuffle(module: _Module, mode: str, offset: int, width: int, known: bool = True) -> None:
+def _add_shuffle(module: Module, mode: str, offset: int, width: int, known: bool = True) -> None:
     def expected(lane: int) -> int:
         source = _SOURCES[mode](lane, offset)
-        return _x(source) if 0 <= source < width else _NONE
+        return x_of(source) if 0 <= source < width else _NONE
 
     body = f"""%offset = arith.constant {offset} : i32
         %width = arith.constant {width} : i32
@@ -91,8 +34,8 @@ def _add_shuffle(module: _Module, mode: str, offset: int, width: int, known: boo
     module.kernel(body, width, expected, width)
 
 
-def _shuffles(chip: _Chip) -> list[Entry]:
-    up, odd, whole = (_Module(f"shuffle-{name}", chip) for name in ["up", "width", "wave"])
+def _shuffles(chip: Chip) -> list[Entry]:
+    up, odd, whole = (Module(f"shuffle-{name}", chip) for name in ["up", "width", "wave"])
     for width in [4, 16, 32]:
         _add_shuffle(up, "up", 1, width)
     for mode in _SOURCES:
@@ -101,19 +44,19 @@ def _shuffles(chip: _Chip) -> list[Entry]:
         for offset in [1, 16, chip.lanes // 2, chip.lanes - 3]:
             _add_shuffle(whole, mode, offset, chip.lanes, known=offset != 1)
     return [
-        up.entry("mlir-shuffle-up", [_NVIDIA, _GFX9]),
-        odd.entry("mlir-shuffle-width", [_GFX9]),
+        up.entry("mlir-shuffle-up", [NVIDIA, GFX9]),
+        odd.entry("mlir-shuffle-width", [GFX9]),
         whole.entry(),
     ]
 
 
 def _single_shuffles() -> list[Entry]:
-    swap, halves = _Module("lane-swap", _WIDE_GFX11), _Module("halves", _WIDE_GFX11)
+    swap, halves = Module("lane-swap", WIDE_GFX11), Module("halves", WIDE_GFX11)
     _add_shuffle(swap, "xor", 16, 64)
     _add_shuffle(halves, "down", 5, 64)
     return [
-        swap.entry("mlir-lane-swap", [_WIDE_GFX11]),
-        halves.entry("mlir-shuffle-halves", [_WIDE_GFX11]),
+        swap.entry("mlir-lane-swap", [WIDE_GFX11]),
+        halves.entry("mlir-shuffle-halves", [WIDE_GFX11]),
     ]
 
 
@@ -136,13 +79,13 @@ def _casts(kind: str, bits: int) -> tuple[str, str]:
 
 
 def _add_typed(
-    module: _Module, kind: str, bits: int, operation: str, source: Callable[[int], int]
+    module: Module, kind: str, bits: int, operation: str, source: Callable[[int], int]
 ) -> None:
     """Spreads %x over all bits of %v, and folds all of the %w that `operation` makes into %r."""
     factor = int("9e3779b97f4a7c15f39cc0605cedc835", 16) % 2**126 | 1
 
     def expected(lane: int) -> int:
-        number = _x(source(lane)) * factor % 2**bits
+        number = x_of(source(lane)) * factor % 2**bits
         return sum(number >> shift for shift in range(0, 128, 32)) % 2**32
 
     there, back = _casts(kind, bits)
@@ -162,22 +105,22 @@ def _add_typed(
     module.kernel(body, 32, expected)
 
 
-def _types(chip: _Chip) -> list[Entry]:
+def _types(chip: Chip) -> list[Entry]:
     numbers = {"i1": 1, "i8": 8, "f8E5M2": 8, "bf16": 16, "i48": 48, "f64": 64, "i128": 128}
     numbers |= {"vector<3xi8>": 24, "vector<2xf16>": 32, "vector<3xf32>": 96, "vector<1xi64>": 64}
-    shuffles, broadcasts = _Module("shuffle-type", chip), _Module("broadcast-type", chip)
+    shuffles, broadcasts = Module("shuffle-type", chip), Module("broadcast-type", chip)
     for kind, bits in numbers.items():
         operation = "%w, %valid = gpu.shuffle xor %v, %one_lane, %lanes"
         _add_typed(shuffles, kind, bits, operation, lambda lane: lane ^ 1)
     for kind, bits in (numbers | {"index": 64, "!llvm.ptr": 64}).items():
         operation = "%w = gpu.subgroup_broadcast %v, specific_lane %one_lane"
         _add_typed(broadcasts, kind, bits, operation, lambda _: 1)
-    return [shuffles.entry("mlir-shuffle-type", [_NVIDIA]), broadcasts.entry()]
+    return [shuffles.entry("mlir-shuffle-type", [NVIDIA]), broadcasts.entry()]
 
 
-def _subgroups(chip: _Chip) -> list[Entry]:
+def _subgroups(chip: Chip) -> list[Entry]:
     lanes = chip.lanes
-    module = _Module("subgroups", chip)
+    module = Module("subgroups", chip)
     for threads in [1, lanes, lanes + 1, 200]:
         for query, answer in {
             "num_subgroups": lambda _, threads=threads: math.ceil(threads / lanes),
@@ -187,7 +130,7 @@ def _subgroups(chip: _Chip) -> list[Entry]:
             body = f"%i = gpu.{query} : index\n%r = arith.index_cast %i : index to i32"
             module.kernel(body, threads, answer)
     body = "%r = gpu.subgroup_broadcast %x, specific_lane %n : i32"
-    module.kernel(body, 2 * lanes, lambda t: _x(t | (lanes - 1)), lanes - 1)
+    module.kernel(body, 2 * lanes, lambda t: x_of(t | (lanes - 1)), lanes - 1)
     # The inner one has other active lanes than the outer one.
     body = """%outer = gpu.subgroup_broadcast %x, first_active_lane : i32
         %late = arith.cmpi uge, %t, %n : i32
@@ -198,52 +141,16 @@ def _subgroups(chip: _Chip) -> list[Entry]:
         } else {
           scf.yield %outer : i32
         }"""
-    module.kernel(body, lanes - 2, lambda t: _x(0) + _x(lanes - 9) * (t >= lanes - 9), lanes - 9)
+    module.kernel(
+        body, lanes - 2, lambda t: x_of(0) + x_of(lanes - 9) * (t >= lanes - 9), lanes - 9
+    )
     for width in [8, lanes]:
         body = f"%r, %valid = gpu.rotate %x, 5, {width} : i32"
-        module.kernel(body, width, lambda t, width=width: _x((t + 5) % width))
-    return [module.entry("mlir-subgroup-operations", [_NVIDIA, _GFX9])]
+        module.kernel(body, width, lambda t, width=width: x_of((t + 5) % width))
+    return [module.entry("mlir-subgroup-operations", [NVIDIA, GFX9])]
 
 
-def _reductions(chip: _Chip) -> list[Entry]:
-    module, looping = _Module("reductions", chip), _Module("reduce-in-loop", chip)
-    for kind, there, back in [
-        ("i32", "bitcast", "bitcast"),
-        ("i64", "extui", "trunci"),
-        ("i16", "trunci", "extui"),
-        ("f64", "uitofp", "fptoui"),
-    ]:
-        for operation, threads in [
-            ("all_reduce add %v uniform {}", 77),
-            ("subgroup_reduce add %v", chip.lanes),
-        ]:
-            body = f"""%v = arith.{there} %x : i32 to {kind}
-                %w = gpu.{operation} : ({kind}) -> {kind}
-                %r = arith.{back} %w : {kind} to i32"""
-            total = sum(map(_x, range(threads)))
-            module.kernel(body, threads, lambda _, total=total: total)
-    body = """%zero = arith.constant 0 : i32
-        %one = arith.constant 1 : i32
-        %r = scf.for %i = %zero to %n step %one iter_args(%so_far = %zero) -> i32 : i32 {
-          %v = arith.addi %x, %i : i32
-          %w = gpu.all_reduce add %v uniform {} : (i32) -> i32
-          %sum = arith.addi %so_far, %w : i32
-          scf.yield %sum : i32
-        }"""
-    looping.kernel(body, 192, lambda _: sum(_x(t) + i for t in range(192) for i in range(3)), 3)
-    return [module.entry(), looping.entry("mlir-all-reduce-in-loop", [_GFX9])]
-
-
-def _racing_store() -> Entry:
-    """Of three lanes only the second stores a wrong sum, and no interpreter lets that one win."""
-    module = _Module("reduce-store", _NVIDIA)
-    body = "%r = gpu.all_reduce add %x uniform {} : (i32) -> i32"
-    module.kernel(body, 96, lambda _: sum(map(_x, range(96))))
-    to_one_address = {"assembly": {"lacks": [r"st\.shared\S*\s+\[__wg"]}}
-    return module.entry("mlir-all-reduce-store", [_NVIDIA]) | to_one_address
-
-
-def _softmax(chip: _Chip) -> Entry:
+def _softmax(chip: Chip) -> Entry:
     row = [(i * 37 % 101) / 16 for i in range(1024)]
     total = sum(map(math.exp, row))
     expected = [math.exp(x) / total for x in row]
@@ -272,34 +179,34 @@ def _exchange(memory: str) -> str:
         %r = memref.load %s[%neighbour] : {memory}"""
 
 
-def _conversions(chip: _Chip) -> list[Entry]:
+def _conversions(chip: Chip) -> list[Entry]:
     memory = f"memref<8xi32, {_SHARED}>"
     found = []
     for allocation in ["alloc", "alloca"]:
-        module = _Module(allocation, chip)
+        module = Module(allocation, chip)
         module.kernel(
-            f"%s = memref.{allocation}() : {memory}\n{_exchange(memory)}", 8, lambda t: _x(t ^ 1)
+            f"%s = memref.{allocation}() : {memory}\n{_exchange(memory)}", 8, lambda t: x_of(t ^ 1)
         )
-        found.append(module.entry("mlir-workgroup-allocation", [_NVIDIA, _GFX9]))
+        found.append(module.entry("mlir-workgroup-allocation", [NVIDIA, GFX9]))
 
-    module = _Module("dynamic-shared", chip)
+    module = Module("dynamic-shared", chip)
     body = f"""%bytes = gpu.dynamic_shared_memory : memref<?xi8, {_SHARED}>
         %byte = memref.load %bytes[%thread] : memref<?xi8, {_SHARED}>
         %r = arith.extui %byte : i8 to i32"""
-    module.kernel(body, 1, _x)
-    entry = module.entry("mlir-dynamic-shared", [_NVIDIA])
+    module.kernel(body, 1, x_of)
+    entry = module.entry("mlir-dynamic-shared", [NVIDIA])
     del entry["launch"]
-    found += [entry | {"assembly": {"has": [r"\.extern \.shared"]}}] * (chip == _NVIDIA)
+    found += [entry | {"assembly": {"has": [r"\.extern \.shared"]}}] * (chip == NVIDIA)
 
-    module = _Module("assert", chip)
+    module = Module("assert", chip)
     body = """%holds = arith.cmpi ne, %x, %n : i32
         cf.assert %holds, "x is n"
         %r = arith.addi %x, %x : i32"""
-    module.kernel(body, 4, lambda t: 2 * _x(t))
+    module.kernel(body, 4, lambda t: 2 * x_of(t))
     stops = {"assembly": {"has": ["s_trap|__assertfail"]}}
-    found.append(module.entry("mlir-assert", [_GFX9]) | stops)
+    found.append(module.entry("mlir-assert", [GFX9]) | stops)
 
-    module = _Module(
+    module = Module(
         "narrow-index", chip, "attributes {dlti.dl_spec = #dlti.dl_spec<index = 32 : i32>}"
     )
     body = """%block = gpu.block_dim x
@@ -307,13 +214,13 @@ def _conversions(chip: _Chip) -> list[Entry]:
         %sum = arith.addi %block, %grid : index
         %r = arith.index_cast %sum : index to i32"""
     module.kernel(body, 5, lambda _: 6)
-    found.append(module.entry("mlir-narrow-dimensions", [_GFX9]))
+    found.append(module.entry("mlir-narrow-dimensions", [GFX9]))
 
-    name = "__nv_abs" if chip == _NVIDIA else "__ockl_popcount_u32"
-    module = _Module("declaration", chip, rest=f"func.func private @{name}(i32) -> i32")
-    expected = _x if chip == _NVIDIA else lambda t: _x(t).bit_count()
+    name = "__nv_abs" if chip == NVIDIA else "__ockl_popcount_u32"
+    module = Module("declaration", chip, rest=f"func.func private @{name}(i32) -> i32")
+    expected = x_of if chip == NVIDIA else lambda t: x_of(t).bit_count()
     module.kernel(f"%r = func.call @{name}(%x) : (i32) -> i32", 4, expected)
-    return [*found, module.entry("mlir-c-interface", [_NVIDIA, _GFX9])]
+    return [*found, module.entry("mlir-c-interface", [NVIDIA, GFX9])]
 
 
 def _float8() -> list[Entry]:
@@ -341,9 +248,9 @@ def _float8() -> list[Entry]:
 
 
 def entries() -> list[Entry]:
-    found = [*_single_shuffles(), _racing_store(), *_float8()]
-    for chip in _CHIPS:
-        found += [*_shuffles(chip), *_subgroups(chip), *_reductions(chip), _softmax(chip)]
-    for chip in [_NVIDIA, _GFX9, _GFX11]:
+    found = [*_single_shuffles(), *_float8(), *arithmetic.entries(), *reductions.entries()]
+    for chip in CHIPS:
+        found += [*_shuffles(chip), *_subgroups(chip), _softmax(chip)]
+    for chip in [NVIDIA, GFX9, GFX11]:
         found += _types(chip) + _conversions(chip)
     return found
