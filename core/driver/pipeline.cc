@@ -70,8 +70,8 @@ absl::Status Pipeline::Optimize() {
 absl::Status Pipeline::Check() {
   context_.stages.Begin("check");
   kernels_ = DescribeKernels(*module_, traits_);
-  if (!job_.options.relocatable())
-    CheckSymbolsAreDefined(*module_, traits_, diagnostics_);
+  CheckSymbolsAreDefined(*module_, traits_, job_.options.relocatable(),
+                         diagnostics_);
   CheckOperations(*module_, job_, traits_, *backend_, diagnostics_);
   CheckSharedInitializers(*module_, traits_, diagnostics_);
   CheckLimits(*module_, kernels_, job_, traits_, backend_->limits(),

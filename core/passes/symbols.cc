@@ -25,7 +25,7 @@ bool IsSuppliedLater(const llvm::GlobalValue& symbol,
 }
 
 std::string WayOut(llvm::StringRef name, const TargetTraits& target) {
-  if (name.starts_with("llvm.")) return "check its spelling";
+  if (name.starts_with("llvm.")) return "check its spelling and its operands";
   if (IsCFunctionName(name))
     return "Kiln supplies it only if it is declared with C's signature";
   const std::string with_list = "v" + name.str();
@@ -52,11 +52,13 @@ std::vector<const llvm::GlobalValue*> UndefinedSymbols(
 }
 
 void CheckSymbolsAreDefined(const llvm::Module& module,
-                            const TargetTraits& target,
+                            const TargetTraits& target, bool is_relocatable,
                             Diagnostics& diagnostics) {
   constexpr size_t kMostUsersNamed = 5;
   for (const llvm::GlobalValue* symbol : UndefinedSymbols(module, target)) {
-    if (symbol->hasExternalWeakLinkage()) continue;
+    const bool is_intrinsic = symbol->getName().starts_with("llvm.");
+    if (symbol->hasExternalWeakLinkage() || (is_relocatable && !is_intrinsic))
+      continue;
     const std::vector<const llvm::Function*> functions =
         FunctionsUsing(*symbol);
     std::string users;
@@ -71,7 +73,7 @@ void CheckSymbolsAreDefined(const llvm::Module& module,
     diagnostics
         .Error(
             codes::kUndefinedSymbol,
-            Format(symbol->getName().starts_with("llvm.")
+            Format(is_intrinsic
                        ? "{0} is not an intrinsic that this LLVM knows{1}; {2}"
                        : "undefined symbol {0}{1}; {2}",
                    QuotedSymbol(symbol->getName()), users,

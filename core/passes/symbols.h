@@ -18,9 +18,10 @@ namespace kiln {
 std::vector<const llvm::GlobalValue*> UndefinedSymbols(
     const llvm::Module& module, const TargetTraits& target);
 
-// Reports each of them, with the functions that use it.
+// Reports each of them, with the functions that use it. A later link may
+// define any but an intrinsic.
 void CheckSymbolsAreDefined(const llvm::Module& module,
-                            const TargetTraits& target,
+                            const TargetTraits& target, bool is_relocatable,
                             Diagnostics& diagnostics);
 
 }  // namespace kiln

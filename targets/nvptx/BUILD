@@ -233,6 +233,16 @@ cc_library(
     name = "nvvm_dialect",
     srcs = ["nvvm_dialect.cc"],
     hdrs = ["nvvm_dialect.h"],
+    deps = [
+        ":nvvm_matrix",
+        "//core:plugin_api",
+    ],
+)
+
+cc_library(
+    name = "nvvm_matrix",
+    srcs = ["nvvm_matrix.cc"],
+    hdrs = ["nvvm_matrix.h"],
     deps = ["//core:plugin_api"],
 )
 

@@ -199,6 +199,8 @@ class NvptxBackend final : public Backend {
 
   void FinishAssembly(std::string& ptx) const override {
     errata::FinishVariables(ptx);
+    if (job_.options.debug_info() == v1::DEBUG_INFO_FULL)
+      errata::DropRepeatedNameTables(ptx);
     // debug-target: LLVM marks the target as "debug" for line tables too, and
     // the assembler then stops optimizing.
     if (job_.options.debug_info() == v1::DEBUG_INFO_FULL) return;

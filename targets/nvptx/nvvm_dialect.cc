@@ -5,6 +5,7 @@
 #include "core/rewriting.h"
 #include "llvm/IR/IntrinsicsNVPTX.h"
 #include "llvm/IR/Module.h"
+#include "targets/nvptx/nvvm_matrix.h"
 
 namespace kiln::nvptx {
 namespace {
@@ -127,6 +128,25 @@ void Update(llvm::CallInst& call, llvm::StringRef name) {
                     call.getContext().getOrInsertSyncScopeID("device")));
 }
 
+// Numba gives libdevice's functions of no result a pointer for Python's None.
+void DropResult(llvm::Function& function) {
+  llvm::Function* proper = llvm::Function::Create(
+      llvm::FunctionType::get(Type::getVoidTy(function.getContext()),
+                              function.getFunctionType()->params(),
+                              /*isVarArg=*/false),
+      function.getLinkage(), "", function.getParent());
+  for (llvm::User* user : llvm::make_early_inc_range(function.users())) {
+    auto* call = llvm::dyn_cast<llvm::CallInst>(user);
+    if (call == nullptr || call->getCalledFunction() != &function) continue;
+    llvm::IRBuilder<>(call).CreateCall(proper,
+                                       llvm::SmallVector<Value*>(call->args()));
+    Replace(*call, llvm::Constant::getNullValue(call->getType()));
+  }
+  proper->takeName(&function);
+  function.replaceAllUsesWith(proper);
+  function.eraseFromParent();
+}
+
 }  // namespace
 
 void TranslateNvvmIntrinsics(llvm::Module& module) {
@@ -135,6 +155,11 @@ void TranslateNvvmIntrinsics(llvm::Module& module) {
     if (!function.isDeclaration() ||
         function.getIntrinsicID() != id::not_intrinsic)
       continue;
+    if (name.starts_with("__nv_") && name.contains("sincos") &&
+        function.getReturnType()->isPointerTy()) {
+      DropResult(function);
+      continue;
+    }
     const bool is_atomic = name.consume_front("kiln.nvvm.atomic.load.");
     if (!is_atomic && !name.consume_front("llvm.nvvm.")) continue;
     const auto is_other = [&](const Choice& each) { return each.name != name; };
@@ -145,6 +170,8 @@ void TranslateNvvmIntrinsics(llvm::Module& module) {
       if (call == nullptr || call->getCalledOperand() != &function) continue;
       if (is_atomic) Update(*call, name);
       if (!choices.empty()) Choose(*call, choices);
+      if (name.starts_with("hmma."))
+        TranslateMatrixCall(*call, name.split('.').second);
     }
     if (function.use_empty()) function.eraseFromParent();
   }

@@ -71,6 +71,10 @@ def newest_nvcc() -> Path:
     return _locate("KILN_LAUNCH_WHEELS", "nvidia/cu13/bin/nvcc")
 
 
+def libnvvm() -> Path:
+    return _locate("KILN_LAUNCH_WHEELS", "nvidia/cu13/lib/libnvvm.so.4")
+
+
 def sccache() -> Path:
     return _locate("KILN_LAUNCH_WHEELS", "bin/sccache")
 

@@ -91,6 +91,26 @@ void ResolveWeakReferences(Module& module, const TargetTraits& target) {
   for (llvm::GlobalValue* symbol : resolved) symbol->eraseFromParent();
 }
 
+// unmarked-convergence: only clang says `convergent` of a function that has a
+// barrier or a wave's operation. Without that, its calls move into branches.
+void MarkConvergentFunctions(Module& module) {
+  llvm::SmallVector<llvm::Function*> callees;
+  for (llvm::Function& function : module) {
+    if (function.isConvergent()) callees.push_back(&function);
+  }
+  while (!callees.empty()) {
+    for (llvm::User* user : callees.pop_back_val()->users()) {
+      auto* call = llvm::dyn_cast<llvm::CallBase>(user);
+      llvm::Function* caller = call ? call->getFunction() : nullptr;
+      if (caller == nullptr || caller->isConvergent() ||
+          caller->hasKernelCallingConv())
+        continue;
+      caller->setConvergent();
+      callees.push_back(caller);
+    }
+  }
+}
+
 }  // namespace
 
 // Nothing unwinds on a GPU, yet the personality function, and all
@@ -112,6 +132,7 @@ void ListForSymbols(Errata& errata, const Job& job,
   errata.Add(kBeforeOptimizer,
              [&](Module& module) { ResolveKernelAliases(module, target); });
   errata.Add(kBeforeOptimizer, DropStackProtectors);
+  errata.Add(kBeforeOptimizer, MarkConvergentFunctions);
   errata.Add(kBeforeOptimizer, [&](Module& module) {
     CompleteArrays(module, job, errata.diagnostics());
   });

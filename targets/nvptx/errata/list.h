@@ -34,6 +34,8 @@ void UpdatePrivateMemoryPlainly(llvm::Module& module);
 // Completes in the text what ListForVariables has begun.
 void FinishVariables(std::string& ptx);
 
+void DropRepeatedNameTables(std::string& ptx);
+
 }  // namespace kiln::nvptx::errata
 
 #endif  // KILN_TARGETS_NVPTX_ERRATA_LIST_H_

@@ -79,6 +79,15 @@ void CallCopiesOfKernels(llvm::Module& module) {
 
 }  // namespace
 
+// repeated-name-table: each compile unit gets its own index of names, and the
+// assembler fails on a second. A debugger does without them.
+void DropRepeatedNameTables(std::string& ptx) {
+  constexpr std::string_view kStart = "\t.section\t.debug_pub", kEnd = "\t}\n";
+  if (llvm::StringRef(ptx).count("\t.section\t.debug_pubnames") < 2) return;
+  for (size_t at = 0; (at = ptx.find(kStart, at)) != std::string::npos;)
+    ptx.erase(at, ptx.find(kEnd, at) + kEnd.size() - at);
+}
+
 void ListForSymbols(Errata& errata, const Job& job) {
   errata.Add(kBeforeOptimizer, [&](llvm::Module& module) {
     ResolveAliases(module, job, errata.diagnostics());
