@@ -3,7 +3,7 @@
 import statistics
 
 from tests.bench import machine_code
-from tests.support import binaries, junit
+from tests.support import binaries, junit, tools
 from tests.triton.harness import TritonTest
 
 
@@ -80,6 +80,17 @@ class OptionsTest(TritonTest):
                 ptx = compile_case((roots, ["*fp32"], {}, 1), TARGETS["sm_80"]).asm["ptx"]
                 assert re.findall(r"\\ssqrt\\.(\\w+)", ptx) == ["approx", "rn"], ptx
         """)
+
+    def test_blackwell_with_a_ptxas_that_is_newer_than_llvm(self):
+        finished = self.run_triton(
+            """
+            for arch in [100, 120]:
+                kernel = compile_case(CASES["gemm_64"], GPUTarget("cuda", arch, 32))
+                print(hasattr(kernel.metadata, "kiln_fingerprint"), "tcgen05" in kernel.asm["ptx"])
+            """,
+            TRITON_PTXAS_BLACKWELL_PATH=tools.cuda("ptxas"),
+        )
+        self.assertEqual(finished.stdout, "True True\nTrue False\n")
 
     def test_with_tritons_assembler_kiln_still_makes_the_ptx(self):
         self.run_triton("save(axpy(), 'k.kiln')", KILN_TRITON_ASSEMBLER="triton")

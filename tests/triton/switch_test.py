@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import socket
 
 from tests.bench import machine_code
 from tests.support import daemon, junit, process, tools
@@ -41,6 +42,20 @@ class CacheTest(TritonTest):
         )
         self.assertEqual((finished.stdout, finished.stderr), ("UNAVAILABLE\n", ""))
         self.assertTrue(self.is_kilns("second"))
+        self.assertEqual(self.key("first"), self.key("second"))
+
+    def test_a_silent_server_does_not_keep_a_hit_waiting(self):
+        self.run_triton("save(axpy(), 'first')")
+        silent = self.enterContext(socket.create_server(("127.0.0.1", 0)))
+        address = f"127.0.0.1:{silent.getsockname()[1]}"
+        program = """
+            import time
+            triton.runtime.cache.triton_key()
+            start = time.monotonic()
+            save(axpy(), "second")
+            print(time.monotonic() - start)
+        """
+        self.assertLess(float(self.run_triton(program, KILN_SERVER=address).stdout), 15)
         self.assertEqual(self.key("first"), self.key("second"))
 
     def test_tritons_compiler_is_the_fallback_and_keeps_to_its_own_keys(self):
@@ -173,7 +188,8 @@ class LeftToTritonTest(TritonTest):
             @triton.jit
             def wrong(p):
                 text: tl.constexpr = "no.such.instruction $0, $1;"
-                tl.store(p, tl.inline_asm_elementwise(text, "=r,r", [tl.load(p)], tl.int32, True, 1))
+                x = tl.load(p)
+                tl.store(p, tl.inline_asm_elementwise(text, "=r,r", [x], tl.int32, True, 1))
 
             try:
                 compile_case((wrong, ["*i32"], {}, 1), TARGETS["sm_80"])
@@ -216,6 +232,26 @@ if __name__ == "__main__":
         self.assertTrue(all(map(self.is_kilns, ["parent", "spawn", "fork"])))
         self.run_program(program + "save(axpy(), 'k')", **self.variables(KILN_TRITON="no")).check()
         self.assertFalse(self.is_kilns("k"))
+
+    def test_a_jitted_function_goes_to_kiln_and_can_fall_back(self):
+        self.run_triton("""
+            from unittest import mock
+            import triton.language as tl
+
+            driver = mock.Mock()
+            driver.get_current_target.return_value = TARGETS["sm_80"]
+            triton.runtime.driver.set_active(driver)
+
+            @triton.jit
+            def fill(p):
+                tl.store(p, 1.0)
+
+            tensor = triton.runtime.jit.MockTensor(tl.float32)
+            save(fill.warmup(tensor, grid=(1,)), "taken")
+            kiln.triton.enable(assembler="none")
+            save(fill.warmup(tensor, grid=(1,), num_warps=1), "refused")
+        """)
+        self.assertEqual([self.is_kilns("taken"), self.is_kilns("refused")], [True, False])
 
     def test_the_programs_own_hook_sees_kilns_stages(self):
         printed = self.run_triton("""

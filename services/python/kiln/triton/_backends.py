@@ -69,7 +69,8 @@ def _with_kiln(
             if self._plan is not None:
                 service.prepare_for_miss(self._plan.listing)
                 stages = Stages(service, self._plan, base(self.target))
-                vars(self).update({name: getattr(stages, name) for name in methods})
+                for name in methods:
+                    setattr(self, name, getattr(stages, name))
             super().add_stages(*arguments)
 
     Backend.__name__ = base.__name__

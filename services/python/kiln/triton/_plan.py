@@ -79,7 +79,7 @@ def _architectures(offer: Target, assembler: str) -> list[str]:
     for each in offer.assemblers:
         if each.name == assembler:
             return list(each.architectures)
-    # The listing does not tell of Triton's assembler, nor of a built-in one that is not the default.
+    # The listing tells nothing of Triton's assembler, or of a built-in one that is no default.
     return [each.name for each in offer.architectures if each.machine_code or assembler]
 
 

@@ -15,6 +15,9 @@ Metadata = dict[str, Any]
 # Triton's way round a fault of CUDA 13's assemblers.
 _REGISTER_ALLOCATOR = "+regalloc2"
 
+# LLVM 22's. Triton asks for that of its ptxas, which the user may have replaced.
+_NEWEST_PTX = 90
+
 
 class Stages:
     """For one compile. They are methods of `tritons`, its backend, that these stand in for."""
@@ -33,7 +36,7 @@ class Stages:
         if not self._plan.generates:
             return self._tritons.make_ptx(llvm_ir, metadata, options, capability)
         ours = self._for_nvidia(options)
-        version = get_ptx_version_from_options(options, capability)
+        version = min(get_ptx_version_from_options(options, capability), _NEWEST_PTX)
         ours.nvptx.ptx_version = f"{version // 10}.{version % 10}"
         ours.nvptx.mad_wide = True
         # Triton leaves libdevice its approximate square root. LLVM's own has to stay exact.
