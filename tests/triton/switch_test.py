@@ -117,6 +117,25 @@ class CacheTest(TritonTest):
         for arch in architectures:
             self.assertIn(b"triton_kernels.py", self.saved(arch))
 
+    def test_so_does_one_whose_assertion_names_its_file(self):
+        self.server = self.enterContext(Server(cache=True))
+        for name in ["here", "elsewhere"]:
+            (self.folder / name).mkdir()
+            self.write(
+                f"{name}/prüfung.py",
+                "import triton, triton.language as tl\n"
+                "@triton.jit\ndef check(p):\n    tl.device_assert(tl.load(p) > 0)\n",
+            )
+        self.run_triton("""
+            import runpy
+            for path in pathlib.Path.cwd().glob("*/prüfung.py"):
+                triton.knobs.cache.dir = str(path.parent / "cache")
+                case = runpy.run_path(str(path))["check"], ["*i32"], {}, 1
+                save(compile_case(case, TARGETS["sm_80"], debug=True), "k")
+        """)
+        self.assertEqual(self.server.counts().hits, 1)
+        self.assertIn("prüfung.py\0".encode(), self.saved("k"))
+
     def test_behind_tritons_remote_cache_in_the_farms_redis(self):
         # As docs/triton.md has it.
         users = "user default on nopass ~triton:* -@all +mget +set\n"

@@ -118,5 +118,12 @@ def _common_options() -> options_pb2.CompileOptions:
 
 
 def _without_folders(llvm_ir: str) -> str:
-    """Leaves the line tables only the files' names, so that a kernel hits from any folder."""
-    return re.sub(r'(!DIFile\(filename: "[^"]*", directory: ")[^"]*', r"\1.", llvm_ir)
+    """Leaves only the names of source files, so that a kernel hits from any folder."""
+
+    def shorten(found: re.Match[str]) -> str:
+        size = len(re.findall(r"\\\\|\\..|.", found[2]))
+        return f'{found[1]}[{size} x i8] c"{found[2]}"'
+
+    of_assertion = r'(@assertFile_\d+ = [^[\n]*)\[\d+ x i8\] c"[^"]*/([^"/]*)"'
+    of_line_table = r'(!DIFile\(filename: "[^"]*", directory: ")[^"]*'
+    return re.sub(of_line_table, r"\1.", re.sub(of_assertion, shorten, llvm_ir))
