@@ -10,6 +10,7 @@ kiln_plugin(
     deps = [
         ":architectures",
         ":assembler",
+        ":assembler_job",
         ":backend",
         ":fatbin",
         ":lowering",
@@ -234,6 +235,16 @@ cc_library(
     name = "nvvm_dialect",
     srcs = ["nvvm_dialect.cc"],
     hdrs = ["nvvm_dialect.h"],
+    deps = [
+        ":nvvm_matrix",
+        "//core:plugin_api",
+    ],
+)
+
+cc_library(
+    name = "nvvm_matrix",
+    srcs = ["nvvm_matrix.cc"],
+    hdrs = ["nvvm_matrix.h"],
     deps = ["//core:plugin_api"],
 )
 
