@@ -111,7 +111,7 @@ absl::Status ChooseCode(const Given& given, v1::CompileOptions& options) {
     }
     if (name == "--regAllocOptLevel") {
       if (value != "2") return UnknownValue(option);
-      options.mutable_nvptx()->set_assembler("+regalloc2");
+      options.mutable_nvptx()->set_triton_register_allocation(true);
     }
     if (name == "--fmad") {
       if (value != "true" && value != "false") return UnknownValue(option);

@@ -86,7 +86,7 @@ std::vector<std::string> AssemblerFlags(const Job& job,
       assembler.release() >= kFirstThreadedRelease) {
     flags.push_back(Format("--split-compile={0}", kAssemblerThreads));
   }
-  if (options.nvptx().assembler().ends_with(kRegalloc2))
+  if (options.nvptx().triton_register_allocation())
     flags.emplace_back("--regAllocOptLevel=2");
   if (job.ForbidsFma()) flags.emplace_back("--fmad=false");
   if (options.relocatable()) flags.emplace_back("--compile-only");

@@ -20,10 +20,6 @@ namespace kiln::nvptx {
 
 inline constexpr uint32_t kMaxRegisters = 255;
 
-// After an assembler's name, or alone for the default one, it asks for the
-// register allocator with which Triton avoids a fault of CUDA 13's assemblers.
-inline constexpr std::string_view kRegalloc2 = "+regalloc2";
-
 absl::Status CheckAssemblerSupports(const Assembler& assembler, const Job& job,
                                     Diagnostics& diagnostics);
 

@@ -151,8 +151,7 @@ class NvptxTarget final : public Target, private AssemblyInput {
 
   absl::StatusOr<Tools> ChooseTools(const Job& job,
                                     Diagnostics& diagnostics) const {
-    std::string name = job.options.nvptx().assembler();
-    if (name.ends_with(kRegalloc2)) name.resize(name.rfind(kRegalloc2));
+    const std::string& name = job.options.nvptx().assembler();
     const auto found = assemblers_.find(name.empty() ? default_ : name);
     if (found == assemblers_.end()) {
       return diagnostics.Error(

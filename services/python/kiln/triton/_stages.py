@@ -12,9 +12,6 @@ from kiln.v1 import options_pb2
 
 Metadata = dict[str, Any]
 
-# Triton's way round a fault of CUDA 13's assemblers.
-_REGISTER_ALLOCATOR = "+regalloc2"
-
 # LLVM 22's. Triton asks for that of its ptxas, which the user may have replaced.
 _NEWEST_PTX = 90
 
@@ -70,7 +67,8 @@ class Stages:
         if not options.enable_fp_fusion:
             ours.fma_contraction = False
         if self._plan.assembler is not None:
-            ours.nvptx.assembler = self._plan.assembler + _REGISTER_ALLOCATOR
+            ours.nvptx.assembler = self._plan.assembler
+            ours.nvptx.triton_register_allocation = True
         return ours
 
     def _generate(

@@ -13,27 +13,27 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15kiln/v1/options.proto\x12\x07kiln.v1\"\xbf\x04\n\x0e\x43ompileOptions\x12\x1f\n\x12optimization_level\x18\x01 \x01(\rH\x00\x88\x01\x01\x12\x14\n\x0c\x63odegen_only\x18\x02 \x01(\x08\x12\x11\n\tfast_math\x18\x03 \x01(\x08\x12\x1a\n\rflush_to_zero\x18\x04 \x01(\x08H\x01\x88\x01\x01\x12.\n\x12\x64ivision_precision\x18\x05 \x01(\x0e\x32\x12.kiln.v1.Precision\x12*\n\x0esqrt_precision\x18\x06 \x01(\x0e\x32\x12.kiln.v1.Precision\x12\x1c\n\x0f\x66ma_contraction\x18\x07 \x01(\x08H\x02\x88\x01\x01\x12\x15\n\rmax_registers\x18\x08 \x01(\r\x12&\n\ndebug_info\x18\t \x01(\x0e\x32\x12.kiln.v1.DebugInfo\x12\x13\n\x0brelocatable\x18\n \x01(\x08\x12$\n\x05nvptx\x18\x0b \x01(\x0b\x32\x15.kiln.v1.NvptxOptions\x12&\n\x06\x61mdgpu\x18\x0c \x01(\x0b\x32\x16.kiln.v1.AmdgpuOptions\x12\x19\n\x11spills_are_errors\x18\r \x01(\x08\x12\x1d\n\x05split\x18\x0e \x01(\x0e\x32\x0e.kiln.v1.Split\x12\x14\n\x0cvia_assembly\x18\x0f \x01(\x08\x12\x1e\n\x16host_runs_constructors\x18\x10 \x01(\x08\x42\x15\n\x13_optimization_levelB\x10\n\x0e_flush_to_zeroB\x12\n\x10_fma_contraction\"\x80\x01\n\x0cNvptxOptions\x12\x13\n\x0bptx_version\x18\x01 \x01(\t\x12\x11\n\tassembler\x18\x02 \x01(\t\x12\x10\n\x08mad_wide\x18\x03 \x01(\x08\x12 \n\x03ptx\x18\x04 \x01(\x0b\x32\x13.kiln.v1.PtxOptions\x12\x14\n\x0c\x63uda_atomics\x18\x05 \x01(\x08\"\\\n\nPtxOptions\x12\x15\n\rassembler_log\x18\x01 \x01(\x08\x12\x1b\n\x13suppress_debug_info\x18\x02 \x01(\x08\x12\x1a\n\x12merge_debug_blocks\x18\x03 \x01(\x08\"|\n\rAmdgpuOptions\x12\x11\n\twave_size\x18\x01 \x01(\r\x12\x1b\n\x13\x63ode_object_version\x18\x02 \x01(\r\x12(\n\x0bprintf_kind\x18\x03 \x01(\x0e\x32\x13.kiln.v1.PrintfKind\x12\x11\n\tno_true16\x18\x04 \x01(\x08*[\n\x05Split\x12\x15\n\x11SPLIT_UNSPECIFIED\x10\x00\x12\x0e\n\nSPLIT_AUTO\x10\x01\x12\x0e\n\nSPLIT_NONE\x10\x02\x12\x1b\n\x17SPLIT_BINARY_PER_KERNEL\x10\x03*l\n\tPrecision\x12\x19\n\x15PRECISION_UNSPECIFIED\x10\x00\x12\x12\n\x0ePRECISION_IEEE\x10\x01\x12\x15\n\x11PRECISION_RELAXED\x10\x02\x12\x19\n\x15PRECISION_APPROXIMATE\x10\x03*g\n\tDebugInfo\x12\x1a\n\x16\x44\x45\x42UG_INFO_UNSPECIFIED\x10\x00\x12\x13\n\x0f\x44\x45\x42UG_INFO_NONE\x10\x01\x12\x14\n\x10\x44\x45\x42UG_INFO_LINES\x10\x02\x12\x13\n\x0f\x44\x45\x42UG_INFO_FULL\x10\x03*]\n\nPrintfKind\x12\x1b\n\x17PRINTF_KIND_UNSPECIFIED\x10\x00\x12\x18\n\x14PRINTF_KIND_HOSTCALL\x10\x01\x12\x18\n\x14PRINTF_KIND_BUFFERED\x10\x02\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15kiln/v1/options.proto\x12\x07kiln.v1\"\xbf\x04\n\x0e\x43ompileOptions\x12\x1f\n\x12optimization_level\x18\x01 \x01(\rH\x00\x88\x01\x01\x12\x14\n\x0c\x63odegen_only\x18\x02 \x01(\x08\x12\x11\n\tfast_math\x18\x03 \x01(\x08\x12\x1a\n\rflush_to_zero\x18\x04 \x01(\x08H\x01\x88\x01\x01\x12.\n\x12\x64ivision_precision\x18\x05 \x01(\x0e\x32\x12.kiln.v1.Precision\x12*\n\x0esqrt_precision\x18\x06 \x01(\x0e\x32\x12.kiln.v1.Precision\x12\x1c\n\x0f\x66ma_contraction\x18\x07 \x01(\x08H\x02\x88\x01\x01\x12\x15\n\rmax_registers\x18\x08 \x01(\r\x12&\n\ndebug_info\x18\t \x01(\x0e\x32\x12.kiln.v1.DebugInfo\x12\x13\n\x0brelocatable\x18\n \x01(\x08\x12$\n\x05nvptx\x18\x0b \x01(\x0b\x32\x15.kiln.v1.NvptxOptions\x12&\n\x06\x61mdgpu\x18\x0c \x01(\x0b\x32\x16.kiln.v1.AmdgpuOptions\x12\x19\n\x11spills_are_errors\x18\r \x01(\x08\x12\x1d\n\x05split\x18\x0e \x01(\x0e\x32\x0e.kiln.v1.Split\x12\x14\n\x0cvia_assembly\x18\x0f \x01(\x08\x12\x1e\n\x16host_runs_constructors\x18\x10 \x01(\x08\x42\x15\n\x13_optimization_levelB\x10\n\x0e_flush_to_zeroB\x12\n\x10_fma_contraction\"\xa4\x01\n\x0cNvptxOptions\x12\x13\n\x0bptx_version\x18\x01 \x01(\t\x12\x11\n\tassembler\x18\x02 \x01(\t\x12\x10\n\x08mad_wide\x18\x03 \x01(\x08\x12 \n\x03ptx\x18\x04 \x01(\x0b\x32\x13.kiln.v1.PtxOptions\x12\x14\n\x0c\x63uda_atomics\x18\x05 \x01(\x08\x12\"\n\x1atriton_register_allocation\x18\x06 \x01(\x08\"\\\n\nPtxOptions\x12\x15\n\rassembler_log\x18\x01 \x01(\x08\x12\x1b\n\x13suppress_debug_info\x18\x02 \x01(\x08\x12\x1a\n\x12merge_debug_blocks\x18\x03 \x01(\x08\"|\n\rAmdgpuOptions\x12\x11\n\twave_size\x18\x01 \x01(\r\x12\x1b\n\x13\x63ode_object_version\x18\x02 \x01(\r\x12(\n\x0bprintf_kind\x18\x03 \x01(\x0e\x32\x13.kiln.v1.PrintfKind\x12\x11\n\tno_true16\x18\x04 \x01(\x08*[\n\x05Split\x12\x15\n\x11SPLIT_UNSPECIFIED\x10\x00\x12\x0e\n\nSPLIT_AUTO\x10\x01\x12\x0e\n\nSPLIT_NONE\x10\x02\x12\x1b\n\x17SPLIT_BINARY_PER_KERNEL\x10\x03*l\n\tPrecision\x12\x19\n\x15PRECISION_UNSPECIFIED\x10\x00\x12\x12\n\x0ePRECISION_IEEE\x10\x01\x12\x15\n\x11PRECISION_RELAXED\x10\x02\x12\x19\n\x15PRECISION_APPROXIMATE\x10\x03*g\n\tDebugInfo\x12\x1a\n\x16\x44\x45\x42UG_INFO_UNSPECIFIED\x10\x00\x12\x13\n\x0f\x44\x45\x42UG_INFO_NONE\x10\x01\x12\x14\n\x10\x44\x45\x42UG_INFO_LINES\x10\x02\x12\x13\n\x0f\x44\x45\x42UG_INFO_FULL\x10\x03*]\n\nPrintfKind\x12\x1b\n\x17PRINTF_KIND_UNSPECIFIED\x10\x00\x12\x18\n\x14PRINTF_KIND_HOSTCALL\x10\x01\x12\x18\n\x14PRINTF_KIND_BUFFERED\x10\x02\x62\x06proto3')
 
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, globals())
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'kiln.v1.options_pb2', globals())
 if _descriptor._USE_C_DESCRIPTORS == False:
 
   DESCRIPTOR._options = None
-  _SPLIT._serialized_start=963
-  _SPLIT._serialized_end=1054
-  _PRECISION._serialized_start=1056
-  _PRECISION._serialized_end=1164
-  _DEBUGINFO._serialized_start=1166
-  _DEBUGINFO._serialized_end=1269
-  _PRINTFKIND._serialized_start=1271
-  _PRINTFKIND._serialized_end=1364
+  _SPLIT._serialized_start=999
+  _SPLIT._serialized_end=1090
+  _PRECISION._serialized_start=1092
+  _PRECISION._serialized_end=1200
+  _DEBUGINFO._serialized_start=1202
+  _DEBUGINFO._serialized_end=1305
+  _PRINTFKIND._serialized_start=1307
+  _PRINTFKIND._serialized_end=1400
   _COMPILEOPTIONS._serialized_start=35
   _COMPILEOPTIONS._serialized_end=610
   _NVPTXOPTIONS._serialized_start=613
-  _NVPTXOPTIONS._serialized_end=741
-  _PTXOPTIONS._serialized_start=743
-  _PTXOPTIONS._serialized_end=835
-  _AMDGPUOPTIONS._serialized_start=837
-  _AMDGPUOPTIONS._serialized_end=961
+  _NVPTXOPTIONS._serialized_end=777
+  _PTXOPTIONS._serialized_start=779
+  _PTXOPTIONS._serialized_end=871
+  _AMDGPUOPTIONS._serialized_start=873
+  _AMDGPUOPTIONS._serialized_end=997
 # @@protoc_insertion_point(module_scope)

@@ -69,18 +69,20 @@ class CompileOptions(_message.Message):
     def __init__(self, optimization_level: _Optional[int] = ..., codegen_only: bool = ..., fast_math: bool = ..., flush_to_zero: bool = ..., division_precision: _Optional[_Union[Precision, str]] = ..., sqrt_precision: _Optional[_Union[Precision, str]] = ..., fma_contraction: bool = ..., max_registers: _Optional[int] = ..., debug_info: _Optional[_Union[DebugInfo, str]] = ..., relocatable: bool = ..., nvptx: _Optional[_Union[NvptxOptions, _Mapping]] = ..., amdgpu: _Optional[_Union[AmdgpuOptions, _Mapping]] = ..., spills_are_errors: bool = ..., split: _Optional[_Union[Split, str]] = ..., via_assembly: bool = ..., host_runs_constructors: bool = ...) -> None: ...
 
 class NvptxOptions(_message.Message):
-    __slots__ = ["assembler", "cuda_atomics", "mad_wide", "ptx", "ptx_version"]
+    __slots__ = ["assembler", "cuda_atomics", "mad_wide", "ptx", "ptx_version", "triton_register_allocation"]
     ASSEMBLER_FIELD_NUMBER: _ClassVar[int]
     CUDA_ATOMICS_FIELD_NUMBER: _ClassVar[int]
     MAD_WIDE_FIELD_NUMBER: _ClassVar[int]
     PTX_FIELD_NUMBER: _ClassVar[int]
     PTX_VERSION_FIELD_NUMBER: _ClassVar[int]
+    TRITON_REGISTER_ALLOCATION_FIELD_NUMBER: _ClassVar[int]
     assembler: str
     cuda_atomics: bool
     mad_wide: bool
     ptx: PtxOptions
     ptx_version: str
-    def __init__(self, ptx_version: _Optional[str] = ..., assembler: _Optional[str] = ..., mad_wide: bool = ..., ptx: _Optional[_Union[PtxOptions, _Mapping]] = ..., cuda_atomics: bool = ...) -> None: ...
+    triton_register_allocation: bool
+    def __init__(self, ptx_version: _Optional[str] = ..., assembler: _Optional[str] = ..., mad_wide: bool = ..., ptx: _Optional[_Union[PtxOptions, _Mapping]] = ..., cuda_atomics: bool = ..., triton_register_allocation: bool = ...) -> None: ...
 
 class PtxOptions(_message.Message):
     __slots__ = ["assembler_log", "merge_debug_blocks", "suppress_debug_info"]
