@@ -31,7 +31,7 @@ absl::Status Pipeline::Configure() {
   for (llvm::Function& function : *module_)
     ApplyFloatFlags(function, job_.options);
   if (traits_.triple.isGPU()) {
-    errata_.Add(kBeforeOptimizer, LoopOverLargeCopy);
+    errata_.Add(kBeforeOptimizer, LoopOverLargeCopies);
     errata::ListForSymbols(errata_, job_, traits_);
     errata::ListForOperations(errata_, backend_->machine(), traits_);
     errata::ListForVectors(errata_);

@@ -178,6 +178,7 @@ unit_tests(
     name = "tests",
     srcs = [
         "futile_promotion_test.cc",
+        "large_copies_test.cc",
         "passes_test.cc",
     ],
     deps = ["//tests/support:compiling"],

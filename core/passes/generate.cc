@@ -158,7 +158,9 @@ absl::StatusOr<std::string> GenerateCode(llvm::Module& module,
   static auto& kept = *new std::vector<std::unique_ptr<CodeGenerator>>;
 
   Recipe recipe{FindShared(machine), type, errata.places()};
-  if (recipe.shared_machine && MayLeaveTraces(module))
+  // The printer of assembly remembers which section it has named.
+  if (recipe.shared_machine &&
+      (type != llvm::CodeGenFileType::ObjectFile || MayLeaveTraces(module)))
     recipe.shared_machine = nullptr;
   std::unique_ptr<CodeGenerator> generator;
   if (const auto found =

@@ -1,7 +1,10 @@
 #include "core/passes/large_copies.h"
 
+#include <vector>
+
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 
@@ -24,32 +27,54 @@ void DropInline(llvm::MemIntrinsic& call) {
       overloads));
 }
 
+// LLVM cannot loop over the bytes behind a pointer that is not an integer.
+template <typename Access>
+bool IsLarge(const Access& access) {
+  llvm::Type* type = llvm::getLoadStoreType(&access);
+  const llvm::DataLayout& layout = access.getDataLayout();
+  return !access.isAtomic() && !type->isScalableTy() &&
+         layout.getTypeStoreSize(type) > kMostBytesWrittenOut &&
+         !layout.isNonIntegralAddressSpace(access.getPointerAddressSpace());
+}
+
 bool IsOnlyStored(const llvm::LoadInst& load) {
-  return llvm::all_of(load.users(), llvm::IsaPred<llvm::StoreInst>);
+  return !load.use_empty() &&
+         llvm::all_of(load.users(), [](const llvm::User* user) {
+           const auto* store = llvm::dyn_cast<llvm::StoreInst>(user);
+           return store != nullptr && IsLarge(*store);
+         });
 }
 
-void CopyLoaded(llvm::LoadInst& load, llvm::StoreInst& store, uint64_t bytes) {
-  llvm::IRBuilder<> b(&store);
-  if (load.getNextNode() == &store && !load.isVolatile()) {
-    b.CreateMemMove(store.getPointerOperand(), store.getAlign(),
-                    load.getPointerOperand(), load.getAlign(), bytes,
-                    store.isVolatile());
-    return;
+void CopyLoaded(llvm::LoadInst& load) {
+  const uint64_t bytes = load.getDataLayout().getTypeStoreSize(load.getType());
+  const llvm::Align alignment = load.getAlign();
+  llvm::Value* source = load.getPointerOperand();
+  const bool is_stored_at_once = load.hasOneUse() && !load.isVolatile() &&
+                                 load.getNextNode() == load.user_back();
+  if (!is_stored_at_once) {
+    // The source may change meanwhile. If not, the optimizer drops this copy.
+    llvm::BasicBlock& entry = load.getFunction()->getEntryBlock();
+    llvm::AllocaInst* saved =
+        llvm::IRBuilder<>(&entry, entry.begin()).CreateAlloca(load.getType());
+    saved->setAlignment(alignment);
+    llvm::IRBuilder<>(&load).CreateMemCpy(saved, alignment, source, alignment,
+                                          bytes, load.isVolatile());
+    source = saved;
   }
-  // The source may change in between. If it does not, the optimizer drops this.
-  llvm::BasicBlock& entry = store.getFunction()->getEntryBlock();
-  llvm::AllocaInst* saved =
-      llvm::IRBuilder<>(&entry, entry.begin()).CreateAlloca(load.getType());
-  saved->setAlignment(load.getAlign());
-  llvm::IRBuilder<>(&load).CreateMemCpy(
-      saved, load.getAlign(), load.getPointerOperand(), load.getAlign(), bytes,
-      load.isVolatile());
-  b.CreateMemCpy(store.getPointerOperand(), store.getAlign(), saved,
-                 load.getAlign(), bytes, store.isVolatile());
+  for (llvm::User* user : llvm::make_early_inc_range(load.users())) {
+    auto* store = llvm::cast<llvm::StoreInst>(user);
+    llvm::IRBuilder<>(store).CreateMemTransferInst(
+        is_stored_at_once ? llvm::Intrinsic::memmove : llvm::Intrinsic::memcpy,
+        store->getPointerOperand(), store->getAlign(), source, alignment,
+        llvm::IRBuilder<>(store).getInt64(bytes), store->isVolatile());
+    store->eraseFromParent();
+  }
+  load.eraseFromParent();
 }
 
-void CopyConstant(llvm::Constant& value, llvm::StoreInst& store,
-                  uint64_t bytes) {
+void CopyConstant(llvm::Constant& value, llvm::StoreInst& store) {
+  const uint64_t bytes =
+      store.getDataLayout().getTypeStoreSize(value.getType());
   llvm::IRBuilder<> b(&store);
   if (llvm::Value* byte =
           llvm::isBytewiseValue(&value, store.getDataLayout())) {
@@ -66,33 +91,27 @@ void CopyConstant(llvm::Constant& value, llvm::StoreInst& store,
                  store.getAlign(), bytes, store.isVolatile());
 }
 
-void ReplaceStore(llvm::StoreInst& store) {
-  llvm::Value* value = store.getValueOperand();
-  if (store.isAtomic() || value->getType()->isScalableTy()) return;
-  const uint64_t bytes =
-      store.getDataLayout().getTypeStoreSize(value->getType());
-  if (bytes <= kMostBytesWrittenOut) return;
-  auto* load = llvm::dyn_cast<llvm::LoadInst>(value);
-  auto* constant = llvm::dyn_cast<llvm::Constant>(value);
-  if (load != nullptr && !load->isAtomic() && IsOnlyStored(*load) &&
-      (!load->isVolatile() || load->hasOneUse())) {
-    CopyLoaded(*load, store, bytes);
-    store.eraseFromParent();
-    if (load->use_empty()) load->eraseFromParent();
-  } else if (constant != nullptr && !constant->needsRelocation()) {
-    CopyConstant(*constant, store, bytes);
-    store.eraseFromParent();
-  }
-}
-
 }  // namespace
 
-void LoopOverLargeCopy(llvm::Instruction& instruction) {
-  if (auto* call = llvm::dyn_cast<llvm::MemIntrinsic>(&instruction)) {
-    DropInline(*call);
-  } else if (auto* store = llvm::dyn_cast<llvm::StoreInst>(&instruction)) {
-    ReplaceStore(*store);
+void LoopOverLargeCopies(llvm::Module& module) {
+  std::vector<llvm::LoadInst*> loads;
+  for (llvm::Function& function : module) {
+    for (llvm::Instruction& each :
+         llvm::make_early_inc_range(llvm::instructions(function))) {
+      if (auto* call = llvm::dyn_cast<llvm::MemIntrinsic>(&each)) {
+        DropInline(*call);
+      } else if (auto* load = llvm::dyn_cast<llvm::LoadInst>(&each)) {
+        if (IsLarge(*load) && IsOnlyStored(*load)) loads.push_back(load);
+      } else if (auto* store = llvm::dyn_cast<llvm::StoreInst>(&each)) {
+        auto* value = llvm::dyn_cast<llvm::Constant>(store->getValueOperand());
+        if (value != nullptr && IsLarge(*store) && !value->needsRelocation()) {
+          CopyConstant(*value, *store);
+          store->eraseFromParent();
+        }
+      }
+    }
   }
+  for (llvm::LoadInst* load : loads) CopyLoaded(*load);
 }
 
 }  // namespace kiln

@@ -2,15 +2,14 @@
 #define KILN_CORE_PASSES_LARGE_COPIES_H_
 
 namespace llvm {
-class Instruction;
+class Module;
 }  // namespace llvm
 
 namespace kiln {
 
-// Gives a large copy or fill the form of which LLVM makes a loop. Otherwise it
-// writes out each access, in time that grows faster than their number. An
-// Errata::InstructionRewrite.
-void LoopOverLargeCopy(llvm::Instruction& instruction);
+// Gives each large copy or fill the form of which LLVM makes a loop. Otherwise
+// it writes out each access, in time that grows faster than their number.
+void LoopOverLargeCopies(llvm::Module& module);
 
 }  // namespace kiln
 

@@ -15,6 +15,7 @@ py_library(
     srcs = ["modules.py"],
     data = [
         ":llvm7",
+        "//examples",
         "//examples:saxpy.ll",
     ],
     visibility = ["//tests:__subpackages__"],

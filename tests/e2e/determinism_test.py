@@ -3,11 +3,13 @@
 import dataclasses
 import hashlib
 import itertools
+from pathlib import Path
 
 from tests.e2e import modules
 from tests.e2e.harness import KilnTest, Source, request, warm_server
 from tests.e2e.modules import AMD, NVIDIA, Vendor
 from tests.support import junit, process, tools
+from tests.support.install import REPOSITORY
 from tests.support.server import Server
 
 
@@ -95,6 +97,24 @@ class DeterminismTest(KilnTest):
             workers.update(server.workers())
             self.assertFalse(server.stub.Compile(next(failures)).results[0].artifacts)
         self.assertEqual(len(workers), 1, "the worker was replaced, so it had no past")
+
+    def test_passes_that_are_kept_between_jobs_remember_nothing(self) -> None:
+        examples = sorted((REPOSITORY / "examples").glob("*.txtpb"))
+        self.assertGreater(len(examples), 4)
+        server = self.enterContext(Server())
+
+        def outputs(example: Path, *mode: str) -> list[bytes]:
+            emit = ["--emit", "binary,asm", "--no-cache"]
+            self.kiln("compile", example, "--arch", "gfx942", *emit, *mode).check()
+            files = [self.folder / each for each in sorted(self.listing())]
+            contents = [each.read_bytes() for each in files]
+            for each in files:
+                each.unlink()
+            return contents
+
+        fresh = {each: outputs(each) for each in examples}
+        for example in [*examples, *reversed(examples)]:
+            self.assertEqual(outputs(example, "--server", server.address), fresh[example], example)
 
     def test_file_name_and_folder_do_not_matter(self) -> None:
         mode = ["--server", warm_server().address]

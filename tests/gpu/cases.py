@@ -121,6 +121,17 @@ def cut(kernel: str) -> Case:
     return Case(f"cut {kernel}", MODULES + "cut.ll", kernel, arguments, (32, 1, 1))
 
 
+def large_copy(kernel: str) -> Case:
+    x = [i * i for i in range(900)]
+    expected = {
+        "overlapping": [*x[1:300], x[301], x[299], *x[301:]],
+        "changing": [0] * 300 + x[:300] * 2,
+        "filling": [0x01010101] * 300 + x[:300] + [7] * 300,
+    }
+    arguments = [Buffer("i", x, expected[kernel])]
+    return Case(f"{kernel} rows", MODULES + "large_copies.ll", kernel, arguments, (1, 1, 1))
+
+
 def llvm7() -> Case:
     pairs = [(i - 20, float(i * i)) for i in range(64)]
     expected = [weight * math.sqrt(value) for weight, value in reversed(pairs)]
@@ -158,6 +169,7 @@ def _portable() -> list[Case]:
         libdevice().variant("--max-registers", "24"),
         cut("first"),
         cut("add"),
+        *map(large_copy, ["overlapping", "changing", "filling"]),
         legalized(),
         precision(0),
         precision(0, *_precisions("ieee")),
