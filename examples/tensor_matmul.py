@@ -10,7 +10,7 @@ module = ir.Module()
 with module.kernel("tensor_matmul", n=ir.i32, depth=ir.i32, a=halves, b=halves, c=floats) as k:
     k.launch_bounds(max_threads=256)
     n, depth, a, b, c = k.parameters
-    a_tile, b_tile = (k.shared(ir.f16, 64 * 40, alignment=16) for _ in range(2))
+    a_tile, b_tile = (k.shared(ir.f16, 64 * 40) for _ in range(2))
     top, left, wave = k.block_id("y") * 64, k.block_id("x") * 64, k.thread_id() // k.wave_size()
     row, column = wave // 2 * 32, wave % 2 * 32
     total = k.variable(ir.matrix("accumulator", ir.f32, 32, 32))

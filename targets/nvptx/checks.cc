@@ -198,12 +198,19 @@ class InstructionChecker {
         !name.starts_with("llvm.nvvm.prefetch.tensormap"))
       return;
     for (const llvm::Value* operand : call.args()) {
-      if (operand->getType()->isPointerTy() &&
-          llvm::isa<llvm::AllocaInst>(llvm::getUnderlyingObject(operand))) {
+      if (!operand->getType()->isPointerTy()) continue;
+      const llvm::Value* object = llvm::getUnderlyingObject(operand);
+      const auto* parameter = llvm::dyn_cast<llvm::Argument>(object);
+      if (llvm::isa<llvm::AllocaInst>(object)) {
         Report(codes::kUnsupportedOperation,
                "this tensor map is on the stack, where the hardware cannot "
                "read it; pass it to the kernel by_address, or in CUDA as "
                "__grid_constant__");
+      } else if (parameter != nullptr && parameter->hasByValAttr() &&
+                 parameter->getPointerAlignment(call.getDataLayout()) < 64) {
+        Report(codes::kUnsupportedOperation,
+               "the parameter that holds this tensor map has to be aligned to "
+               "64 bytes");
       }
     }
   }

@@ -57,7 +57,9 @@ void Accumulate(Builder& b, llvm::Function* mma, Fragment operands,
     for (const uint64_t i : {0, 1})
       operands.push_back(b.CreateExtractElement(*run, i));
   }
-  Value* result = b.CreateCall(mma, operands);
+  llvm::CallInst* result = b.CreateCall(mma, operands);
+  // LLVM's declaration does not say so.
+  result->setConvergent();
   for (unsigned next = 0; Value** run : sums) {
     for (const uint64_t i : {0, 1})
       *run =

@@ -94,6 +94,9 @@ Value* Redux(Builder& b, const Lowering& target, const WaveOperand& operand,
 
 Value* ReduceByShuffles(Builder& b, const WaveOperand& operand) {
   Value* last = b.getInt32(kLanes - 1);
+  const auto of_first_lane = [&](Value* value) {
+    return Shuffle(b, intrinsic::nvvm_shfl_sync_idx_i32p, value, 0, last).value;
+  };
   if (HasWholeWarps(*b.GetInsertBlock()->getParent())) {
     Value* sum = operand.value;
     for (unsigned distance = 1; distance < kLanes; distance *= 2) {
@@ -101,14 +104,17 @@ Value* ReduceByShuffles(Builder& b, const WaveOperand& operand) {
                                          sum, distance, last)
                                      .value);
     }
-    return sum;
+    // Where a step is fused with a product before it, the lanes round unlike.
+    const bool rounds = sum->getType()->isFPOrFPVectorTy() &&
+                        (operand.op == v1::OP_ADD || operand.op == v1::OP_MUL);
+    return rounds ? of_first_lane(sum) : sum;
   }
   Value* lanes = b.CreateIntrinsic(intrinsic::nvvm_vote_ballot_sync,
                                    {b.getInt32(~0U), b.getTrue()});
   Value* sums = Sweep(b, operand, intrinsic::nvvm_shfl_sync_down_i32p,
                       b.CreateIntrinsic(intrinsic::nvvm_flo_u, {b.getInt32Ty()},
                                         {lanes, b.getFalse()}));
-  return Shuffle(b, intrinsic::nvvm_shfl_sync_idx_i32p, sums, 0, last).value;
+  return of_first_lane(sums);
 }
 
 Value* ScanByShuffles(Builder& b, const WaveOperand& operand) {

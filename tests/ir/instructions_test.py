@@ -3,7 +3,7 @@
 import itertools
 import unittest
 
-from kiln.v1 import compiler_pb2
+from kiln.v1 import compiler_pb2, kernel_pb2
 
 from tests.gpu.chip import Chip
 from tests.ir import compiling, matrix_cases, parameter_cases
@@ -80,6 +80,13 @@ class MatrixTest(unittest.TestCase):
         for arch in ["gfx1250", "gfx9-generic"]:
             self.assertIn("multiplies no matrices", error(product("f16"), arch))
 
+    def test_launch_bounds_have_to_allow_full_waves(self):
+        for bounds in [{"max_threads_per_block": 32}, {"required_block_size": [32, 3, 1]}]:
+            module = product("f16")
+            module.message.functions[0].launch_bounds.CopyFrom(kernel_pb2.LaunchBounds(**bounds))
+            compiling.build(module, "gfx1100")
+            self.assertIn("full waves, of 64 lanes on gfx942", error(module, "gfx942"))
+
 
 class WaveTest(unittest.TestCase):
     def test_nvidia_reduces_in_one_instruction_where_it_can(self):
@@ -146,6 +153,11 @@ class ParameterTest(unittest.TestCase):
 
     def test_a_tensor_map_on_the_stack_is_refused(self):
         self.assertRegex(error(prefetching(by_address=False), "sm_90a"), "on the stack.*by_address")
+
+    def test_a_tensor_map_that_is_not_aligned_is_refused(self):
+        module = prefetching(by_address=True)
+        module.message.functions[0].parameters[1].alignment_bytes = 32
+        self.assertIn("aligned to 64", error(module, "sm_90a"))
 
     def test_clusters_are_described_where_the_chip_has_them(self):
         module = applying("neg", I32)

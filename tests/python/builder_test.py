@@ -19,9 +19,11 @@ class BuilderTest(KilnTest):
     def setUpClass(cls):
         cls.client = kiln.Client(warm_server().address)
 
-    def check(self, module, arguments, threads=1, blocks=1, link=(), **case_fields):
+    def check(self, module, arguments, threads=1, blocks=1, link=(), options=None, **case_fields):
         for arch in ["sm_90", "gfx942"]:
-            result = self.client.compile(module, arch, emit=["binary", "asm"], link=link)
+            result = self.client.compile(
+                module, arch, emit=["binary", "asm"], link=link, options=options
+            )
             self.assertEqual(len(binaries.kernel_names(result.binary)), 1)
             code = result.assembly.encode() if arch == "sm_90" else result.binary
             kernel = json_format.MessageToDict(result.kernels[0])
@@ -171,6 +173,43 @@ class BuilderTest(KilnTest):
         ):
             f.return_(1)
 
+    def test_all_lanes_get_one_sum_also_where_products_are_fused(self):
+        module = ir.Module()
+        with module.kernel("k", x=ir.pointer(ir.f32), out=ir.pointer(ir.i32)) as k:
+            [x, out], me = k.parameters, k.thread_id()
+            k.launch_bounds(block=512)
+            total = k.wave_reduce("add", x[me] * x[me])
+            out[me] = (total == k.wave_shuffle(total, 0)).to(ir.i32)
+        # One pair in 32 decides the sum.
+        x = [(1 + (t * 1237 % 4093) * 2.0**-15) * (t % 32 < 2) for t in range(512)]
+        arguments = [Buffer("f", x), output("i", [1] * 512)]
+        self.check(module, arguments, 512, options=kiln.CompileOptions(fma_contraction=True))
+
+    def test_a_case_may_have_all_64_bits(self):
+        module = ir.Module()
+        with module.kernel("k", out=ir.pointer(ir.i32)) as k:
+            [out], me = k.parameters, k.thread_id()
+            with k.switch(me.to(ir.u64) - 1) as case:
+                with case(2**64 - 1):
+                    out[me] = 1
+                with case():
+                    out[me] = 2
+        self.check(module, [output("i", [1, 2, 2])], threads=3)
+
+    def test_code_that_would_go_astray_is_refused(self):
+        module = ir.Module()
+        with (
+            self.assertRaisesRegex(ValueError, "`when` in line .* without a `with`"),
+            module.kernel("k") as k,
+        ):
+            k.when(k.thread_id() < 1)
+        with (
+            self.assertRaisesRegex(ValueError, "adds to k in the body of f"),
+            module.kernel("k") as k,
+            module.function("f"),
+        ):
+            k.trap()
+
     def test_mistakes_are_explained_where_they_are_made(self):
         module = ir.Module()
         with module.kernel("wrong", n=ir.i32, x=ir.f32, out=ir.pointer(ir.f32)) as k:
@@ -188,7 +227,12 @@ class BuilderTest(KilnTest):
                 (lambda: n.to(ir.u32) > -1, "u32 cannot hold -1"),
                 (lambda: n.to(ir.i8) < 200, "i8 cannot hold 200"),
                 (lambda: k.thread_id(0), "axis"),
-                (k.otherwise, "right after"),
+                (lambda: k.otherwise().__enter__(), "right after"),
+                (lambda: k.apply("expf", x), "no operation"),
+                (lambda: out + n, r"\.at\("),
+                (lambda: n.to(float), "ir.i32"),
+                (lambda: k.variable(ir.vector(ir.f32, 4))[1], "index 1 is outside"),
+                (lambda: k.shared(ir.f32, 4)[-1], "index -1 is outside"),
                 (k.break_, "the body of a loop"),
                 (lambda: k.return_(1), "returns nothing"),
                 (lambda: k.while_(n < 1).__enter__(), "lambda"),
@@ -198,7 +242,7 @@ class BuilderTest(KilnTest):
                 (lambda: total + 1, "k.variable"),
                 (lambda: module.kernel("other", n=int).__enter__(), "ir.i32"),
             ]:
-                with self.assertRaisesRegex((TypeError, ValueError), words):
+                with self.assertRaisesRegex((TypeError, ValueError, IndexError), words):
                     mistake()
             out[0] = x & x
         with self.assertRaisesRegex(kiln.CompileError, r"\Abuilder_test.py:\d+: error: .*OP_AND"):

@@ -29,6 +29,10 @@ class Pair(ctypes.Structure):
     _fields_ = (("first", ctypes.c_int16), ("second", ctypes.c_double))
 
 
+def on_cpu(pinned):
+    return types.SimpleNamespace(data_ptr=lambda: 64, is_cpu=True, is_pinned=lambda: pinned)
+
+
 def describe(types, arch="sm_90", prepare=lambda k: None):
     module = ir.Module()
     with module.kernel("k", **{f"p{i}": type for i, type in enumerate(types)}) as k:
@@ -76,6 +80,9 @@ class LaunchTest(KilnTest):
             (ir.f32, 1, "1", "expected a number"),
             (ir.pointer(ir.f32), None, [1.0, 2.0], "an array on the GPU"),
             (ir.i64, ctypes.c_int64(), ctypes.c_int32(), "expected 8 bytes, not 4"),
+            (ir.pointer(ir.f32), bytes(8), (ctypes.c_float * 2)(), "an address on the GPU"),
+            (ir.pointer(ir.f32), on_cpu(pinned=True), on_cpu(pinned=False), "on the CPU"),
+            (ir.u32, ctypes.c_int32(), ctypes.c_float(), "expected an integer"),
             (PAIR, bytes(16), 5, "expected 16 bytes"),
         ]:
             with self.subTest(words):

@@ -139,7 +139,10 @@ class FunctionLowering {
     }
     if (op >= v1::OP_WAVE_REDUCE) return EmitWaveSum(c_, operation, x);
     if (op >= v1::OP_THREAD_ID) return EmitThreads(c_, operation, x);
-    if (op >= v1::OP_MATRIX_LOAD) return EmitMatrix(c_, operation, x);
+    if (op >= v1::OP_MATRIX_LOAD) {
+      KILN_RETURN_IF_ERROR(CheckWavesAreFull());
+      return EmitMatrix(c_, operation, x);
+    }
     if (op >= v1::OP_ALLOCATE) return EmitMemory(c_, operation, x);
     if (op >= v1::OP_BUILD) return EmitAggregate(c_, operation, x);
     if (op == v1::OP_CONSTANT) return Constant(operation);
@@ -150,6 +153,21 @@ class FunctionLowering {
     return MapMatrices(c_, type, x, [&](Operands runs) {
       return Compute(operation, runs, type->getStructElementType(0));
     });
+  }
+
+  absl::Status CheckWavesAreFull() const {
+    const v1::LaunchBounds& bounds = source_.launch_bounds();
+    const unsigned lanes = c_.target.traits().wave_size;
+    const auto& size = bounds.required_block_size();
+    if (size.empty() ? !bounds.has_max_threads_per_block() ||
+                           bounds.max_threads_per_block() >= lanes
+                     : size[0] * size[1] * size[2] % lanes == 0) {
+      return absl::OkStatus();
+    }
+    return absl::InvalidArgumentError(
+        Format("a matrix takes full waves, of {0} lanes on {1}, which the "
+               "kernel's launch bounds rule out",
+               lanes, module_.job.architecture));
   }
 
   // Arithmetic, a comparison, or a conversion to `type`.

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/IR/IRBuilder.h"
 
 namespace kiln::lower {
@@ -55,13 +56,15 @@ void Redirect(llvm::ArrayRef<Instruction*> reads, llvm::LoadInst& parameter) {
 }  // namespace
 
 void ReadInPlace(llvm::LoadInst& parameter) {
+  llvm::SmallPtrSet<const Value*, 4> tried;
   for (llvm::User* user : llvm::make_early_inc_range(parameter.users())) {
     auto* store = llvm::dyn_cast<llvm::StoreInst>(user);
     if (store == nullptr || !store->isSimple()) continue;
     auto* slot = llvm::dyn_cast<llvm::AllocaInst>(
         store->getPointerOperand()->stripPointerCasts());
     if (slot == nullptr || slot->isArrayAllocation() ||
-        slot->getAllocatedType() != parameter.getType())
+        slot->getAllocatedType() != parameter.getType() ||
+        !tried.insert(slot).second)
       continue;
     const std::vector<Instruction*> reads = FindReads(*slot, *store);
     if (reads.empty()) continue;

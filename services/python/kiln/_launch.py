@@ -12,6 +12,7 @@ from kiln.v1 import kernel_pb2
 from kiln.v1.kernel_pb2 import Kernel, KernelParameter
 
 _AS_THEY_ARE = (bytes, bytearray, ctypes._SimpleCData, ctypes.Structure, ctypes.Union, ctypes.Array)
+_WHOLE_NUMBERS = (kernel_pb2.PARAMETER_KIND_INTEGER, kernel_pb2.PARAMETER_KIND_POINTER)
 _FLOAT_LAYOUTS = {2: "<e", 4: "<f", 8: "<d"}
 
 
@@ -87,6 +88,9 @@ def _pack(kernel: Kernel, arguments: Sequence[Any]) -> bytes:
 def _encode(parameter: KernelParameter, argument: Any) -> bytes:
     size, kind = parameter.size_bytes, parameter.kind
     if isinstance(argument, _AS_THEY_ARE):
+        is_float = isinstance(argument, ctypes.c_float | ctypes.c_double)
+        if kind in _WHOLE_NUMBERS and (is_float or isinstance(argument, ctypes.Array)):
+            raise TypeError(f"expected an integer or an address on the GPU, not {argument!r}")
         content = bytes(argument)
         # An empty parameter takes a byte on NVIDIA.
         if size not in (len(content), len(content) or 1):
@@ -111,6 +115,8 @@ def _address(argument: Any) -> int:
     if argument is None:
         return 0
     if hasattr(argument, "data_ptr"):
+        if getattr(argument, "is_cpu", False) and not argument.is_pinned():
+            raise TypeError("expected an array on the GPU, not a tensor on the CPU")
         return operator.index(argument.data_ptr())
     if hasattr(argument, "__cuda_array_interface__"):
         return operator.index(argument.__cuda_array_interface__["data"][0])

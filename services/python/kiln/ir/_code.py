@@ -1,11 +1,12 @@
 """A function's blocks, and the control flow between them."""
 
 import contextlib
+import functools
 import inspect
 import itertools
 import os
 from collections.abc import Callable, Iterator, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
 
 from kiln.ir._constants import constant
 from kiln.ir._types import Type, boolean, f32, i32
@@ -16,6 +17,28 @@ if TYPE_CHECKING:
     from kiln.ir._module import Module
 
 Scope = contextlib.AbstractContextManager[None]
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+def _statement(
+    method: Callable[Concatenate["Code", P], Iterator[T]],
+) -> Callable[Concatenate["Code", P], contextlib.AbstractContextManager[T]]:
+    """As `contextmanager`. A call without `with` would do nothing, so `finish` reports it."""
+
+    @functools.wraps(method)
+    def start(code: "Code", /, *arguments: P.args, **keywords: P.kwargs) -> Any:
+        position = _callers_position()
+        call = f"`{method.__name__}` in line {position.line} of {position.file}"
+        code._unentered.append(call)
+
+        def enter() -> Iterator[T]:
+            code._unentered.remove(call)
+            yield from method(code, *arguments, **keywords)
+
+        return contextlib.contextmanager(enter)()
+
+    return start
 
 
 class Code:
@@ -36,6 +59,7 @@ class Code:
         self._loops: list[tuple[ir_pb2.Block, ir_pb2.Block]] = []
         # The edge that skips a `when`, by the name of the block after it.
         self._skips: dict[str, ir_pb2.Edge] = {}
+        self._unentered: list[str] = []
 
     def emit(self, operation: str, *operands: Value, result: Type, **fields: Any) -> Value:
         """Any operation of ir.proto, as "load" for OP_LOAD, with the fields of its message."""
@@ -45,6 +69,12 @@ class Code:
 
     def emit_effect(self, operation: str, *operands: Value, **fields: Any) -> None:
         """The same, for an operation with no result."""
+        if (inner := self.module.open_functions[-1:]) and inner != [self]:
+            raise ValueError(
+                f"this adds to {self.message.name} in the body of {inner[0].message.name}"
+            )
+        if f"OP_{operation.upper()}" not in ir_pb2.Op.keys():  # noqa: SIM118
+            raise ValueError(f"there is no operation {operation!r}: ir.proto lists them")
         if isinstance(fields.get("type"), Type):
             fields["type"] = self.module.type(fields["type"])
         self._block.operations.add(
@@ -69,6 +99,8 @@ class Code:
                 sides = [(operand.type, type), (type, operand.type)]
                 is_address = any(a.kind == "pointer" and a.element == b for a, b in sides)
                 advice = "index the pointer, as v[0]" if is_address else "convert with .to(...)"
+                if type.kind == "pointer" and operand.type.kind == "integer" and not is_address:
+                    advice = "move a pointer with .at(...)"
                 raise TypeError(f"expected {type}, not {operand.type}: {advice}")
             return operand
         if type.kind == "matrix" and operand is not None:
@@ -84,10 +116,12 @@ class Code:
             raise TypeError("one operand has to be a value, to give the type: k.coerce(1, ir.f32)")
         return [self.coerce(each, types[0]) for each in operands]
 
-    def when(self, condition: Value) -> Scope:
+    @_statement
+    def when(self, condition: Value) -> Iterator[None]:
         """Runs the `with` statement's body if `condition` holds."""
-        return self._when("branch_if", self.coerce(condition, boolean))
+        yield from self._when("branch_if", self.coerce(condition, boolean))
 
+    @_statement
     def when_target(
         self,
         target: str = "",
@@ -95,24 +129,26 @@ class Code:
         architectures: Sequence[str] = (),
         features: Sequence[str] = (),
         wave_size: int = 0,
-    ) -> Scope:
+    ) -> Iterator[None]:
         """Compiles the body only where all that is given holds, as for a TargetCondition."""
         if isinstance(architectures, str) or isinstance(features, str):
             raise TypeError("architectures and features are lists of names")
         condition = ir_pb2.TargetCondition(
             target=target, architectures=architectures, features=features, wave_size=wave_size
         )
-        return self._when("branch_if_target", condition=condition)
+        yield from self._when("branch_if_target", condition=condition)
 
-    def otherwise(self) -> Scope:
+    @_statement
+    def otherwise(self) -> Iterator[None]:
         """The `else` of the `when` or `when_target` that has just ended."""
         if self._block.operations or self._block.name not in self._skips:
             raise ValueError("`otherwise` has to come right after a `when`")
         body = self._add_block()
         self._skips.pop(self._block.name).block = body.name
-        return self._scope(body, self._block)
+        with self._scope(body, self._block):
+            yield
 
-    @contextlib.contextmanager
+    @_statement
     def switch(self, value: Value) -> Iterator[Callable[..., Scope]]:
         """Gives `case`: `with case(1, 2)` runs for those values, and `with case()` for the rest."""
         after = self._add_block()
@@ -123,7 +159,11 @@ class Code:
         def case(*numbers: int) -> Scope:
             body = self._add_block()
             if numbers:
-                cases = [constant(each, value.type).integer for each in numbers]
+                given = [constant(each, value.type) for each in numbers]
+                # The field is signed.
+                cases = [
+                    int(each.bits, 16) - 2**64 if each.bits else each.integer for each in given
+                ]
                 edges.insert(len(edges) - 1, ir_pb2.Edge(block=body.name, cases=cases))
             elif edges[-1].block == after.name:
                 edges[-1].block = body.name
@@ -135,7 +175,7 @@ class Code:
         if after.operations:
             raise ValueError("all the code in a `switch` has to be in a case")
 
-    @contextlib.contextmanager
+    @_statement
     def loop(self, start: Operand, stop: Operand, step: Operand = 1) -> Iterator[Value]:
         """As C's `for (i = start; i < stop; i += step)`. Plain integers count in i32."""
         if isinstance(step, int | float) and step <= 0:
@@ -153,7 +193,7 @@ class Code:
         with self._repeat(index < end, latch):
             yield index
 
-    @contextlib.contextmanager
+    @_statement
     def while_(self, condition: Callable[[], Value]) -> Iterator[None]:
         """As C's `while`. `condition` is a function, such as `lambda: n[0] > 0`."""
         if not callable(condition):
@@ -183,6 +223,8 @@ class Code:
 
     def finish(self) -> None:
         """Ends the last block, and drops those that nothing reaches, which the IR forbids."""
+        if self._unentered:
+            raise ValueError(f"{self._unentered[0]} does nothing without a `with` statement")
         self.emit_effect("return")
         blocks = {block.name: block for block in self.message.blocks}
         reached, waiting = set(), [self.message.blocks[0].name]
@@ -196,7 +238,6 @@ class Code:
             if self.message.blocks[index].name not in reached:
                 del self.message.blocks[index]
 
-    @contextlib.contextmanager
     def _when(self, operation: str, *operands: Value, **fields: Any) -> Iterator[None]:
         body, after = self._fork(operation, *operands, **fields)
         self._skips[after.name] = self._block.operations[-1].edges[1]

@@ -45,16 +45,16 @@ class Function(Code):
         self,
         max_threads: int | None = None,
         *,
-        block: Sequence[int] = (),
+        block: int | Sequence[int] = (),
         min_blocks: int | None = None,
-        cluster: Sequence[int] = (),
+        cluster: int | Sequence[int] = (),
     ) -> None:
         """`block` and `cluster` are the only sizes that a launch may have: x, y and z."""
         bounds = kernel_pb2.LaunchBounds(
             max_threads_per_block=max_threads,
-            required_block_size=block and [*block, *[1] * (3 - len(block))],
+            required_block_size=_three_sizes(block),
             min_blocks_per_multiprocessor=min_blocks,
-            required_cluster_size=cluster and [*cluster, *[1] * (3 - len(cluster))],
+            required_cluster_size=_three_sizes(cluster),
         )
         self.message.launch_bounds.CopyFrom(bounds)
 
@@ -91,7 +91,7 @@ class Function(Code):
     def fence(self, ordering: str = "sequential", scope: str = "device") -> None:
         self.emit_effect("fence", access=access(ordering=ordering, scope=scope))
 
-    # Waves. A mask is a u64 of the lanes that take part.
+    # Waves. A mask is a u64 of the lanes that take part, and -1 means all.
 
     def wave_barrier(self, mask: "Operand | None" = None) -> None:
         self.emit_effect("wave_barrier", *self._mask(mask))
@@ -148,6 +148,7 @@ class Function(Code):
     def variable(self, type: Type, initial: Any = None) -> Value:
         """A pointer to a variable of this thread, `v[0]`, which will live in a register."""
         address = self.emit("allocate", result=pointer(type, "private"), type=type)
+        address.length = 1
         address[0] = initial
         return address
 
@@ -160,14 +161,16 @@ class Function(Code):
         address = pointer(element, "private")
         return self.emit("allocate", *count, result=address, type=type, access=access(alignment))
 
-    def shared(self, element: Type, length: int | None = None, alignment: int = 0) -> Value:
-        """A pointer to an array in shared memory. Without a length, the launch gives its size."""
+    def shared(self, element: Type, length: int | None = None, alignment: int = 16) -> Value:
+        """A pointer to an array in shared memory. Those without a length are all the launch's."""
         name = f"{self.message.name}_shared_{self._shared_arrays}"
         self._shared_arrays += 1
         type = element if length is None else _types.array(element, length)
         self.module.variable(name, type, "shared", alignment=alignment)
         self.module.message.globals[-1].dynamic = length is None
-        return self.address(Global(name, pointer(element, "shared")))
+        address = self.address(Global(name, pointer(element, "shared")))
+        address.length = length
+        return address
 
     def address(self, of: "Global | Function") -> Value:
         """Of a variable of the module, or of a function."""
@@ -261,11 +264,20 @@ class Function(Code):
         return self.emit(operation, *operands, result=result, combine=name)
 
     def _mask(self, mask: "Operand | None") -> list[Value]:
-        return [] if mask is None else [self.coerce(mask, u64)]
+        return (
+            []
+            if mask is None
+            else [self.coerce(mask % 2**64 if isinstance(mask, int) else mask, u64)]
+        )
 
     def _i32(self, number: Operand) -> Value:
         is_unsigned = isinstance(number, Value) and number.type == _types.u32
         return self.coerce(number, _types.u32 if is_unsigned else i32)
+
+
+def _three_sizes(sizes: int | Sequence[int]) -> list[int]:
+    given = [sizes] if isinstance(sizes, int) else list(sizes)
+    return given and given + [1] * (3 - len(given))
 
 
 def _axis(name: str) -> str:

@@ -15,6 +15,8 @@ class Module:
 
     def __init__(self) -> None:
         self.message = ir_pb2.IrModule()
+        #: The device functions whose `with` statements have not ended.
+        self.open_functions: list[Function] = []
         self._structs: dict[str, Type] = {}
 
     def kernel(
@@ -74,6 +76,11 @@ class Module:
 
     @contextlib.contextmanager
     def _define(self, function: Function) -> Iterator[Function]:
-        yield function
-        function.finish()
+        outer = self.open_functions
+        self.open_functions = [] if function.message.kernel else [*outer, function]
+        try:
+            yield function
+            function.finish()
+        finally:
+            self.open_functions = outer
         self.message.functions.append(function.message)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from kiln.ir._types import Type, boolean, choice, f32, i32, i64, pointer
+from kiln.ir._types import Type, boolean, checked, choice, f32, i32, i64, pointer
 from kiln.v1 import ir_pb2
 
 if TYPE_CHECKING:
@@ -69,6 +69,8 @@ class Value:
         self.code = code
         self.name = name
         self.type = type
+        #: Of a pointer to the start of an array, where it is known.
+        self.length: int | None = None
 
     __add__, __radd__ = _operator("add"), _operator("add", is_reflected=True)
     __sub__, __rsub__ = _operator("sub"), _operator("sub", is_reflected=True)
@@ -106,14 +108,14 @@ class Value:
     def __getitem__(self, index: "Value | int | str") -> "Value":
         """Loads through a pointer, or takes a part of a vector, an array or a struct."""
         if self.type.kind == "pointer":
-            return self.at(index).load()
+            return self._within(index).load()
         operands, indices, type = self._part(index)
         return self.code.emit("extract", self, *operands, result=type, indices=indices)
 
     def __setitem__(self, index: "Value | int", value: Any) -> None:
         if self.type.kind != "pointer":
             raise TypeError(f"only a pointer can be assigned through; a {self.type} has .replace")
-        self.at(index).store(value)
+        self._within(index).store(value)
 
     def __repr__(self) -> str:
         return f"<{self.name}: {self.type}>"
@@ -126,7 +128,7 @@ class Value:
 
     def to(self, type: Type) -> "Value":
         """Converts as C does, but a float saturates. A scalar type stands for each element's."""
-        if type.scalar == type:
+        if checked(type, "`to`").scalar == type:
             type = self.type.shaped(type)
         source, target = self.type.scalar, type.scalar
         if "byte float" in (source.kind, target.kind):
@@ -186,6 +188,11 @@ class Value:
             combine, fields["combine"] = "atomic", f"OP_{operation_for(combine, type).upper()}"
         values = [self.code.coerce(each, type) for each in operands]
         return self.code.emit(combine, self, *values, result=type, **fields)
+
+    def _within(self, index: "Value | int | str") -> "Value":
+        if self.length is not None and isinstance(index, int) and not 0 <= index < self.length:
+            raise IndexError(f"the index {index} is outside {self.length} of {self.pointee}")
+        return self.at(index)
 
     def _part(self, index: "Value | int | str") -> tuple[list["Value"], list[int], Type]:
         """The operands and the indices that select it, and its type."""
