@@ -82,15 +82,8 @@ void Execution::Run() {
       return Compile(order_.compile(), *answer_.mutable_compile());
     case Order::kExplain:
       return Explain(order_.explain(), *answer_.mutable_explain());
-    case Order::kPart:
-      return Attempt(
-          order_.part().goal(), *answer_.mutable_part(), split::KeepSymbolOnly,
-          [&] {
-            KILN_ASSIGN_OR_RETURN(auto part,
-                                  LoadPart(order_.part().text(), *context_));
-            pipeline_ = std::make_unique<Pipeline>(*context_, std::move(part));
-            return CompilePart(*pipeline_, *context_);
-          });
+    case Order::kParts:
+      return CompileParts(order_.parts(), *answer_.mutable_parts());
     case Order::kJoin:
       return Attempt(order_.join().goal(), *answer_.mutable_join(),
                      split::KeepSymbolOnly,
@@ -134,6 +127,17 @@ void Execution::Compile(const worker::v1::CompileJob& job,
                : CompileFiles(nullptr);
   });
   TakePositions(located_, result);
+}
+
+void Execution::CompileParts(const worker::v1::PartsJob& job,
+                             worker::v1::CompiledParts& answer) {
+  for (const std::string& text : job.texts()) {
+    Attempt(job.goal(), *answer.add_results(), split::KeepSymbolOnly, [&] {
+      KILN_ASSIGN_OR_RETURN(auto part, LoadPart(text, *context_));
+      pipeline_ = std::make_unique<Pipeline>(*context_, std::move(part));
+      return CompilePart(*pipeline_, *context_);
+    });
+  }
 }
 
 void Execution::Explain(const worker::v1::CompileJob& job,

@@ -43,6 +43,8 @@ class Execution {
 
   void Compile(const worker::v1::CompileJob& job,
                worker::v1::ResultOrPlan& answer);
+  void CompileParts(const worker::v1::PartsJob& job,
+                    worker::v1::CompiledParts& answer);
   void Explain(const worker::v1::CompileJob& job, v1::CompileResult& result);
 
   // Each makes `result` with a new context. In the first, places are in files_.

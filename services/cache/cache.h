@@ -50,7 +50,11 @@ class Cache {
   Task<Result> GetOrCompile(const KeyList& keys, const CallContext& context,
                             Flights::Compile compile);
 
-  // As Leases::SetAble. This and the next two may block.
+  // For a success that was not worth a flight. This and the next three may
+  // block.
+  void Keep(const CacheKey& key, v1::CompileResult& result);
+
+  // As Leases::SetAble.
   void SetAbleToCompile(bool is_able) {
     if (leases_ != nullptr) leases_->SetAble(is_able);
   }
@@ -66,7 +70,6 @@ class Cache {
                                  Flights::Compile compile);
   Task<Result> CompileAndKeep(const CacheKey& key, const CallContext& context,
                               Flights::Compile compile);
-  void Keep(const CacheKey& key, v1::CompileResult& result);
 
   const std::vector<std::unique_ptr<Store>> tiers_;
   const std::unique_ptr<Leases> leases_;

@@ -89,11 +89,13 @@ cc_library(
     hdrs = ["build.h"],
     deps = [
         ":admission",
+        ":batches",
         ":held_request",
         ":job_runner",
         "//protos:compiler",
         "//services/async:for_each",
         "//services/async:task",
+        "//services/async:threads",
         "//services/base:call_context",
         "//services/base:constants",
         "//services/cache",
@@ -181,6 +183,22 @@ cc_test(
         "//services/base:digest",
         "//services/base:modules",
         "//services/base:wire",
+        "@system//:gtest_main",
+    ],
+)
+
+cc_library(
+    name = "batches",
+    srcs = ["batches.cc"],
+    hdrs = ["batches.h"],
+)
+
+cc_test(
+    name = "batches_test",
+    size = "small",
+    srcs = ["batches_test.cc"],
+    deps = [
+        ":batches",
         "@system//:gtest_main",
     ],
 )

@@ -2,8 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
-#include <functional>
-#include <numeric>
+#include <span>
 #include <string>
 #include <utility>
 #include <vector>
@@ -11,7 +10,9 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/ascii.h"
 #include "services/async/for_each.h"
+#include "services/async/threads.h"
 #include "services/base/constants.h"
+#include "services/coordinator/batches.h"
 
 namespace kiln {
 namespace {
@@ -106,7 +107,8 @@ class Builder {
     v1::CompileResult result;
     if (answer.has_compile())
       result.Swap(answer.mutable_compile()->mutable_result());
-    if (answer.has_part()) result.Swap(answer.mutable_part());
+    if (!answer.parts().results().empty())
+      result.Swap(answer.mutable_parts()->mutable_results(0));
     if (answer.has_join()) result.Swap(answer.mutable_join());
     if (answer.has_explain()) result.Swap(answer.mutable_explain());
     if (answer.has_failure()) {
@@ -128,41 +130,88 @@ class Builder {
     co_return ResultOf(std::move(answer));
   }
 
-  Task<Result> CompilePart(std::string text, const CallContext& context) {
+  Work WorkOn(std::span<const int> parts) {
     Work work = NewWork(/*with_modules=*/false);
-    worker::v1::PartJob& job = *work.order.mutable_part();
+    worker::v1::PartsJob& job = *work.order.mutable_parts();
     *job.mutable_goal() = goal_;
-    job.set_text(std::move(text));
+    for (const int i : parts) job.add_texts(std::move(*plan_.mutable_parts(i)));
+    return work;
+  }
+
+  KeyList KeysOf(int part) const {
+    return site_.keys->OfPart(plan_.parts(part), goal_.architecture());
+  }
+
+  Task<Result> CompileAlone(int part, const CallContext& context) {
+    const KeyList keys = site_.keys == nullptr ? KeyList() : KeysOf(part);
+    const Work work = WorkOn({&part, 1});
     const auto compile = [&](const CallContext& shared) {
       return RunJob(work, shared);
     };
-    if (site_.keys == nullptr) co_return co_await compile(context);
-    co_return co_await site_.cache.GetOrCompile(
-        site_.keys->OfPart(job.text(), goal_.architecture()), context, compile);
+    if (keys.empty()) co_return co_await compile(context);
+    co_return co_await site_.cache.GetOrCompile(keys, context, compile);
   }
 
-  // The largest first, so that the workers finish together. After a part has
-  // failed the others are still compiled: the next attempt will want them.
+  // Each is found and kept by itself, but none gets a flight or a lease.
+  Task<absl::Status> CompileTogether(const Batch& batch,
+                                     const CallContext& context) {
+    Batch missing;
+    std::vector<CacheKey> keys;
+    for (const int part : batch) {
+      if (site_.keys != nullptr) {
+        const KeyList own = KeysOf(part);
+        if (auto found = co_await site_.cache.Find(own)) {
+          parts_[part] = *std::move(found);
+          continue;
+        }
+        keys.push_back(own.front());
+      }
+      missing.push_back(part);
+    }
+    if (missing.empty()) co_return absl::OkStatus();
+    const Work work = WorkOn(missing);
+    KILN_CO_ASSIGN_OR_RETURN(Answer answer,
+                             co_await site_.runner.Run(work, context));
+    for (int i = 1; i < answer.parts().results_size(); ++i)
+      parts_[missing.at(i)].Swap(answer.mutable_parts()->mutable_results(i));
+    const size_t answered = answer.parts().results_size();
+    parts_[missing.front()] = ResultOf(std::move(answer));
+    co_await ReadyToBlock();
+    for (size_t i = 0; i < std::min(answered, keys.size()); ++i) {
+      if (Succeeded(parts_[missing[i]]))
+        site_.cache.Keep(keys[i], parts_[missing[i]]);
+    }
+    co_return absl::OkStatus();
+  }
+
+  // After a part has failed the others are still compiled: the next attempt
+  // will want them. One that is left out counts as done, as nothing is joined.
   Task<absl::Status> CompileParts() {
-    std::vector<int> order(plan_.parts_size());
-    std::iota(order.begin(), order.end(), 0);
-    std::ranges::sort(order, std::greater(),
-                      [&](int i) { return plan_.parts(i).size(); });
-    parts_.resize(order.size());
+    std::vector<size_t> sizes;
+    for (const std::string& text : plan_.parts()) {
+      sizes.push_back(text.size());
+      parts_.emplace_back().set_outcome(v1::OUTCOME_SUCCEEDED);
+    }
+    const size_t workers = site_.runner.parallelism();
+    const std::vector<Batch> batches = MakeBatches(sizes, workers);
     std::atomic<bool> is_hopeless = false;
     // Some more than there are workers, so that one is always in the queue.
     co_return co_await ForEach(
-        order.size(), site_.runner.parallelism() + 2, context_,
+        batches.size(), workers + 2, context_,
         [&](size_t i, const CallContext& context) -> Task<absl::Status> {
-          v1::CompileResult& part = parts_[order[i]];
-          // One time-out is enough. The part is left out, and nothing is
-          // joined.
-          part.set_outcome(v1::OUTCOME_SUCCEEDED);
+          // One time-out is enough.
           if (is_hopeless) co_return absl::OkStatus();
-          KILN_CO_ASSIGN_OR_RETURN(
-              part, co_await CompilePart(
-                        std::move(*plan_.mutable_parts(order[i])), context));
-          if (part.outcome() == v1::OUTCOME_LIMIT_EXCEEDED) is_hopeless = true;
+          const Batch& batch = batches[i];
+          if (batch.size() == 1) {
+            KILN_CO_ASSIGN_OR_RETURN(parts_[batch[0]],
+                                     co_await CompileAlone(batch[0], context));
+          } else {
+            KILN_CO_RETURN_IF_ERROR(co_await CompileTogether(batch, context));
+          }
+          for (const int part : batch) {
+            if (parts_[part].outcome() == v1::OUTCOME_LIMIT_EXCEEDED)
+              is_hopeless = true;
+          }
           co_return absl::OkStatus();
         });
   }

@@ -202,13 +202,17 @@ class CutModuleTest : public CoordinatorTest {
   }
 
   void ExpectPartsAndThen(Order::JobCase last) const {
-    std::vector<Order::JobCase> jobs, expected(kKernels + 2, Order::kPart);
-    expected.front() = Order::kCompile;
-    expected.back() = last;
-    jobs.reserve(runner_.orders().size());
-    for (const Order& order : runner_.orders())
-      jobs.push_back(order.job_case());
-    EXPECT_EQ(jobs, expected);
+    const std::vector<Order>& orders = runner_.orders();
+    ASSERT_GE(orders.size(), 3);
+    EXPECT_EQ(orders.front().job_case(), Order::kCompile);
+    EXPECT_EQ(orders.back().job_case(), last);
+    int parts = 0;
+    for (size_t i = 1; i + 1 < orders.size(); ++i) {
+      EXPECT_EQ(orders[i].job_case(), Order::kParts);
+      parts += orders[i].parts().texts_size();
+    }
+    EXPECT_EQ(parts, kKernels);
+    EXPECT_LT(orders.size(), kKernels) << "small parts go in batches";
   }
 
   RecordingRunner runner_{*pool_};
