@@ -53,3 +53,17 @@ build_install() {
   build_targets //:install
   echo "$inputs $(digest_files "$root/bazel-bin/dist/")" >"$stamp"
 }
+
+# Brings bazel-bin/release up to date: bazel-bin/dist with a tuned worker.
+build_release() {
+  local release=$root/bazel-bin/release inputs
+  build_install
+  inputs=$(digest_files "$root/bazel-bin/dist/" "$root/tests/tuning")
+  if [[ -f $release.stamp && $(<"$release.stamp") == "$inputs" ]]; then return; fi
+  say "tuning the worker"
+  install_debian_packages debian_release_packages
+  build_targets //tests/tuning:tune
+  rm -rf "$release" "$release.stamp"
+  "$root/bazel-bin/tests/tuning/tune" "$release"
+  echo "$inputs" >"$release.stamp"
+}

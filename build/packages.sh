@@ -27,6 +27,10 @@ declare -A debian_lint_packages=(
   [KILN_SYSTEM_ROOT]='shellcheck=0.9.*'
 )
 
+declare -A debian_release_packages=(
+  [KILN_LLVM_ROOT]='bolt-22=1:22.1.* libbolt-22-dev=1:22.1.*'
+)
+
 # Unpacked into the location's parent folder. Installed, they would be what every compile finds.
 declare -A debian_unpacked_packages=(
   [KILN_HIP_HEADERS]='libamdhip64-dev=5.2.*'

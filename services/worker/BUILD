@@ -68,16 +68,14 @@ cc_library(
     ],
 )
 
-cc_binary(
-    name = "kiln-worker",
+cc_library(
+    name = "main",
     srcs = ["main.cc"],
     linkopts = [
         "-Wl,--build-id=sha1",
         # At a fixed address it needs no relocation, of which LLVM has 160,000.
         "-no-pie",
     ] + runtime_linkopts("."),
-    malloc = "@system//:mimalloc",
-    visibility = ["//:__pkg__"],
     deps = [
         ":channel",
         ":memory",
@@ -94,6 +92,24 @@ cc_binary(
         "@llvm",
         "@system//:mimalloc",
     ],
+    alwayslink = True,
+)
+
+cc_binary(
+    name = "kiln-worker",
+    malloc = "@system//:mimalloc",
+    visibility = ["//:__pkg__"],
+    deps = [":main"],
+)
+
+# BOLT needs the relocations to move functions.
+cc_binary(
+    name = "kiln-worker-for-tuning",
+    linkopts = ["-Wl,--emit-relocs"],
+    malloc = "@system//:mimalloc",
+    tags = ["manual"],
+    visibility = ["//tests/tuning:__pkg__"],
+    deps = [":main"],
 )
 
 unit_tests(

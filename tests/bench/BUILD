@@ -225,6 +225,7 @@ py_binary(
     name = "bench",
     srcs = ["bench.py"],
     deps = [
+        ":against_nvcc",
         ":chart",
         ":cold",
         ":corpus",
@@ -411,5 +412,20 @@ py_library(
     deps = [
         ":kiln_calls",
         ":source",
+    ],
+)
+
+py_library(
+    name = "against_nvcc",
+    srcs = ["against_nvcc.py"],
+    deps = [":source"],
+)
+
+py_test(
+    name = "against_nvcc_test",
+    srcs = ["against_nvcc_test.py"],
+    deps = [
+        ":against_nvcc",
+        "//tests/support:junit",
     ],
 )

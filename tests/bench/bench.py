@@ -3,12 +3,14 @@
 import argparse
 import os
 import re
+import shlex
 import sys
 import tempfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from tests.bench import (
+    against_nvcc,
     chart,
     cold,
     corpus,
@@ -31,7 +33,7 @@ from tests.bench.kiln_calls import WrongWorkError
 from tests.bench.recipe import CompileError
 
 _SECTIONS = ["times", "stages", "memory", "ir", "cold", "edit", "hits", "stream", "scale"]
-_SECTIONS += ["mlir", "source", "waits", "launch", "triton"]
+_SECTIONS += ["mlir", "source", "waits", "code", "launch", "triton"]
 
 # Each with its title, and measured when it is asked for.
 _Tables = Iterator[tuple[str, str]]
@@ -72,6 +74,10 @@ def _parse_arguments() -> argparse.Namespace:
         help="may be repeated (default: all but the peers' commands)",
     )
     parser.add_argument("--only", default="", metavar="TEXT", help="modules with TEXT in the name")
+    text = "CUDA files, for code (default: tests/bench/inputs)"
+    parser.add_argument("--cuda", type=Path, default=source.INPUTS, metavar="FOLDER", help=text)
+    text = "-I and -D flags for those files, as in --cuda-flags='-Iinclude'"
+    parser.add_argument("--cuda-flags", type=shlex.split, default=[], metavar="TEXT", help=text)
     parser.add_argument("--chart", type=Path, metavar="FILE", help="draw the summary as an SVG")
     options = parser.parse_args()
     if options.chart and (options.chart.is_dir() or not options.chart.parent.is_dir()):
@@ -150,6 +156,9 @@ def _measure(options: argparse.Namespace) -> _Tables:
         yield title, source_waits.command_table(cases[0], options.rounds)
         title = f"A new kernel's source by RPC, with headers seen before: {unit}"
         yield title, source_waits.rpc_table(cases, options.rounds)
+    if "code" in sections:
+        titles = ["Machine code: Kiln / nvcc", "The kernels that are worse from Kiln: Kiln / nvcc"]
+        yield from zip(titles, against_nvcc.tables(options.cuda, options.cuda_flags), strict=True)
     if "launch" in sections:
         title = f"nvcc -c for two chips: milliseconds (median of {options.rounds})"
         yield title, launch.times_table(launch.FILES, options.rounds)

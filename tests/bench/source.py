@@ -121,11 +121,12 @@ def _likeness(*functions: machine_code.Function) -> str:
     return "leaner" if is_leaner else "differs"
 
 
-def nvcc_recipe(case: Case, scratch: Path) -> Recipe:
+def nvcc_recipe(case: Case, scratch: Path, *flags: str) -> Recipe:
+    """The flags are `-cubin` if none is given."""
     output = scratch / "nvcc.bin"
     programs = tools.cuda_toolkit() / "bin"
     command: Command = [
-        *[programs / "nvcc", "-cubin", f"-arch={case.architecture}", case.path],
+        *[programs / "nvcc", *(flags or ["-cubin"]), f"-arch={case.architecture}", case.path],
         *["-I", toolkit_headers(), "-I", toolkit_headers() / "cccl", "-o", output],
         # Its profile is for a whole toolkit.
         *["--dont-use-profile", "-ldir", tools.libdevice().parent],

@@ -46,6 +46,7 @@ py_library(
         ":recording_ptxas",
         "//:install",
     ],
+    visibility = ["//tests:__subpackages__"],
     deps = [
         ":gpu",
         "//tests/support:server",
@@ -60,6 +61,7 @@ py_library(
         "suite.py",
     ],
     data = glob(["modules/*"]) + ["//tests/e2e:llvm7"],
+    visibility = ["//tests:__subpackages__"],
     deps = [
         ":case",
         ":porting",

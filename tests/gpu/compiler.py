@@ -30,13 +30,16 @@ class Compiled:
 class Compiler:
     """A warm server. Use it in a `with` statement."""
 
-    def __init__(self, chip: Chip, install: Install | None = None) -> None:
+    def __init__(
+        self, chip: Chip, install: Install | None = None, serving: Install | None = None
+    ) -> None:
+        """The server is that of `serving`, if it is another than the command's."""
         self._chip = chip
         self._install = install or Install()
         self._compiled: dict[tuple[str, ...], Compiled] = {}
         assemblers = ["--ptxas", f"old={tools.old_ptxas()}"]
         assemblers += ["--ptxas", f"recording={REPOSITORY / 'tests/gpu/recording_ptxas'}"]
-        self._server = Server(*assemblers, install=self._install)
+        self._server = Server(*assemblers, install=serving or self._install)
 
     def __enter__(self) -> "Compiler":
         return self

@@ -19,9 +19,9 @@ def environment(extra: Mapping[str, str] | None = None) -> dict[str, str]:
 
 @dataclasses.dataclass(frozen=True)
 class Install:
-    """A dist/ folder. The default is //:install under Bazel, and else that of `./dev build`."""
+    """A dist/ folder: $KILN_INSTALL, or //:install under Bazel, or that of `./dev build`."""
 
-    root: Path = REPOSITORY / "dist"
+    root: Path = Path(os.environ.get("KILN_INSTALL") or REPOSITORY / "dist")
 
     def program(self, name: str) -> Path:
         path = self.root.absolute() / "bin" / name

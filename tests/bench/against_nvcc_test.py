@@ -1,0 +1,62 @@
+"""Large loops in CUDA cost no more from Kiln than from nvcc."""
+
+import tempfile
+import unittest
+from pathlib import Path
+
+from tests.bench import against_nvcc, table
+from tests.support import junit
+
+# Hoisted, the 300 products would fill the registers.
+INVARIANTS = """
+extern "C" __global__ void k(float* y, int n, int stride) {
+  extern __shared__ float tile[];
+  float sum = 0;
+  for (int i = 0; i < n; ++i) {
+#pragma unroll
+    for (int j = 0; j < 300; ++j) sum = sum * sum + tile[(threadIdx.x ^ j) * stride % 4096];
+    __syncthreads();
+  }
+  y[threadIdx.x] = sum;
+}
+"""
+
+UNROLLED = """
+extern "C" __global__ void k(const float* x, float* y) {
+  float sum = 0;
+#pragma unroll
+  for (int i = 0; i < 64; ++i) {
+#pragma unroll
+    for (int j = 0; j < 64; ++j) sum = sum * x[i * 977 + j * 3 + threadIdx.x] + 1;
+    __syncthreads();
+  }
+  y[threadIdx.x] = sum;
+}
+"""
+
+
+class AgainstNvccTest(unittest.TestCase):
+    def compare(self, **files):
+        folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        for name, text in files.items():
+            (folder / f"{name}.cu").write_text(text)
+        [[totals]] = table.parse(against_nvcc.tables(folder, [])[0])
+        return totals
+
+    def test_invariants_are_not_hoisted_until_they_spill(self):
+        totals = self.compare(k=INVARIANTS, broken="no CUDA")
+        self.assertEqual((totals["kernels compared"], totals["files left out"]), ("1", "1"))
+        self.assertRegex(totals["alone in spilling"], "^0 /")
+
+    def test_a_pragma_unrolls_only_so_far(self):
+        ratio = float(self.compare(k=UNROLLED)["ratio of instructions in loops"].removesuffix("x"))
+        # It is 1 if either has no loop left.
+        self.assertTrue(0.2 < ratio < 0.9, ratio)
+
+    def test_only_what_a_branch_goes_back_over_is_in_a_loop(self):
+        code = ["NOP ;", "NOP ;", "@P0 BRA 0x40 ;", "@P1 BRA 0x10 ;", "EXIT ;", "BRA 0x50;"]
+        self.assertEqual(against_nvcc.instructions_in_loops(code), 3)
+
+
+if __name__ == "__main__":
+    junit.main()
