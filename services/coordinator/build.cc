@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
-#include <span>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -130,11 +130,11 @@ class Builder {
     co_return ResultOf(std::move(answer));
   }
 
-  Work WorkOn(std::span<const int> parts) {
+  Work WorkOn(const Batch& parts) const {
     Work work = NewWork(/*with_modules=*/false);
     worker::v1::PartsJob& job = *work.order.mutable_parts();
     *job.mutable_goal() = goal_;
-    for (const int i : parts) job.add_texts(std::move(*plan_.mutable_parts(i)));
+    for (const int part : parts) job.add_texts(plan_.parts(part));
     return work;
   }
 
@@ -143,55 +143,51 @@ class Builder {
   }
 
   Task<Result> CompileAlone(int part, const CallContext& context) {
-    const KeyList keys = site_.keys == nullptr ? KeyList() : KeysOf(part);
-    const Work work = WorkOn({&part, 1});
+    const Work work = WorkOn({part});
     const auto compile = [&](const CallContext& shared) {
       return RunJob(work, shared);
     };
-    if (keys.empty()) co_return co_await compile(context);
-    co_return co_await site_.cache.GetOrCompile(keys, context, compile);
+    if (site_.keys == nullptr) co_return co_await compile(context);
+    co_return co_await site_.cache.GetOrCompile(KeysOf(part), context, compile);
   }
 
-  // Each is found and kept by itself, but none gets a flight or a lease.
-  Task<absl::Status> CompileTogether(const Batch& batch,
-                                     const CallContext& context) {
+  // Takes only the successes, so that whether a part fails never depends on its
+  // neighbours. Each is found and kept by itself, with no flight or lease.
+  Task<absl::Status> TryTogether(const Batch& batch,
+                                 const CallContext& context) {
     Batch missing;
-    std::vector<CacheKey> keys;
     for (const int part : batch) {
-      if (site_.keys != nullptr) {
-        const KeyList own = KeysOf(part);
-        if (auto found = co_await site_.cache.Find(own)) {
-          parts_[part] = *std::move(found);
-          continue;
-        }
-        keys.push_back(own.front());
+      std::optional<v1::CompileResult> found;
+      if (site_.keys != nullptr)
+        found = co_await site_.cache.Find(KeysOf(part));
+      if (found) {
+        parts_[part] = *std::move(found);
+      } else {
+        missing.push_back(part);
       }
-      missing.push_back(part);
     }
-    if (missing.empty()) co_return absl::OkStatus();
+    if (missing.size() < 2) co_return absl::OkStatus();
     const Work work = WorkOn(missing);
     KILN_CO_ASSIGN_OR_RETURN(Answer answer,
                              co_await site_.runner.Run(work, context));
-    for (int i = 1; i < answer.parts().results_size(); ++i)
-      parts_[missing.at(i)].Swap(answer.mutable_parts()->mutable_results(i));
-    const size_t answered = answer.parts().results_size();
-    parts_[missing.front()] = ResultOf(std::move(answer));
     co_await ReadyToBlock();
-    for (size_t i = 0; i < std::min(answered, keys.size()); ++i) {
-      if (Succeeded(parts_[missing[i]]))
-        site_.cache.Keep(keys[i], parts_[missing[i]]);
+    auto& results = *answer.mutable_parts()->mutable_results();
+    for (int i = 0; i < std::min<int>(results.size(), std::ssize(missing));
+         ++i) {
+      if (!Succeeded(results[i])) continue;
+      if (site_.keys != nullptr)
+        site_.cache.Keep(KeysOf(missing[i]).front(), results[i]);
+      parts_[missing[i]].Swap(&results[i]);
     }
     co_return absl::OkStatus();
   }
 
   // After a part has failed the others are still compiled: the next attempt
-  // will want them. One that is left out counts as done, as nothing is joined.
+  // will want them.
   Task<absl::Status> CompileParts() {
     std::vector<size_t> sizes;
-    for (const std::string& text : plan_.parts()) {
-      sizes.push_back(text.size());
-      parts_.emplace_back().set_outcome(v1::OUTCOME_SUCCEEDED);
-    }
+    for (const std::string& text : plan_.parts()) sizes.push_back(text.size());
+    parts_.resize(sizes.size());
     const size_t workers = site_.runner.parallelism();
     const std::vector<Batch> batches = MakeBatches(sizes, workers);
     std::atomic<bool> is_hopeless = false;
@@ -199,18 +195,21 @@ class Builder {
     co_return co_await ForEach(
         batches.size(), workers + 2, context_,
         [&](size_t i, const CallContext& context) -> Task<absl::Status> {
-          // One time-out is enough.
-          if (is_hopeless) co_return absl::OkStatus();
-          const Batch& batch = batches[i];
-          if (batch.size() == 1) {
-            KILN_CO_ASSIGN_OR_RETURN(parts_[batch[0]],
-                                     co_await CompileAlone(batch[0], context));
-          } else {
-            KILN_CO_RETURN_IF_ERROR(co_await CompileTogether(batch, context));
-          }
-          for (const int part : batch) {
-            if (parts_[part].outcome() == v1::OUTCOME_LIMIT_EXCEEDED)
+          if (batches[i].size() > 1 && !is_hopeless)
+            KILN_CO_RETURN_IF_ERROR(co_await TryTogether(batches[i], context));
+          for (const int index : batches[i]) {
+            v1::CompileResult& part = parts_[index];
+            // One time-out is enough. The part is left out, and nothing is
+            // joined.
+            if (is_hopeless) part.set_outcome(v1::OUTCOME_SUCCEEDED);
+            if (!Succeeded(part)) {
+              KILN_CO_ASSIGN_OR_RETURN(part,
+                                       co_await CompileAlone(index, context));
+            }
+            if (part.outcome() == v1::OUTCOME_LIMIT_EXCEEDED)
               is_hopeless = true;
+            // Its code takes its place.
+            std::string().swap(*plan_.mutable_parts(index));
           }
           co_return absl::OkStatus();
         });

@@ -201,7 +201,7 @@ class CutModuleTest : public CoordinatorTest {
     return CompileOn(coordinator, request_).value().results(0);
   }
 
-  void ExpectPartsAndThen(Order::JobCase last) const {
+  void ExpectPartsAndThen(Order::JobCase last, int repeated = 0) const {
     const std::vector<Order>& orders = runner_.orders();
     ASSERT_GE(orders.size(), 3);
     EXPECT_EQ(orders.front().job_case(), Order::kCompile);
@@ -211,7 +211,7 @@ class CutModuleTest : public CoordinatorTest {
       EXPECT_EQ(orders[i].job_case(), Order::kParts);
       parts += orders[i].parts().texts_size();
     }
-    EXPECT_EQ(parts, kKernels);
+    EXPECT_EQ(parts, kKernels + repeated);
     EXPECT_LT(orders.size(), kKernels) << "small parts go in batches";
   }
 
@@ -231,7 +231,7 @@ TEST_F(CutModuleTest, AFailingPartBringsOneMoreJob) {
   const v1::CompileResult result = Compile("frobnicate");
   ASSERT_EQ(result.outcome(), v1::OUTCOME_INVALID_INPUT);
   EXPECT_EQ(result.diagnostics(0).position().line(), 2U);
-  ExpectPartsAndThen(Order::kExplain);
+  ExpectPartsAndThen(Order::kExplain, /*repeated=*/1);
 }
 
 }  // namespace

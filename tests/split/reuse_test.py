@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from kiln.v1 import compiler_pb2
 
-from tests.e2e.modules import Vendor
+from tests.e2e.modules import AMD, Vendor
 from tests.split.splitting import (
     WHOLE,
     SplitTest,
@@ -151,6 +151,17 @@ done:
         source = module(vendor, *[calling("helper", "i32")] * 2, rest=rest)
         [warning] = self.build(source, vendor, split=WHOLE).diagnostics
         self.assert_follows(source, vendor, warning.code)
+
+    def test_a_part_that_kills_its_worker_costs_no_other_part(self) -> None:
+        fatal = "  %v = call i64 @llvm.read_register.i64(metadata !0)\n"
+        fatal += "  store i64 %v, ptr addrspace(1) %p"
+        for bad in [0, 30]:
+            bodies = [store(7000 + 100 * bad + i) for i in range(64)]
+            broken = module(AMD, *bodies[:bad], fatal, *bodies[bad + 1 :], rest='!0 = !{!"m0"}')
+            [error] = self.build(broken, AMD, succeeds=False).diagnostics
+            self.assertEqual((error.code, error.function), ("llvm-error", f"k{bad}"))
+            mended = self.build(module(AMD, *bodies), AMD)
+            self.assertEqual((mended.parts, mended.compiled_parts), (64, 1))
 
     @for_both_vendors
     def test_errors_are_those_of_the_whole_module(self, vendor: Vendor) -> None:
