@@ -12,6 +12,8 @@ namespace kiln {
 namespace {
 
 constexpr uint64_t kMostBytesWrittenOut = 1024;
+// Those take LLVM less time, and on NVIDIA are wider than a loop's.
+constexpr uint64_t kMostConstantBytesWrittenOut = 8192;
 
 void DropInline(llvm::MemIntrinsic& call) {
   const auto* length = llvm::dyn_cast<llvm::ConstantInt>(call.getLength());
@@ -29,11 +31,11 @@ void DropInline(llvm::MemIntrinsic& call) {
 
 // LLVM cannot loop over the bytes behind a pointer that is not an integer.
 template <typename Access>
-bool IsLarge(const Access& access) {
+bool IsLarge(const Access& access, uint64_t most = kMostBytesWrittenOut) {
   llvm::Type* type = llvm::getLoadStoreType(&access);
   const llvm::DataLayout& layout = access.getDataLayout();
   return !access.isAtomic() && !type->isScalableTy() &&
-         layout.getTypeStoreSize(type) > kMostBytesWrittenOut &&
+         layout.getTypeStoreSize(type) > most &&
          !layout.isNonIntegralAddressSpace(access.getPointerAddressSpace());
 }
 
@@ -45,31 +47,63 @@ bool IsOnlyStored(const llvm::LoadInst& load) {
          });
 }
 
+// Nothing can change the source before its one store.
+bool IsStoredAtOnce(const llvm::LoadInst& load) {
+  constexpr int kFarthest = 32;
+  if (!load.hasOneUse() || load.isVolatile()) return false;
+  const llvm::Instruction* next = load.getNextNode();
+  for (int i = 0;
+       i < kFarthest && !next->isTerminator() && !next->mayWriteToMemory();
+       ++i) {
+    next = next->getNextNode();
+  }
+  return next == load.user_back();
+}
+
+// Lets the next such copy have the same room on the stack.
+void MarkLifetime(llvm::AllocaInst& saved, llvm::LoadInst& load) {
+  llvm::Instruction* last = &load;
+  for (llvm::User* user : load.users()) {
+    auto* store = llvm::cast<llvm::StoreInst>(user);
+    if (store->getParent() != load.getParent()) return;
+    if (last->comesBefore(store)) last = store;
+  }
+  llvm::IRBuilder<>(&load).CreateLifetimeStart(&saved);
+  llvm::IRBuilder<>(last->getNextNode()).CreateLifetimeEnd(&saved);
+}
+
 void CopyLoaded(llvm::LoadInst& load) {
   const uint64_t bytes = load.getDataLayout().getTypeStoreSize(load.getType());
   const llvm::Align alignment = load.getAlign();
   llvm::Value* source = load.getPointerOperand();
-  const bool is_stored_at_once = load.hasOneUse() && !load.isVolatile() &&
-                                 load.getNextNode() == load.user_back();
+  const bool is_stored_at_once = IsStoredAtOnce(load);
   if (!is_stored_at_once) {
-    // The source may change meanwhile. If not, the optimizer drops this copy.
     llvm::BasicBlock& entry = load.getFunction()->getEntryBlock();
     llvm::AllocaInst* saved =
         llvm::IRBuilder<>(&entry, entry.begin()).CreateAlloca(load.getType());
     saved->setAlignment(alignment);
+    MarkLifetime(*saved, load);
     llvm::IRBuilder<>(&load).CreateMemCpy(saved, alignment, source, alignment,
                                           bytes, load.isVolatile());
     source = saved;
   }
   for (llvm::User* user : llvm::make_early_inc_range(load.users())) {
     auto* store = llvm::cast<llvm::StoreInst>(user);
-    llvm::IRBuilder<>(store).CreateMemTransferInst(
+    llvm::IRBuilder<> b(store);
+    b.CreateMemTransferInst(
         is_stored_at_once ? llvm::Intrinsic::memmove : llvm::Intrinsic::memcpy,
         store->getPointerOperand(), store->getAlign(), source, alignment,
-        llvm::IRBuilder<>(store).getInt64(bytes), store->isVolatile());
+        b.getInt64(bytes), store->isVolatile());
     store->eraseFromParent();
   }
   load.eraseFromParent();
+}
+
+// It has no address or expression, which an initializer might not take.
+bool IsPlainData(const llvm::Value* value) {
+  const auto* parts = llvm::dyn_cast<llvm::ConstantAggregate>(value);
+  return parts != nullptr ? llvm::all_of(parts->operand_values(), IsPlainData)
+                          : llvm::isa<llvm::ConstantData>(value);
 }
 
 void CopyConstant(llvm::Constant& value, llvm::StoreInst& store) {
@@ -103,9 +137,10 @@ void LoopOverLargeCopies(llvm::Module& module) {
       } else if (auto* load = llvm::dyn_cast<llvm::LoadInst>(&each)) {
         if (IsLarge(*load) && IsOnlyStored(*load)) loads.push_back(load);
       } else if (auto* store = llvm::dyn_cast<llvm::StoreInst>(&each)) {
-        auto* value = llvm::dyn_cast<llvm::Constant>(store->getValueOperand());
-        if (value != nullptr && IsLarge(*store) && !value->needsRelocation()) {
-          CopyConstant(*value, *store);
+        llvm::Value* value = store->getValueOperand();
+        if (IsLarge(*store, kMostConstantBytesWrittenOut) &&
+            IsPlainData(value)) {
+          CopyConstant(*llvm::cast<llvm::Constant>(value), *store);
           store->eraseFromParent();
         }
       }

@@ -44,6 +44,21 @@ TEST(LargeCopiesTest, AllStoresOfAValueShareOneCopyOfIt) {
               testing::ContainsRegex("private_segment_fixed_size 16[0-9]{3}"));
 }
 
+TEST(LargeCopiesTest, SwapsTakeTurnsOnTheStack) {
+  std::string body = "%q = load ptr addrspace(1), ptr addrspace(1) %p\n";
+  for (int i = 0; i < 20; ++i) {
+    body += Replace(R"(
+        %a$ = load [2048 x i32], ptr addrspace(1) %p
+        %b$ = load [2048 x i32], ptr addrspace(1) %q
+        store [2048 x i32] %b$, ptr addrspace(1) %p
+        store [2048 x i32] %a$, ptr addrspace(1) %q)",
+                    "$", std::to_string(i));
+  }
+  EXPECT_THAT(
+      Compile({kAmd.arch, {kAmd.Kernel(body)}}).assembly,
+      testing::ContainsRegex("private_segment_fixed_size (8|16)[0-9]{3}"));
+}
+
 TEST(LargeCopiesTest, BuffersAreStillCopied) {
   const std::string module = kAmd.Kernel(R"(
       %buffer = load ptr addrspace(7), ptr addrspace(1) %p

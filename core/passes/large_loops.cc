@@ -18,6 +18,8 @@ using llvm::Loop;
 
 // About where nvcc stops following `#pragma unroll`.
 constexpr uint64_t kMostUnrolledInstructions = 12'000;
+// Worth it to get an array into registers. LLVM alone stops at 16,384.
+constexpr uint64_t kMostInstructionsForArray = 48'000;
 // A quarter of a thread's.
 constexpr uint64_t kMostHoistedRegisters = 64;
 
@@ -25,14 +27,12 @@ bool IsFromSource(const Loop& loop) {
   return loop.getHeader()->getParent()->hasFnAttribute(kFromSource);
 }
 
-// Such an array gets into registers only if the loop is unrolled in full.
-bool IndexesPrivateArray(const Instruction& instruction) {
+// What it indexes by a variable, if anything.
+const llvm::Value* FindIndexed(const Instruction& instruction) {
   const auto* address = llvm::dyn_cast<llvm::GetElementPtrInst>(&instruction);
-  return address != nullptr && !address->hasAllConstantIndices() &&
-         llvm::isa<llvm::AllocaInst, llvm::Argument>(
-             llvm::getUnderlyingObject(address)) &&
-         (!address->getFunction()->hasKernelCallingConv() ||
-          llvm::isa<llvm::AllocaInst>(llvm::getUnderlyingObject(address)));
+  return address == nullptr || address->hasAllConstantIndices()
+             ? nullptr
+             : llvm::getUnderlyingObject(address);
 }
 
 // Turns a request to unroll without a count into one with a count.
@@ -50,12 +50,24 @@ struct BoundUnrolling : llvm::PassInfoMixin<BoundUnrolling> {
 
   static void Bound(Loop& loop, uint64_t turns) {
     uint64_t size = 0;
+    // A local array gets into registers only if the loop is unrolled in full.
+    bool has_array = false, has_parameter = false;
     for (const llvm::BasicBlock* block : loop.blocks()) {
-      if (llvm::any_of(*block, IndexesPrivateArray)) return;
       size += block->size();
+      for (const llvm::Value* each : llvm::map_range(*block, FindIndexed)) {
+        has_array |= llvm::isa_and_nonnull<llvm::AllocaInst>(each);
+        has_parameter |= llvm::isa_and_nonnull<llvm::Argument>(each);
+      }
     }
     if (turns * size <= kMostUnrolledInstructions) return;
-    const uint64_t count = std::bit_floor(kMostUnrolledInstructions / 2 / size);
+    uint64_t count = std::bit_floor(kMostUnrolledInstructions / 2 / size);
+    if (has_array && turns * size <= kMostInstructionsForArray) {
+      count = turns;
+    } else if (has_parameter &&
+               !loop.getHeader()->getParent()->hasKernelCallingConv()) {
+      // It may be a caller's array, which shows after inlining.
+      return;
+    }
     llvm::LLVMContext& context = loop.getHeader()->getContext();
     llvm::MDNode* bound = llvm::MDNode::get(
         context, {llvm::MDString::get(context, "llvm.loop.unroll.count"),

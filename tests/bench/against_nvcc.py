@@ -1,5 +1,6 @@
 """Sets the code that Kiln makes of CUDA files beside nvcc's, both from one assembler."""
 
+import collections
 import dataclasses
 import json
 import re
@@ -28,61 +29,83 @@ class Cost:
     instructions_in_loops: int
 
 
+def _reached(start: int, edges: dict[int, list[int]]) -> set[int]:
+    reached, pending = {start}, [start]
+    while pending:
+        fresh = set(edges[pending.pop()]) - reached
+        reached |= fresh
+        pending += fresh
+    return reached
+
+
 def instructions_in_loops(instructions: Sequence[str]) -> int:
-    """Those that a branch goes back over. A cubin ends in a branch to itself."""
-    inside: set[int] = set()
+    """Those from which a path leads back to them. A cubin ends in a branch to itself."""
+    forward: dict[int, list[int]] = collections.defaultdict(list)
+    backward: dict[int, list[int]] = collections.defaultdict(list)
     for index, text in enumerate(instructions):
-        if (branch := re.search(r"\bBRA\b.*?0x(\w+) ?;", text)) and (
-            target := int(branch[1], 16) // _INSTRUCTION_BYTES
-        ) < index:
-            inside.update(range(target, index + 1))
+        targets = [] if re.match(r"\s*(BRA 0x|EXIT|RET)", text) else [index + 1]
+        if branch := re.search(r"\bBRA\b.*?0x(\w+) ?;", text):
+            targets.append(int(branch[1], 16) // _INSTRUCTION_BYTES)
+        for target in targets:
+            forward[index].append(target)
+            backward[target].append(index)
+    inside: set[int] = set()
+    for index in range(len(instructions)):
+        if index not in inside and any(target < index for target in forward[index]):
+            cycle = _reached(index, forward) & _reached(index, backward)
+            inside |= cycle if len(cycle) > 1 else set()
     return len(inside)
 
 
 def _costs(ptx: bytes, scratch: Path) -> dict[str, Cost]:
+    """By the name in C++, since the compilers mangle those of static kernels unlike."""
     text, cubin = scratch / "code.ptx", scratch / "code.cubin"
     text.write_bytes(ptx)
-    log = process.run(
-        [tools.cuda("ptxas"), "-v", f"-arch={ARCHITECTURE}", text, "-o", cubin]
-    ).check()
+    log = process.run([tools.cuda("ptxas"), "-v", f"-arch={ARCHITECTURE}", text, "-o", cubin])
+    if log.status != 0:
+        raise CompileError(log.stderr)
     spills = dict(re.findall(r"properties for (\S+)\n.*?(\d+) bytes spill stores", log.stderr))
+    [image] = json.loads(Install().kiln("inspect", cubin, "--json").check().stdout)["images"]
+    if not (kernels := image.get("kernels")):
+        return {}
     code = machine_code.read_cubin(cubin.read_bytes())
-    [binary] = json.loads(Install().kiln("inspect", cubin, "--json").check().stdout)["images"]
+    names = process.run([tools.llvm("llvm-cxxfilt"), *(each["name"] for each in kernels)])
     return {
-        (name := kernel["name"]): Cost(
+        name: Cost(
             kernel["registers"],
-            int(spills[name]),
+            int(spills[kernel["name"]]),
             kernel["occupancy"].get("activeWaves", 0),
-            instructions_in_loops(code[name].instructions),
+            instructions_in_loops(code[kernel["name"]].instructions),
         )
-        for kernel in binary.get("kernels", [])
+        for name, kernel in zip(names.check().stdout.splitlines(), kernels, strict=True)
     }
 
 
-def _pairs(path: Path, flags: Sequence[str], scratch: Path) -> dict[str, tuple[Cost, Cost]]:
-    """Kiln's and nvcc's, of each kernel that has the same name in both."""
+def _both(path: Path, flags: Sequence[str], scratch: Path) -> list[dict[str, Cost]]:
+    """Kiln's kernels, and nvcc's."""
     case = source.Case(path.name, ARCHITECTURE, has_sdk=True, folder=path.parent)
     nvcc = source.nvcc_recipe(case, scratch, "-ptx", "--extended-lambda", *flags)
     output = scratch / "kiln.ptx"
     command = [Install().program("kiln"), "compile", path, "--arch", ARCHITECTURE, *flags]
     command += ["--cuda-path", tools.cuda_headers(), "--no-cache", "--emit", "asm", "-o", output]
-    theirs = _costs(nvcc.build(), scratch)
-    ours = _costs(Recipe([[command]], output).build(), scratch)
-    return {name: (ours[name], theirs[name]) for name in ours if name in theirs}
+    return [_costs(each.build(), scratch) for each in (Recipe([[command]], output), nvcc)]
 
 
 def tables(folder: Path, flags: Sequence[str]) -> tuple[str, str]:
     """The totals, and the kernels that are worse from Kiln. Each cell is Kiln / nvcc."""
-    pairs, left_out = {}, 0
+    pairs, left_out, unpaired = {}, 0, 0
     for path in sorted(folder.absolute().rglob("*.cu")):
         print(f"code: {path.name}", file=sys.stderr)
         with tempfile.TemporaryDirectory() as scratch:
             try:
-                found = _pairs(path, flags, Path(scratch))
+                ours, theirs = _both(path, flags, Path(scratch))
             except CompileError:
                 left_out += 1
             else:
-                pairs |= {(path, name): pair for name, pair in found.items()}
+                pairs |= {
+                    (path, name): (ours[name], theirs[name]) for name in ours if name in theirs
+                }
+                unpaired += len(theirs.keys() - ours.keys())
     if not pairs:
         raise CompileError(f"no file under {folder} gives a kernel with both compilers")
 
@@ -97,6 +120,7 @@ def tables(folder: Path, flags: Sequence[str]) -> tuple[str, str]:
 
     totals = {
         "kernels compared": str(len(pairs)),
+        "not paired": str(unpaired),
         "files left out": str(left_out),
         "register ratio": mean("registers"),
         "ratio of instructions in loops": mean("instructions_in_loops"),

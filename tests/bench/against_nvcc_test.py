@@ -6,6 +6,7 @@ from pathlib import Path
 
 from tests.bench import against_nvcc, table
 from tests.support import junit
+from tests.support.install import Install
 
 # Hoisted, the 300 products would fill the registers.
 INVARIANTS = """
@@ -34,6 +35,24 @@ extern "C" __global__ void k(const float* x, float* y) {
 }
 """
 
+ARRAY = """
+__device__ __forceinline__ void step(float (&sums)[64], const float* x) {
+#pragma unroll
+  for (int i = 0; i < 64; ++i) {
+    float v = x[i];
+#pragma unroll
+    for (int j = 0; j < 200; ++j) v = v * v + j;
+    sums[i] += v;
+  }
+}
+__global__ void k(float* x, int n) {
+  float sums[64] = {};
+  for (int i = 0; i < n; ++i) step(sums, x + i * 64);
+#pragma unroll
+  for (int i = 0; i < 64; ++i) x[i] = sums[i];
+}
+"""
+
 
 class AgainstNvccTest(unittest.TestCase):
     def compare(self, **files):
@@ -51,11 +70,21 @@ class AgainstNvccTest(unittest.TestCase):
     def test_a_pragma_unrolls_only_so_far(self):
         ratio = float(self.compare(k=UNROLLED)["ratio of instructions in loops"].removesuffix("x"))
         # It is 1 if either has no loop left.
-        self.assertTrue(0.2 < ratio < 0.9, ratio)
+        self.assertTrue(0.05 < ratio < 0.9, ratio)
 
-    def test_only_what_a_branch_goes_back_over_is_in_a_loop(self):
+    def test_it_unrolls_further_to_get_an_array_into_registers(self):
+        folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        (folder / "k.cu").write_text(ARRAY)
+        flags = ["--arch", "sm_90", "--no-sdk", "--no-cache", "--emit", "asm", "-o", "-"]
+        ptx = Install().kiln("compile", folder / "k.cu", *flags).check().stdout
+        self.assertIn("fma.rn.f32", ptx)
+        self.assertNotIn(".local", ptx)
+
+    def test_only_what_can_run_again_is_in_a_loop(self):
         code = ["NOP ;", "NOP ;", "@P0 BRA 0x40 ;", "@P1 BRA 0x10 ;", "EXIT ;", "BRA 0x50;"]
         self.assertEqual(against_nvcc.instructions_in_loops(code), 3)
+        detour = ["BRA.DIV UR4, 0x30 ;", "NOP ;", "EXIT ;", "NOP ;", "BRA 0x10 ;"]
+        self.assertEqual(against_nvcc.instructions_in_loops(detour), 0)
 
 
 if __name__ == "__main__":

@@ -122,11 +122,12 @@ def cut(kernel: str) -> Case:
 
 
 def large_copy(kernel: str) -> Case:
-    x = [i * i for i in range(900)]
+    row = 2100
+    x = [i * i for i in range(3 * row)]
     expected = {
-        "overlapping": [*x[1:300], x[301], x[299], *x[301:]],
-        "changing": [0] * 300 + x[:300] * 2,
-        "filling": [0x01010101] * 300 + x[:300] + [7] * 300,
+        "overlapping": [*x[1:row], x[row + 1], x[row - 1], *x[row + 1 :]],
+        "changing": [0] * row + x[:row] * 2,
+        "filling": [0x01010101] * row + x[:row] + [7] * row,
     }
     arguments = [Buffer("i", x, expected[kernel])]
     return Case(f"{kernel} rows", MODULES + "large_copies.ll", kernel, arguments, (1, 1, 1))

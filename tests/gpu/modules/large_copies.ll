@@ -1,7 +1,7 @@
 ; Copies and fills that are too large to be written out. Each kernel is for one thread.
 target triple = "nvptx64-nvidia-cuda"
 
-%row = type [300 x i32]
+%row = type [2100 x i32]
 
 @tile = internal addrspace(3) global %row undef
 
@@ -11,8 +11,8 @@ define ptx_kernel void @overlapping(ptr addrspace(1) %data) {
   %two = getelementptr i32, ptr addrspace(1) %data, i32 2
   %up = load %row, ptr addrspace(1) %data
   store %row %up, ptr addrspace(1) %one
-  %down = load <300 x i32>, ptr addrspace(1) %two, align 4
-  store <300 x i32> %down, ptr addrspace(1) %data, align 4
+  %down = load <2100 x i32>, ptr addrspace(1) %two, align 4
+  store <2100 x i32> %down, ptr addrspace(1) %data, align 4
   ret void
 }
 
@@ -36,9 +36,9 @@ first:
 ; Copies the first row to the second, and fills the first with bytes and the third with words.
 define ptx_kernel void @filling(ptr addrspace(1) %data) {
   %next = getelementptr %row, ptr addrspace(1) %data, i32 1
-  call void @llvm.memcpy.inline(ptr addrspace(1) %next, ptr addrspace(1) %data, i64 1200, i1 false)
-  call void @llvm.memset.inline(ptr addrspace(1) %data, i8 1, i64 1200, i1 false)
+  call void @llvm.memcpy.inline(ptr addrspace(1) %next, ptr addrspace(1) %data, i64 8400, i1 false)
+  call void @llvm.memset.inline(ptr addrspace(1) %data, i8 1, i64 8400, i1 false)
   %last = getelementptr %row, ptr addrspace(1) %data, i32 2
-  store <300 x i32> splat (i32 7), ptr addrspace(1) %last, align 4
+  store <2100 x i32> splat (i32 7), ptr addrspace(1) %last, align 4
   ret void
 }
