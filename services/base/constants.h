@@ -5,7 +5,7 @@
 
 namespace kiln {
 
-inline constexpr char kVersion[] = "0.1.0";
+inline constexpr char kVersion[] = "0.2.0";
 
 inline constexpr int kDefaultPort = 7447;
 

@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 
+import grpc
 from google.protobuf import json_format, text_format
 from kiln import __version__
 from kiln.v1 import compiler_pb2, ir_pb2
@@ -11,15 +12,19 @@ from kiln.v1 import compiler_pb2, ir_pb2
 from tests.e2e.harness import KilnTest, responses
 from tests.support import binaries, junit
 from tests.support.install import REPOSITORY
+from tests.support.server import Server
 
 FIRST = REPOSITORY / "tests/compatibility/v0.1"
+SECOND = REPOSITORY / "tests/compatibility/v0.2"
 FORMS = ["module.binpb", "module.txtpb", "module.json"]
 ARCHITECTURES = ["sm_90", "gfx942"]
 
 
 class KilnIrTest(KilnTest):
+    release = FIRST
+
     def test_each_form_is_the_same_message(self):
-        binary, text, json = ((FIRST / name).read_bytes() for name in FORMS)
+        binary, text, json = ((self.release / name).read_bytes() for name in FORMS)
         module = ir_pb2.IrModule.FromString(binary)
         module.DiscardUnknownFields()
         self.assertEqual(module.ByteSize(), len(binary))
@@ -27,11 +32,36 @@ class KilnIrTest(KilnTest):
         self.assertEqual(json_format.Parse(json, ir_pb2.IrModule()), module)
 
     def test_each_form_compiles_whole(self):
-        module = ir_pb2.IrModule.FromString((FIRST / FORMS[0]).read_bytes())
+        module = ir_pb2.IrModule.FromString((self.release / FORMS[0]).read_bytes())
         kernels = sorted(each.name for each in module.functions if each.kernel)
         for arch in ARCHITECTURES:
-            [binary] = {self.compile((FIRST / name).read_bytes(), arch).binary for name in FORMS}
+            [binary] = {
+                self.compile((self.release / name).read_bytes(), arch).binary for name in FORMS
+            }
             self.assertEqual(binaries.kernel_names(binary), kernels)
+
+
+class KilnIrWithMatricesTest(KilnIrTest):
+    release = SECOND
+
+
+class SavedRequestTest(KilnTest):
+    def test_source_code_is_replayed(self):
+        [response] = responses(self.kiln("replay", SECOND / "source.request", "--json").check())
+        self.assertEqual([each.architecture for each in response.results], ARCHITECTURES)
+        for result in response.results:
+            self.assertEqual(dict(result.mangled_names), {"scale<float>": result.kernels[0].name})
+
+
+class TokensTest(KilnTest):
+    def test_each_is_admitted(self):
+        tokens = re.findall(r"\w{32}", (SECOND / "tokens").read_text())
+        self.assertEqual(len(tokens), 2)
+        with Server("--tokens", SECOND / "tokens") as server:
+            for token in tokens:
+                self.assertEqual(server.counts([("authorization", f"Bearer {token}")]).hits, 0)
+            with self.assertRaises(grpc.RpcError):
+                server.counts()
 
 
 class CacheFolderTest(KilnTest):
