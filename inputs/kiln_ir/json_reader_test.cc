@@ -204,10 +204,12 @@ TEST(JsonReaderTest, AgreesWithProtobufOnMutants) {
           << json << theirs.text;
     } else if (theirs.ok) {
       // Protobuf takes much that is no JSON, and repeated keys, "Y" for true,
-      // null in an array, and a tiny fraction for the integer 0.
-      EXPECT_TRUE(!IsJson(json) ||
-                  Mentions(ours, {"given twice", "true or false",
-                                  "found 'null'", "found '1e-400'"}))
+      // null in an array, one value for an array, and a tiny fraction for the
+      // integer 0.
+      EXPECT_TRUE(
+          !IsJson(json) ||
+          Mentions(ours, {"given twice", "true or false", "found 'null'",
+                          "an array for", "found '1e-400'"}))
           << json << ours.text;
     } else {
       ++refused;

@@ -1,6 +1,5 @@
 """The examples' machine code is as good as clang's for the same kernels."""
 
-import math
 import unittest
 
 from tests.examples import against_clang, cases
@@ -13,14 +12,10 @@ class AgainstClangTest(unittest.TestCase):
             for arch in against_clang.WAVE_SIZES:
                 with self.subTest(example, arch=arch):
                     kiln, clang = against_clang.compare(example, arch)
-                    # There LLVM leaves gaps beside pairs of registers, by chance, so count
-                    # the blocks of 8 that the chip hands out.
-                    unit = 8 if example == "tensor_matmul" and arch.startswith("gfx") else 1
-                    for kind in ["registers", "scalar_registers"]:
-                        ours, theirs = (
-                            math.ceil(getattr(each, kind) / unit) for each in (kiln, clang)
-                        )
-                        self.assertLessEqual(ours, theirs, kind)
+                    # There LLVM leaves gaps beside pairs of registers, by chance.
+                    slack = 2 if example == "tensor_matmul" and arch.startswith("gfx") else 0
+                    self.assertLessEqual(kiln.registers, clang.registers + slack)
+                    self.assertLessEqual(kiln.scalar_registers, clang.scalar_registers + slack)
                     self.assertLessEqual(kiln.instructions, 1.05 * clang.instructions)
 
 

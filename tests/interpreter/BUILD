@@ -97,5 +97,6 @@ py_test(
     deps = [
         "//tests/ir:programs",
         "//tests/python:support",
+        "//tests/triton:releases",
     ],
 )

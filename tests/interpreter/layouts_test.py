@@ -8,8 +8,9 @@ from tests.interpreter import runner
 from tests.ir import arithmetic, byte_floats
 from tests.ir.datatypes import BF16, F16
 from tests.python.programs import ProgramTest
-from tests.support import junit, process, tools
+from tests.support import junit, process
 from tests.support.install import REPOSITORY
+from tests.triton import releases
 
 PRODUCTS = {
     "sm_80": ["fp16", "bf16", "i8"],
@@ -42,10 +43,9 @@ class LayoutsTest(ProgramTest):
     def test_tritons_products_come_out_right(self):
         names = [f"{arch}:{type}" for arch, types in PRODUCTS.items() for type in types]
         script = REPOSITORY / "tests/interpreter/triton_products.py"
-        variables = self.environment(**tools.triton_environment(self.folder))
-        process.run(
-            [tools.triton_python(), "-B", script, *names], cwd=self.folder, env=variables
-        ).check()
+        triton = releases.find("3.6", self.folder)
+        variables = self.environment(**triton.variables)
+        process.run([triton.python, "-B", script, *names], cwd=self.folder, env=variables).check()
 
         generator = random.Random(1)
         a, b = ([generator.randint(-7, 7) for _ in range(16 * 64)] for _ in "ab")

@@ -9,6 +9,8 @@ from tests.ir import builder, datatypes
 from tests.ir.builder import Value
 from tests.ir.datatypes import (
     CONSTANT,
+    F16,
+    F32,
     FLOATS,
     GENERIC,
     GLOBAL,
@@ -20,6 +22,7 @@ from tests.ir.datatypes import (
     INTEGERS,
     PRIVATE,
     SHARED,
+    Matrix,
     Pointer,
     Scalar,
     Type,
@@ -251,6 +254,42 @@ class Operations:
     def wave_shuffle(self, op: str) -> Value:
         return self.f.op(op, self.value(self.choose.number()), self.value(I32), *self._mask())
 
+    def wave_sum(self, op: str) -> Value:
+        type = self.choose.number()
+        return self.f.op(op, self.value(type), *self._mask(), combine=self._combiner(type, "mul"))
+
+    def copy(self, op: str) -> None:
+        if op == "copy_start":
+            access = {"alignment_bytes": self.choose.choice([0, 1, 4, 16])}
+            type = self.choose.number(INTEGERS + FLOATS)
+            self.f.do(op, self.value(SHARED), self.value(GLOBAL), type=type, access=access)
+        else:
+            self.f.do(op, pending_groups=self.choose.randint(0, 2) if op == "copy_wait" else 0)
+
+    def matrices(self, op: str) -> None:
+        """A whole product, on the chips that have one."""
+        body, after = self.f.block(), self.f.block()
+        without = {"architectures": ["gfx1030"]}
+        self.f.do("branch_if_target", edges=[after.edge(), body.edge()], condition=without)
+        self.f.enter(body)
+        rows, columns, depth = self.choose.choices([16, 32], k=3)
+        types = [Matrix("a", F16, rows, depth), Matrix("b", F16, depth, columns)]
+        types.append(Matrix("accumulator", F32, rows, columns))
+
+        def layout() -> dict[str, Any]:
+            access = {"alignment_bytes": self.choose.choice([0, 4, 16])}
+            return {"column_major": self.choose.chance(0.5), "access": access}
+
+        spaces = [GENERIC, GLOBAL, SHARED]
+        operands = [
+            self.f.op("matrix_load", self._pointer(spaces), self.value(I32), type=each, **layout())
+            for each in types
+        ]
+        product = self.f.op("matrix_multiply", *operands)
+        self.f.do("matrix_store", self._pointer(spaces), product, self.value(I32), **layout())
+        self.f.branch(after)
+        self.f.enter(after)
+
     def call(self, op: str) -> Value | None:
         fields: dict[str, Any] = {}
         if self.callees and self.choose.chance(0.6):
@@ -300,6 +339,9 @@ _GROUPS: dict[str, Callable[[Operations, str], Value | None]] = {
     "barrier wave_barrier": Operations.barrier,
     "wave_ballot wave_any wave_all": Operations.vote,
     "wave_shuffle wave_shuffle_up wave_shuffle_down wave_shuffle_xor": Operations.wave_shuffle,
+    "wave_reduce wave_scan": Operations.wave_sum,
+    "copy_start copy_commit copy_wait": Operations.copy,
+    "matrix_multiply": Operations.matrices,
     "call": Operations.call,
     "print": Operations.print,
 }

@@ -4,13 +4,13 @@ load("@rules_python//python:defs.bzl", "py_library", "py_test")
 py_library(
     name = "kernels",
     srcs = ["triton_kernels.py"],
-    visibility = ["//tests/bench:__pkg__"],
+    visibility = ["//tests:__subpackages__"],
 )
 
 py_library(
     name = "releases",
     srcs = ["releases.py"],
-    visibility = ["//tests/bench:__pkg__"],
+    visibility = ["//tests:__subpackages__"],
     deps = [
         "//tests/support:install",
         "//tests/support:tools",
