@@ -59,11 +59,11 @@ build_release() {
   local release=$root/bazel-bin/release inputs
   build_install
   inputs=$(digest_files "$root/bazel-bin/dist/" "$root/tests/tuning")
-  if [[ -f $release.stamp && $(<"$release.stamp") == "$inputs" ]]; then return; fi
+  if [[ -d $release && -f $release.stamp && $(<"$release.stamp") == "$inputs" ]]; then return; fi
   say "tuning the worker"
   install_debian_packages debian_release_packages
   build_targets //tests/tuning:tune
   rm -rf "$release" "$release.stamp"
-  "$root/bazel-bin/tests/tuning/tune" "$release"
+  "$root/bazel-bin/tests/tuning/tune" "$root/bazel-bin/dist" "$release"
   echo "$inputs" >"$release.stamp"
 }

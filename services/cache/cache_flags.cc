@@ -24,9 +24,9 @@ void AddRedisFlags(CLI::App& command, RedisOptions& options) {
     command.add_option(name, path, help)->type_name("FILE")->needs(url);
   };
   add_file("--redis-password-file", options.password_file,
-           "Has the password on its first line");
+           "Read the password from this file's first line");
   add_file("--redis-ca", options.ca_file,
-           "Has signed Redis's certificate (default: the system's)");
+           "Trust this authority for Redis (default: the system's)");
   const auto add_time = [&](const char* name, std::chrono::milliseconds& time,
                             int most, const char* help) {
     const auto take = [name, most, &time](double seconds) {
@@ -41,11 +41,11 @@ void AddRedisFlags(CLI::App& command, RedisOptions& options) {
         ->needs(url);
   };
   add_time("--redis-timeout", options.timeout, 3600,
-           "For an answer to come, or to go on (default 1)");
+           "Limit for each wait on Redis (default 1)");
   add_time("--redis-lease", options.lease, 3600,
-           "For others to wait for a replica that has died (default 5)");
+           "How long others wait for a replica that has died (default 5)");
   add_time("--redis-ttl", options.ttl, 1'000'000'000,
-           "For an unused entry to stay (default 604800, a week)");
+           "How long an unused entry stays (default 604800, a week)");
 }
 
 }  // namespace
@@ -55,7 +55,8 @@ void AddCacheFlags(CLI::App& command, CacheOptions& options) {
       .add_option_function<std::string>(
           "--cache-dir",
           [&options](const std::string& text) { options.folder = text; },
-          "The cache's folder (default: $KILN_CACHE_DIR, else ~/.cache/kiln)")
+          "The cache's folder (default: $KILN_CACHE_DIR, else kiln in "
+          "$XDG_CACHE_HOME or ~/.cache)")
       ->type_name("DIR");
   AddSizeFlag(command, "--cache-size",
               "Limit for that folder (default: $KILN_CACHE_SIZE, else 5G)",

@@ -232,7 +232,7 @@ void DefineFlags(CLI::App& command, CompileFlags& flags) {
   AddValue(command, "--link", "FILE", "Link this module into each input",
            [&](const std::string& text) { flags.link_inputs.push_back(text); });
   AddValue(command, "-j,--jobs", "N",
-           "Jobs at once (default: one for each core)",
+           "Jobs at once (default: one for each core, or 64 with a server)",
            [&](const std::string& text) {
              flags.endpoint.jobs =
                  static_cast<int>(ParseCount("-j", text, kMaxWorkers));

@@ -22,7 +22,7 @@ void AddEndpointFlags(CLI::App& command, EndpointOptions& options) {
            [&](const std::string& text) { options.server = text; });
   command.add_flag_callback(
       "--tls", [&] { options.client.tls = true; },
-      "Speak TLS (default: if $KILN_TLS is 1, or with the next three)");
+      "Speak TLS (default: if $KILN_TLS is 1, or with a --tls-* file)");
   for (const ClientFile& file : kClientFiles) {
     AddValue(
         command, file.flag, "FILE",

@@ -46,7 +46,7 @@ void AddVendorFlags(CLI::App& command, v1::CompileOptions& options) {
   command.add_flag_callback(
       "--cuda-atomics",
       [&] { options.mutable_nvptx()->set_cuda_atomics(true); },
-      "Take seq_cst updates with no scope for CUDA's relaxed ones");
+      "Treat seq_cst updates with no scope as CUDA's relaxed ones");
 
   command.option_defaults()->group("AMD");
   AddChoice(command, "--wave-size", kWaveSizes, "Threads in a wave",

@@ -76,6 +76,7 @@ cc_library(
         # At a fixed address it needs no relocation, of which LLVM has 160,000.
         "-no-pie",
     ] + runtime_linkopts("."),
+    linkstatic = True,
     deps = [
         ":channel",
         ":memory",

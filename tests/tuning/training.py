@@ -15,13 +15,16 @@ CHIPS = [
     Chip.named(each)
     for each in ["sm_80", "sm_90", "sm_120", "gfx90a", "gfx942", "gfx1100", "gfx1201"]
 ]
+# The benchmark times the examples in Kiln IR and MLIR.
+_TIMED = (".txtpb", ".mlir")
 _WITH_EVERY_OPERATION = ["sm_90", "gfx942", "gfx1100"]
 
 
 def _cases(chip: Chip, folder: Path) -> list[Case]:
     """One for each module."""
     folder.mkdir(parents=True, exist_ok=True)
-    found = examples.cases(chip, folder) + llvm_cases.cases(chip, folder)
+    found = [each for each in examples.cases(chip, folder) if not each.module.endswith(_TIMED)]
+    found += llvm_cases.cases(chip, folder)
     if chip.arch in _WITH_EVERY_OPERATION:
         found += programs.cases(chip, folder)
     else:

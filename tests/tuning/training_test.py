@@ -16,7 +16,7 @@ class TrainingTest(unittest.TestCase):
         chip = Chip.named("gfx90a")
         with Compiler(chip) as compiler:
             first, second = (training.run(compiler, chip, folder) for _ in range(2))
-        self.assertGreater(len(set(first.values())), 15)
+        self.assertGreater(len(set(first.values())), 10)
         self.assertEqual(first, second)
 
 

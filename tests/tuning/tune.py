@@ -7,11 +7,10 @@ import shutil
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 from tests.gpu.compiler import Compiler
-from tests.support import tools
+from tests.support import process, tools
 from tests.support.install import REPOSITORY, Install
 from tests.tuning import training
 
@@ -39,10 +38,10 @@ def _run(program: str, *arguments: str | Path) -> str:
     return done.stdout
 
 
-def _rewritten(destination: Path, *flags: str | Path) -> Install:
-    install = Install().copy(destination)
+def _rewritten(plain: Install, destination: Path, *flags: str | Path) -> Install:
+    install = plain.copy(destination)
     (destination / WORKER).unlink()
-    _run("llvm-bolt", _WITH_RELOCATIONS, "-o", destination / WORKER, *flags)
+    _run("llvm-bolt", _WITH_RELOCATIONS, "-o", destination / WORKER, "-bolt-info=0", *flags)
     return install
 
 
@@ -54,28 +53,29 @@ def _is_running(program: Path) -> bool:
     return False
 
 
-def _profile(scratch: Path) -> Path:
+def _profile(plain: Install, scratch: Path) -> Path:
     _say("instrumenting the worker")
     counts = scratch / "counts"
-    counting = _rewritten(scratch / "counting", *_INSTRUMENT, f"-instrumentation-file={counts}")
+    counting = _rewritten(
+        plain, scratch / "counting", *_INSTRUMENT, f"-instrumentation-file={counts}"
+    )
     profiles = []
     # One worker at a time, since all would write the same file.
     for chip in training.CHIPS:
         _say(f"training it for {chip.arch}")
-        with Compiler(chip, serving=counting) as compiler:
+        with Compiler(chip, plain, serving=counting) as compiler:
             training.run(compiler, chip, scratch / chip.arch)
         # BOLT would take half of a profile in silence.
-        while _is_running(counting.root / WORKER):
-            time.sleep(0.2)
+        process.wait_for("the profile", lambda: not _is_running(counting.root / WORKER))
         profiles.append(counts.rename(scratch / f"{chip.arch}.profile"))
     _run("merge-fdata", *profiles, "-o", scratch / "profile")
     return scratch / "profile"
 
 
-def _compare(tuned: Install, scratch: Path) -> None:
+def _compare(plain: Install, tuned: Install, scratch: Path) -> None:
     for chip in training.CHIPS:
-        with Compiler(chip, tuned) as ours, Compiler(chip) as plain:
-            got, wanted = (training.run(each, chip, scratch / chip.arch) for each in (ours, plain))
+        with Compiler(chip, tuned) as ours, Compiler(chip, plain) as theirs:
+            got, wanted = (training.run(each, chip, scratch / chip.arch) for each in (ours, theirs))
         if different := ", ".join(name for name in wanted if got[name] != wanted[name]):
             sys.exit(f"tune: the tuned worker gives other bytes on {chip.arch} for {different}")
 
@@ -85,26 +85,28 @@ def _build_id(worker: Path) -> bytes:
     return bytes.fromhex(re.findall(r"Build ID: (\w+)", notes)[0])
 
 
-def _share_fingerprint(tuned: Install) -> None:
+def _share_fingerprint(plain: Install, tuned: Install) -> None:
     """Gives it the plain worker's build id, so that each hits on the other's results."""
     worker = tuned.root / WORKER
-    plain = _build_id(Install().root / WORKER)
-    worker.write_bytes(worker.read_bytes().replace(_build_id(worker), plain))
+    wanted = _build_id(plain.root / WORKER)
+    worker.write_bytes(worker.read_bytes().replace(_build_id(worker), wanted))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("plain", type=Path, help="//:install, as it is built now")
     parser.add_argument("destination", type=Path, help="a folder that does not exist yet")
-    destination = parser.parse_args().destination
+    options = parser.parse_args()
+    plain = Install(options.plain)
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
-        profile = _profile(scratch)
+        profile = _profile(plain, scratch)
         _say("laying out its code")
-        tuned = _rewritten(scratch / "tuned", f"-data={profile}", *_OPTIMIZE)
-        _share_fingerprint(tuned)
+        tuned = _rewritten(plain, scratch / "tuned", f"-data={profile}", *_OPTIMIZE)
+        _share_fingerprint(plain, tuned)
         _say("comparing its binaries with the plain worker's")
-        _compare(tuned, scratch)
-        shutil.move(tuned.root, destination)
+        _compare(plain, tuned, scratch)
+        shutil.move(tuned.root, options.destination)
 
 
 if __name__ == "__main__":
