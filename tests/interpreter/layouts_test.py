@@ -8,7 +8,7 @@ from tests.interpreter import runner
 from tests.ir import arithmetic, byte_floats
 from tests.ir.datatypes import BF16, F16
 from tests.python.programs import ProgramTest
-from tests.support import junit, process
+from tests.support import junit, process, tools
 from tests.support.install import REPOSITORY
 from tests.triton import releases
 
