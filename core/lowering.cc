@@ -41,8 +41,9 @@ MatrixTiling Lowering::TileMatrix(const v1::MatrixType&) const {
           .run_length = run};
 }
 
-absl::StatusOr<Fragment> Lowering::MultiplyMatrices(Builder&,
-                                                    MatrixProduct) const {
+absl::StatusOr<Fragment> Lowering::MultiplyMatrices(
+    // NOLINTNEXTLINE(performance-unnecessary-value-param): others change it.
+    Builder&, MatrixProduct) const {
   return absl::UnimplementedError("the target cannot multiply matrices");
 }
 

@@ -48,7 +48,9 @@ class Code:
         self.module = module
         self.result = result
         self.message = ir_pb2.Function(
-            name=name, result=result and module.type(result), position=_callers_position()
+            name=name,
+            result=None if result is None else module.type(result),
+            position=_callers_position(),
         )
         self._numbers = itertools.count()
         self._block = self._add_block()

@@ -1,5 +1,6 @@
 """Values, and Python's operators on them."""
 
+import operator
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -137,7 +138,9 @@ class Value:
             encoding = (target if source.is_float else source).encoding
             return self.code.emit("convert", self, result=type, type=type, encoding=encoding)
         if target == boolean:
-            return self != (None if source.kind == "pointer" else 0)  # type: ignore[arg-type]
+            zero: Any = None if source.kind == "pointer" else 0
+            is_not_zero: Value = operator.ne(self, zero)
+            return is_not_zero
         if type.kind == "pointer" or (source.is_float and target.is_float):
             name = "convert"
         else:
@@ -183,7 +186,8 @@ class Value:
     def atomic(self, combine: str, *operands: Operand, **how: Any) -> "Value":
         """Returns the old value. `combine` may also be "exchange" or "compare_exchange"."""
         type = self.pointee
-        fields: dict[str, Any] = {"access": access(**{"ordering": "relaxed", **how})}
+        how.setdefault("ordering", "relaxed")
+        fields: dict[str, Any] = {"access": access(**how)}
         if not combine.endswith("exchange"):
             combine, fields["combine"] = "atomic", f"OP_{operation_for(combine, type).upper()}"
         values = [self.code.coerce(each, type) for each in operands]
