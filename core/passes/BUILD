@@ -109,6 +109,7 @@ cc_library(
     srcs = ["optimize.cc"],
     hdrs = ["optimize.h"],
     deps = [
+        ":eager_inlining",
         ":futile_promotion",
         ":large_loops",
         "//core:target",
@@ -196,6 +197,16 @@ cc_library(
     name = "large_loops",
     srcs = ["large_loops.cc"],
     hdrs = ["large_loops.h"],
+    deps = [
+        "//core:source_mark",
+        "@llvm",
+    ],
+)
+
+cc_library(
+    name = "eager_inlining",
+    srcs = ["eager_inlining.cc"],
+    hdrs = ["eager_inlining.h"],
     deps = [
         "//core:source_mark",
         "@llvm",

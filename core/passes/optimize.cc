@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "core/passes/eager_inlining.h"
 #include "core/passes/errata/common.h"
 #include "core/passes/futile_promotion.h"
 #include "core/passes/large_loops.h"
@@ -67,8 +68,10 @@ void Optimize(llvm::Module& module, llvm::TargetMachine& machine,
   llvm::ModuleAnalysisManager modules;
   llvm::PassBuilder builder(&machine, llvm::PipelineTuningOptions(),
                             std::nullopt, &callbacks);
-  if (target.assembler_input == llvm::CodeGenFileType::AssemblyFile)
+  if (target.assembler_input == llvm::CodeGenFileType::AssemblyFile) {
+    InlineSourceEagerly(module);
     RestrainOnLargeLoops(builder, callbacks);
+  }
   builder.registerModuleAnalyses(modules);
   builder.registerCGSCCAnalyses(call_graph);
   builder.registerFunctionAnalyses(functions);

@@ -1,4 +1,4 @@
-"""Large loops in CUDA cost no more from Kiln than from nvcc."""
+"""Large kernels in CUDA cost no more from Kiln than from nvcc."""
 
 import tempfile
 import unittest
@@ -53,6 +53,15 @@ __global__ void k(float* x, int n) {
 }
 """
 
+CALLS = """
+static __device__ float polynomial(float v) {
+#pragma unroll
+  for (int j = 0; j < 700; ++j) v = v * v + j;
+  return v;
+}
+__global__ void k(float* x) { x[2] = polynomial(x[0]) - polynomial(x[1]); }
+"""
+
 
 class AgainstNvccTest(unittest.TestCase):
     def compare(self, **files):
@@ -72,13 +81,20 @@ class AgainstNvccTest(unittest.TestCase):
         # It is 1 if either has no loop left.
         self.assertTrue(0.05 < ratio < 0.9, ratio)
 
-    def test_it_unrolls_further_to_get_an_array_into_registers(self):
+    def ptx(self, source):
         folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
-        (folder / "k.cu").write_text(ARRAY)
+        (folder / "k.cu").write_text(source)
         flags = ["--arch", "sm_90", "--no-sdk", "--no-cache", "--emit", "asm", "-o", "-"]
-        ptx = Install().kiln("compile", folder / "k.cu", *flags).check().stdout
-        self.assertIn("fma.rn.f32", ptx)
-        self.assertNotIn(".local", ptx)
+        text = Install().kiln("compile", folder / "k.cu", *flags).check().stdout
+        self.assertIn("fma.rn.f32", text)
+        return text
+
+    def test_it_unrolls_further_to_get_an_array_into_registers(self):
+        self.assertNotIn(".local", self.ptx(ARRAY))
+
+    def test_a_large_function_is_inlined_unless_it_says_otherwise(self):
+        self.assertNotIn("call", self.ptx(CALLS))
+        self.assertIn("call", self.ptx(CALLS.replace("static", "static __noinline__")))
 
     def test_only_what_can_run_again_is_in_a_loop(self):
         code = ["NOP ;", "NOP ;", "@P0 BRA 0x40 ;", "@P1 BRA 0x10 ;", "EXIT ;", "BRA 0x50;"]
