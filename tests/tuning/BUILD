@@ -5,6 +5,7 @@ package(default_testonly = True)
 py_library(
     name = "training",
     srcs = ["training.py"],
+    data = ["libraries.cu"],
     deps = [
         "//tests/gpu:compiler",
         "//tests/gpu:suite",
@@ -14,7 +15,10 @@ py_library(
 py_binary(
     name = "tune",
     srcs = ["tune.py"],
-    data = ["//services/worker:kiln-worker-for-tuning"],
+    data = [
+        "//inputs/source/clang:libkiln_source_for_tuning.so",
+        "//services/worker:kiln-worker-for-tuning",
+    ],
     tags = ["manual"],
     deps = [":training"],
 )

@@ -1,7 +1,8 @@
-"""What the worker is tuned on: the tests' own modules, and none that the benchmark times."""
+"""What the worker and clang are tuned on: the tests' own modules, and none that the benchmark times."""
 
 import dataclasses
 import hashlib
+from collections.abc import Iterator
 from pathlib import Path
 
 from tests.examples import cases as examples
@@ -10,6 +11,8 @@ from tests.gpu.case import Case
 from tests.gpu.chip import Chip
 from tests.gpu.compiler import Compiler
 from tests.ir import matrix_cases, programs
+from tests.support import tools
+from tests.support.install import REPOSITORY
 
 CHIPS = [
     Chip.named(each)
@@ -44,3 +47,17 @@ def run(compiler: Compiler, chip: Chip, folder: Path) -> dict[str, str]:
             binary += compiler.output(dataclasses.replace(case, module=str(text)))[0]
         digests[case.name] = hashlib.sha256(binary).hexdigest()
     return digests
+
+
+def source_commands(folder: Path) -> Iterator[list[str | Path]]:
+    """Arguments of `kiln`, to be run in turn. Each writes its binary to standard output."""
+    folder.mkdir(parents=True)
+    shared: list[str | Path] = ["compile", "--cache-dir", folder / "cache", "-o", "-"]
+    for ending in ["cu", "hip", "cl"]:
+        example = min((REPOSITORY / "examples").glob(f"*.{ending}"))
+        yield [*shared, example, "--arch", "gfx942", "--no-sdk"]
+    # The second precompiles its headers, and the third has them.
+    text = (REPOSITORY / "tests/tuning/libraries.cu").read_text()
+    for threads in ["64", "128", "256"]:
+        (folder / "k.cu").write_text(text.replace("128", threads))
+        yield [*shared, folder / "k.cu", "--arch", "sm_90", "--cuda-path", tools.cuda_headers()]

@@ -3,8 +3,8 @@
 load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_library")
 load("//tests/support:unit.bzl", "unit_tests")
 
-cc_binary(
-    name = "libkiln_source.so",
+cc_library(
+    name = "library",
     srcs = [
         "lambda_numbers.cc",
         "no_polly.cc",
@@ -14,10 +14,7 @@ cc_binary(
     additional_linker_inputs = ["exports.map"],
     linkopts = [
         "-Wl,--build-id=sha1",
-        "-Wl,--strip-all",
         "-Wl,--version-script=$(location exports.map)",
-        # A command loads it for each file that it compiles.
-        "-Wl,-z,pack-relative-relocs",
         # See assumptions.cc, lambda_numbers.cc and shared_variables.cc.
         "-Wl,--wrap=_ZN5clang4Sema23ArgumentDependentLookupENS_15DeclarationNameENS_14SourceLocationEN4llvm8ArrayRefIPNS_4ExprEEERNS_9ADLResultE",
         "-Wl,--wrap=_ZN5clang4Sema23RequireCompleteTypeImplENS_14SourceLocationENS_8QualTypeENS0_16CompleteTypeKindEPNS0_13TypeDiagnoserE",
@@ -25,8 +22,7 @@ cc_binary(
         "-Wl,--wrap=_ZN5clang10ASTContext24getManglingNumberContextEPKNS_11DeclContextE",
         "-Wl,--wrap=_ZN5clang8SemaCUDA23checkAllowedInitializerEPNS_7VarDeclE",
     ],
-    linkshared = True,
-    visibility = ["//:__pkg__"],
+    linkstatic = True,
     deps = [
         ":arguments",
         ":cuda_arch_check",
@@ -38,6 +34,29 @@ cc_binary(
         "@clang",
         "@llvm//:clang_headers",
     ],
+    alwayslink = True,
+)
+
+cc_binary(
+    name = "libkiln_source.so",
+    linkopts = [
+        "-Wl,--strip-all",
+        # A command loads it for each file that it compiles.
+        "-Wl,-z,pack-relative-relocs",
+    ],
+    linkshared = True,
+    visibility = ["//:__pkg__"],
+    deps = [":library"],
+)
+
+# BOLT needs symbols and relocations, and what it makes of packed ones crashes.
+cc_binary(
+    name = "libkiln_source_for_tuning.so",
+    linkopts = ["-Wl,--emit-relocs"],
+    linkshared = True,
+    tags = ["manual"],
+    visibility = ["//tests/tuning:__pkg__"],
+    deps = [":library"],
 )
 
 genrule(
