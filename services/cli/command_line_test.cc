@@ -16,6 +16,7 @@ using ::testing::ContainsRegex;
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 using ::testing::IsEmpty;
+using ::testing::Not;
 
 // The words of `line` have one space between them, so a last space adds an
 // empty word.
@@ -92,6 +93,12 @@ TEST_F(CommandLineTest, HelpIsGivenWhateverTheEnvironment) {
   EXPECT_EQ(HelpOf("help compile"), HelpOf("compile --help"));
 }
 
+// CLI11 would list them by their addresses, which differ from run to run.
+TEST_F(CommandLineTest, HelpRelatesAFlagToAtMostOneOther) {
+  EXPECT_THAT(HelpOf("compile --help"),
+              Not(ContainsRegex("(Needs|Excludes): --[-a-zA-Z]+ --")));
+}
+
 TEST_F(CommandLineTest, CompileTakesTheSpellingsOfOtherCompilers) {
   const auto flags = FlagsOf<CompileFlags>(
       "compile k.cu -arch=sm_90 -std=c++20 -MD -MF k.d -Ia -I b -DX=1");
@@ -153,6 +160,8 @@ TEST_F(CommandLineTest, CompileNamesWhatIsWrong) {
       {"--arch sm_80 -MD -MF d", "-MF takes one",
        "--arch sm_80 -MD -MF d --emit fatbin"},
       {"--with-ptx", "needs --emit fatbin", "--with-ptx --emit fatbin"},
+      {"--no-sdk --cuda-path c", "--no-sdk excludes", "--cuda-path c"},
+      {"--no-sdk --rocm-path r", "--no-sdk excludes", "--no-sdk"},
       {"--json -o -", "both write", "-o -"},
   };
   const std::string start = "compile k.ll --arch sm_90 ";

@@ -108,11 +108,8 @@ void AddSourceFlags(CLI::App& command, CompileFlags& flags) {
   add_text("--rocm-path", "DIR",
            "ROCm, for HIP's headers (default: $ROCM_PATH, /opt/rocm)",
            frontend.rocm_path);
-  command
-      .add_flag("--no-sdk", frontend.no_sdk,
-                "Use Kiln's own header, also if there is an SDK")
-      ->excludes("--cuda-path")
-      ->excludes("--rocm-path");
+  command.add_flag("--no-sdk", frontend.no_sdk,
+                   "Use Kiln's own header, also if there is an SDK");
   command.add_flag("--no-system-headers", frontend.no_system_headers,
                    "Look for no SDK, and no C or C++ library");
 }
@@ -180,6 +177,11 @@ void CheckCombinations(const CompileFlags& flags) {
   if (!flags.dependency_targets.empty() && flags.inputs.size() * rules > 1) {
     throw CLI::ValidationError(
         "-MT takes one input, and one architecture, fatbin or bundle");
+  }
+  const FrontendOptions& frontend = flags.frontend;
+  if (frontend.no_sdk &&
+      !(frontend.cuda_path.empty() && frontend.rocm_path.empty())) {
+    throw CLI::ValidationError("--no-sdk excludes --cuda-path and --rocm-path");
   }
   if (flags.with_ptx &&
       std::ranges::count(flags.containers, v1::CONTAINER_FATBIN) == 0) {
