@@ -1,4 +1,4 @@
-"""What the worker and clang are tuned on: the tests' own modules, and none that the benchmark times."""
+"""What the worker and clang are tuned on: the tests' modules, and none that the benchmark times."""
 
 import dataclasses
 import hashlib

@@ -1,4 +1,4 @@
-"""Copies an installation, with a worker and a clang whose code BOLT has laid out by a training run."""
+"""Copies an installation, with a worker and a clang that BOLT has laid out by a training run."""
 
 import argparse
 import contextlib
