@@ -177,8 +177,8 @@ Task<absl::Status> Pool::WithWorker(
     if (status.ok()) status = workers_->Use(owner, context, use);
 
     MutexLock lock(mutex_);
-    const bool is_trouble = is_watched_ && absl::IsUnavailable(status);
-    if (is_trouble) trouble_ = status;
+    const bool is_trouble = absl::IsUnavailable(status);
+    if (is_trouble && is_watched_) trouble_ = status;
     queue_.Finish(job);
     StartJobs();
     if (!is_trouble || attempt == kMostAttempts) co_return status;

@@ -150,6 +150,20 @@ TEST(PoolTest, IdleDeathCostsNoJob) {
   }
 }
 
+// A sandbox that links its inputs does this to the files of another's compile.
+TEST(PoolTest, AHardLinkMadeDuringAJobCostsNoJob) {
+  namespace fs = std::filesystem;
+  const fs::path program = fs::path(testing::TempDir()) / "linked-worker";
+  // The pause gets past the tick of the clock that stamps files.
+  std::ofstream(program) << R"(#!/bin/sh
+    [ -e "$0.link" ] || { sleep 0.05; ln "$0" "$0.link"; }
+    exec )" << fs::absolute(kInstalledWorker)
+                         << R"( "$@")";
+  fs::permissions(program, fs::perms::owner_all);
+  ExpectCompiles(*StartPool({.worker_path = program}));
+  EXPECT_EQ(fs::hard_link_count(program), 2);
+}
+
 TEST(PoolTest, CancellingKillsTheRunningJobAndDropsTheQueuedOne) {
   const auto pool = StartPool({.max_workers = 1});
   std::stop_source cancel_running;

@@ -77,8 +77,7 @@ absl::StatusOr<v1::CompileResponse> CompileOn(const Coordinator& coordinator,
 }
 
 std::unique_ptr<Pool> StartPool(PoolOptions options) {
-  if (options.worker_path.empty())
-    options.worker_path = "dist/lib/kiln/kiln-worker";
+  if (options.worker_path.empty()) options.worker_path = kInstalledWorker;
   return Pool::Create(std::move(options)).value();
 }
 

@@ -15,6 +15,8 @@
 
 namespace kiln {
 
+inline constexpr char kInstalledWorker[] = "dist/lib/kiln/kiln-worker";
+
 // One empty kernel called `name`, for gfx942.
 v1::CompileRequest QuickRequest(const std::string& name = "probe");
 

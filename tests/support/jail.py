@@ -1,6 +1,5 @@
 """A root folder that holds only some Debian packages, as another machine might."""
 
-import os
 import re
 import shutil
 from collections.abc import Iterable, Mapping
@@ -35,10 +34,8 @@ class Jail:
     def copy(self, source: str | Path, path: str) -> None:
         destination = self.root / path.lstrip("/")
         destination.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            os.link(os.path.realpath(source), destination)
-        except OSError:
-            shutil.copy(source, destination)
+        # A hard link would stamp the source as changed, while other tests compile with it.
+        shutil.copy(source, destination)
 
     def command(self, *words: process.Argument, cwd: str = "/tmp") -> list[str]:
         mounts = ["--bind", str(self.root), "/", "--proc", "/proc", "--dev", "/dev"]
