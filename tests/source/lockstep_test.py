@@ -19,11 +19,17 @@ _MISSED = [
     "if (t & 1) { p[t] = 1; __syncwarp(); return; } __syncwarp(); p[t] = p[t + 1];",
     "if (t & 1) p[t] = Twice(~0U, t); else p[t] = Swap(~0U, t);",
     "switch (t % 3) { case 0: p[t] = Swap(~0U, t); break; default: p[t] = Twice(~0U, t); }",
+    "if (t & 1) p[t] = Swap(~0U, t); p[64] = 1; if (t % 2 == 0) p[t] = Twice(~0U, t);",
+    "if (t & 1) for (int i = 0; i < 2; ++i) p[t] += Swap(~0U, t); if (~t & 1) Swap(~0U, t);",
+    "while (p[t] < 1) { if (t & 1) { Swap(~0U, t); break; } p[t] = 1 + Twice(~0U, t); }",
 ]
 _MET = {
     "p[t] = t / 32 ? Twice(~0U, t) : Swap(~0U, t);": lambda t: (t ^ 1) * (1 + t // 32),
     "p[t] = t & 2 ? Twice(0xcccccccc, t) : Swap(0x33333333, t);": (
         lambda t: (t ^ 1) * (2 if t & 2 else 1)
+    ),
+    "if (t < 32) p[t] = Swap(~0U, t); if (t >= 32) p[t] = Twice(~0U, t);": (
+        lambda t: (t ^ 1) * (1 + t // 32)
     ),
     # A lane that exits need not come.
     "p[t] = t & 2 ? Twice(0xcccccccc, t) : Swap(~0U, t);": lambda t: (t ^ 1) * (2 if t & 2 else 1),
@@ -48,7 +54,7 @@ class LockstepTest(SourceTest):
     def results(self, program: Program, threads: int = 64) -> list[int]:
         return program.run("k", [threads], Buffer("i", [0] * 128))[0]
 
-    def test_lanes_that_are_to_meet_in_two_arms_trap(self) -> None:
+    def test_lanes_that_are_to_meet_at_two_calls_trap(self) -> None:
         for body, how in itertools.product(_MISSED, [*_WAVES, ["gfx942", "-O0"]]):
             with self.subTest(body, how=how), self.assertRaisesRegex(runner.Fault, "trapped"):
                 self.results(self.kernel(body, *how))
@@ -65,10 +71,11 @@ class LockstepTest(SourceTest):
         program = self.kernel("p[t] = t < 3 ? __ballot(1) : __ballot(t < 5);", "gfx1100")
         self.assertEqual(self.results(program, 8)[:8], [7] * 3 + [24] * 5)
 
-    def test_calls_in_one_arm_get_no_check(self) -> None:
+    def test_calls_in_a_row_get_no_check(self) -> None:
         source = """__global__ void k(int* p) {
           int x = p[threadIdx.x];
           for (int i = 1; i < *p; i *= 2) x += __shfl_xor_sync(~0U, x, i);
+          for (int i = 1; i < p[1]; i *= 2) x += __shfl_up_sync(~0U, x, i);
           if (threadIdx.x < 32) *p = __shfl_sync(~0U, x, 0);
         }"""
         self.assertNotIn("s_trap", self.assembly("k.cu", source, "gfx942"))

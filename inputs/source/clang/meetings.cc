@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "llvm/ADT/SetVector.h"
+#include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/PostDominators.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
@@ -66,9 +67,24 @@ Functions FindMeetingFunctions(const llvm::Module& module) {
   return found;
 }
 
-// Those of the branches that have some in more than one arm.
-std::vector<CallBase*> CallsInRivalArms(Function& function,
-                                        const Functions& meeting) {
+// A call that each turn of a loop makes counts as the loop itself, so that two
+// loops in a row are no rivals.
+llvm::BasicBlock* PlaceOf(CallBase& call, const llvm::LoopInfo& loops,
+                          const llvm::DominatorTree& before) {
+  llvm::BasicBlock* place = call.getParent();
+  for (const llvm::Loop* loop = loops.getLoopFor(place);
+       loop != nullptr && loop->getExitingBlock() != nullptr &&
+       loop->getLoopLatch() != nullptr &&
+       before.dominates(place, loop->getLoopLatch());
+       loop = loop->getParentLoop()) {
+    place = loop->getHeader();
+  }
+  return place;
+}
+
+// Two calls are rivals if a lane can make either without the other.
+std::vector<CallBase*> RivalCalls(Function& function,
+                                  const Functions& meeting) {
   std::vector<CallBase*> calls;
   for (llvm::Instruction& each : llvm::instructions(function)) {
     auto* call = llvm::dyn_cast<CallBase>(&each);
@@ -78,24 +94,20 @@ std::vector<CallBase*> CallsInRivalArms(Function& function,
   if (calls.size() < 2) return {};
   const llvm::DominatorTree before(function);
   const llvm::PostDominatorTree after(function);
-  llvm::SetVector<CallBase*> rivals;
-  for (llvm::BasicBlock& fork : function) {
-    if (llvm::succ_size(&fork) < 2) continue;
-    std::vector<CallBase*> found;
-    llvm::SmallPtrSet<llvm::BasicBlock*, 4> arms;
-    for (llvm::BasicBlock* arm : llvm::successors(&fork)) {
-      if (arms.contains(arm) || after.dominates(arm, &fork) ||
-          before.dominates(arm, &fork))
-        continue;
-      for (CallBase* call : calls) {
-        if (!before.dominates(arm, call->getParent())) continue;
-        found.push_back(call);
-        arms.insert(arm);
-      }
-    }
-    if (arms.size() > 1) rivals.insert_range(found);
+  const llvm::LoopInfo loops(before);
+  llvm::DenseMap<CallBase*, llvm::BasicBlock*> places;
+  for (CallBase* call : calls) places[call] = PlaceOf(*call, loops, before);
+  std::vector<CallBase*> rivals;
+  for (CallBase* call : calls) {
+    const llvm::BasicBlock* a = places[call];
+    const auto is_rival = [&](const llvm::BasicBlock* b) {
+      return !before.dominates(a, b) && !before.dominates(b, a) &&
+             !after.dominates(a, b) && !after.dominates(b, a);
+    };
+    if (llvm::any_of(llvm::make_second_range(places), is_rival))
+      rivals.push_back(call);
   }
-  return {rivals.begin(), rivals.end()};
+  return rivals;
 }
 
 bool IsRecursive(const Function& function) {
@@ -215,7 +227,7 @@ void TrapAtMissedMeetings(llvm::Module& module) {
   for (Function& function : module) {
     if (!meeting.contains(&function) || TakesMask(function)) continue;
     const std::vector<CallBase*> meetings =
-        InlineHelpers(CallsInRivalArms(function, meeting), meeting);
+        InlineHelpers(RivalCalls(function, meeting), meeting);
     if (!meetings.empty()) Guard(function, meetings);
   }
 }

@@ -7,9 +7,10 @@ class Module;
 
 namespace kiln::source {
 
-// In CUDA the lanes of a mask may meet at two calls, in two arms of a branch.
-// AMD runs one arm after the other, so they miss each other. A function that
-// has such arms is made to trap, as it returns, if that has happened.
+// In CUDA the lanes of a mask may meet at two calls, under different
+// conditions. AMD runs one call after the other, so they miss each other. A
+// function that has such calls is made to trap, as it returns, if that has
+// happened.
 //
 // `module` is clang's, of CUDA for AMD. Later the masks are gone.
 void TrapAtMissedMeetings(llvm::Module& module);
