@@ -61,6 +61,9 @@ struct TargetTraits {
   // They reach CreateBackend as they are, with "kiln." in place of "llvm.".
   std::string_view withheld_intrinsics;
   std::string_view object_extension = "o";
+  // The start of the attributes in which an optimizer notes what a function
+  // does without, such as a thread id. Empty if there are none.
+  std::string_view inference_prefix;
 };
 
 struct DeviceLibraries {

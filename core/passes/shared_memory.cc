@@ -165,12 +165,11 @@ void StoreZeros(Builder& b, GlobalVariable& variable, Value* thread,
   b.SetInsertPoint(after);
 }
 
-// An optimizer may have noted what the kernel does without, such as a thread id
-// in "amdgpu-no-workitem-id-y".
+// An optimizer may have noted what the kernel does without.
 void ForgetInferences(llvm::Function& kernel, const TargetTraits& target) {
-  const std::string prefix = Format("{0}-no-", target.name);
+  const std::string_view prefix = target.inference_prefix;
   for (const llvm::Attribute attribute : kernel.getAttributes().getFnAttrs()) {
-    if (attribute.isStringAttribute() &&
+    if (!prefix.empty() && attribute.isStringAttribute() &&
         attribute.getKindAsString().starts_with(prefix)) {
       kernel.removeFnAttr(attribute.getKindAsString());
     }

@@ -96,6 +96,7 @@ class AmdgpuTarget final : public Target {
       .binary_extension = "hsaco",
       .assembly_extension = "s",
       .variadic_alignment = 4,
+      .inference_prefix = "amdgpu-no-",
   };
   RocmLibraries libraries_;
   const std::unique_ptr<Packer> packer_ = CreateBundlePacker();
