@@ -15,7 +15,11 @@ cc_library(
 
 cc_library(
     name = "arithmetic",
-    srcs = ["arithmetic.cc"],
+    srcs = [
+        "arithmetic.cc",
+        "scalars.cc",
+        "scalars.h",
+    ],
     hdrs = ["arithmetic.h"],
     deps = [
         ":findings",
